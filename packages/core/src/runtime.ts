@@ -1,0 +1,16 @@
+import type { Clock } from "./clock.js";
+import type { SpotcheckError } from "./errors.js";
+import type { Judge } from "./judge/judge.js";
+import type { OnlineEvaluationOptions } from "./options/options.js";
+import type { Store } from "./store/store.js";
+
+/** What the stages of one instance share. */
+export interface Runtime {
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly judges: readonly Judge[];
+  /** Replaced by `configure`, so read it anew for each decision. */
+  options: OnlineEvaluationOptions;
+  /** Passes an error to `onError`. Never throws. */
+  report(error: SpotcheckError): void;
+}

@@ -1,0 +1,11 @@
+packages:
+  - packages/*
+  - examples
+  - tests
+
+# A script run on a fresh clone installs first.
+verifyDepsBeforeRun: install
+
+allowBuilds:
+  better-sqlite3: true
+  esbuild: true
