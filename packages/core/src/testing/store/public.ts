@@ -1,1 +1,1 @@
-export {};
+export { type OpenStore, testStore } from "./test-store.js";

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import type { Label, TestSetEntry } from "../../store/capabilities.js";
+import type { Store } from "../../store/store.js";
+import { EVERYTHING, keyOf } from "./maintenance-cases.js";
+import { addResult, assertSameItems, type Cases, listed, START, TENANT } from "./samples.js";
+import { AWKWARD_NAMES, AWKWARD_TEXT } from "./text-cases.js";
+
+function label(runId: string, fields: Partial<Label> = {}): Label {
+  const opinion = { scale: "stars", score: 75, author: "qa", random: true } as const;
+  return { ...keyOf(runId), ...opinion, labelledAt: START, ...fields };
+}
+
+function entry(runId: string, fields: Partial<TestSetEntry> = {}): TestSetEntry {
+  return { ...keyOf(runId), set: "smoke", example: "good", promotedAt: START, ...fields };
+}
+
+export const reviewCases: Cases<Store & Required<Pick<Store, "review">>> = {
+  async "lists labels by tenant and run, whether or not the run is stored"({ store, other }) {
+    const a = label("a", { comment: AWKWARD_TEXT, scale: "score", score: 100 / 3, random: false });
+    const [b, foreign] = [label("b"), label("a", { tenantId: "b" })];
+    await store.review.putLabels([]);
+    await store.review.putLabels([a, b, foreign]);
+    assertSameItems(await other.review.labels({}), [a, b, foreign]);
+    assertSameItems(await other.review.labels({ tenantId: TENANT }), [a, b]);
+    assertSameItems(await other.review.labels({ runId: "a" }), [a, foreign]);
+    assert.deepEqual(await other.review.labels(keyOf("a")), [a]);
+  },
+
+  async "an author's new label replaces the old, also within a batch"({ store }) {
+    const [last, second] = [label("a", { score: 0 }), label("a", { author: "support" })];
+    await store.review.putLabels([label("a", { comment: "First." }), second]);
+    await store.review.putLabels([label("a", { score: 25 }), last]);
+    assertSameItems(await store.review.labels({}), [last, second]);
+  },
+
+  async "a run has one place in each test set"({ store, other }) {
+    const [bad, second] = [entry("a", { example: "bad" }), entry("a", { set: "nightly" })];
+    const foreign = entry("b", { tenantId: "b" });
+    for (const each of [entry("a"), bad, second, foreign]) await store.review.putTestSetEntry(each);
+    assertSameItems(await other.review.testSetEntries({}), [bad, second, foreign]);
+    assertSameItems(await other.review.testSetEntries({ set: "smoke" }), [bad, foreign]);
+    assertSameItems(await other.review.testSetEntries(keyOf("a")), [bad, second]);
+    assert.deepEqual(await other.review.testSetEntries({ tenantId: "b" }), [foreign]);
+    assert.deepEqual(await other.review.testSetEntries({ runId: "b" }), [foreign]);
+  },
+
+  async "any name works as an author or a set"({ store }) {
+    for (const name of AWKWARD_NAMES) {
+      const labelled = label(name, { tenantId: name, author: name });
+      const promoted = entry(name, { tenantId: name, set: name });
+      await store.review.putLabels([labelled]);
+      await store.review.putTestSetEntry(promoted);
+      assert.deepEqual(await store.review.labels(keyOf(name, name)), [labelled]);
+      assert.deepEqual(await store.review.testSetEntries({ set: name }), [promoted]);
+    }
+  },
+};
+
+export const reviewMaintenanceCases: Cases<Required<Store>> = {
+  async "pruning spares labelled and promoted runs"({ store }) {
+    for (const id of ["labelled", "promoted", "plain"]) await addResult(store, id);
+    await store.review.putLabels([label("labelled"), label("plain", { tenantId: "b" })]);
+    await store.review.putTestSetEntry(entry("promoted"));
+    assert.deepEqual(await store.maintenance.prune(EVERYTHING), { transcripts: 1, results: 1 });
+    assert.deepEqual(await listed(store), ["promoted", "labelled"]);
+    for (const id of ["labelled", "promoted"]) assert.ok(await store.getRun(keyOf(id)));
+  },
+
+  async "erasing takes labels and places in test sets"({ store }) {
+    await addResult(store, "a");
+    const foreign = label("a", { tenantId: "b" });
+    await store.review.putLabels([label("a"), label("only labelled"), foreign]);
+    for (const id of ["a", "only promoted"]) await store.review.putTestSetEntry(entry(id));
+    assert.equal(await store.maintenance.erase(keyOf("a")), 1);
+    assertSameItems(await store.review.labels({}), [label("only labelled"), foreign]);
+    assert.deepEqual(await store.review.testSetEntries({}), [entry("only promoted")]);
+    assert.equal(await store.maintenance.erase({ tenantId: TENANT }), 2);
+    assert.deepEqual(await store.review.labels({}), [foreign]);
+    assert.deepEqual(await store.review.testSetEntries({}), []);
+  },
+};
