@@ -1,0 +1,42 @@
+import { messageOf } from "../usage-error.js";
+
+export type Parsed = { readonly value: unknown } | { readonly problem: string };
+
+export const NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8, uncompressed";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+const CAUSE_BY_TOKEN: Readonly<Record<string, string>> = {
+  "`": "it is a Markdown code fence. Remove the line",
+  "/": "JSON has no comments",
+  "#": "JSON has no comments",
+  "'": "JSON strings need double quotes",
+  N: "JSON has no NaN or None. Write null",
+  I: "JSON has no Infinity. Write null",
+  "]": "it has a comma or a bracket too many",
+};
+
+/** The parser's own message quotes the text around the fault, which may be private. */
+function causeOf(message: string): string {
+  const token = /^Unexpected token '(.)'/su.exec(message)?.[1];
+  if (token) return CAUSE_BY_TOKEN[token] ?? `unexpected ${JSON.stringify(token)}`;
+  if (message.endsWith("is not valid JSON")) return "unexpected text";
+  if (/^(Unexpected end|Unterminated)/.test(message)) return "it is cut off, or a quote is missing";
+  if (message.startsWith("Expected double-quoted")) {
+    return "a comma is not followed by a key in double quotes";
+  }
+  return message.replace(/( in JSON)? at position.*/s, "").replace(/^./, (c) => c.toLowerCase());
+}
+
+export function parseJson(bytes: Uint8Array): Parsed {
+  try {
+    return { value: JSON.parse(utf8.decode(bytes)) };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) return { problem: NOT_UTF8 };
+    return { problem: `not valid JSON: ${causeOf(messageOf(error))}` };
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
