@@ -7,5 +7,6 @@ packages:
 verifyDepsBeforeRun: install
 
 allowBuilds:
+  autoevals: false
   better-sqlite3: true
   esbuild: true
