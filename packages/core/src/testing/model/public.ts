@@ -1,1 +1,2 @@
-export {};
+export type { ModelUnderTest } from "./provider-stub.js";
+export { testModel } from "./test-model.js";
