@@ -1,1 +1,1 @@
-export {};
+export { type AnthropicModelOptions, anthropicModel } from "./model/anthropic-model.js";

@@ -1,1 +1,1 @@
-export {};
+export { type OllamaModelOptions, ollamaModel } from "./model/ollama-model.js";

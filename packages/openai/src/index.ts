@@ -1,1 +1,1 @@
-export {};
+export { type OpenAIModelOptions, openaiModel } from "./model/openai-model.js";
