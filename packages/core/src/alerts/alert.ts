@@ -14,6 +14,15 @@ export type AlertKind =
   /** Jobs wait because a budget is used up. */
   | "budget-exhausted";
 
+export const ALERT_KINDS = [
+  "low-score",
+  "regression",
+  "judge-failing",
+  "queue-stalled",
+  "scores-stopped",
+  "budget-exhausted",
+] as const satisfies readonly AlertKind[];
+
 /** One of the lowest-scoring runs behind an alert. */
 export interface WorstRun {
   readonly runId: string;

@@ -1,0 +1,73 @@
+import type { Finding, Subject } from "../monitor.js";
+import { counted, points, seriesName, timeSpan } from "../wording.js";
+import type { LowScoreRule } from "./low-score.js";
+import type { RegressionStep } from "./regression.js";
+
+interface Mean {
+  readonly scored: number;
+  readonly mean: number;
+}
+
+/** Rounded down, so that 59.96 does not read as "60, below 60". */
+function averageOf({ scored, mean }: Mean): string {
+  return `${points(Math.floor(mean * 10 + 1e-6) / 10)} over ${counted(scored, "score")}`;
+}
+
+/** `fall` is the stretch of scores behind the evidence, where evidence fired it. */
+export function lowScoreFired(
+  series: Subject,
+  window: Mean,
+  { threshold, windowMs }: LowScoreRule,
+  fall?: Mean,
+): Finding {
+  const inWindow = `${averageOf(window)} in the last ${timeSpan(windowMs)}`;
+  const message = fall
+    ? `${seriesName(series)} is below the threshold of ${threshold} by more than chance: lately ${averageOf(fall)}, and ${inWindow}.`
+    : `${seriesName(series)} averages ${inWindow}, below the threshold of ${threshold}.`;
+  const recent = fall && { recentMean: fall.mean, recentScored: fall.scored };
+  return {
+    kind: "low-score",
+    state: "firing",
+    message,
+    figures: { ...window, threshold, ...recent },
+  };
+}
+
+export function lowScoreRecovered(series: Subject, window: Mean, rule: LowScoreRule): Finding {
+  return {
+    kind: "low-score",
+    state: "resolved",
+    message: `${seriesName(series)} has recovered to ${averageOf(window)} in the last ${timeSpan(rule.windowMs)}.`,
+    figures: { ...window, threshold: rule.threshold },
+  };
+}
+
+export function lowScoreEmptied(series: Subject, rule: LowScoreRule): Finding {
+  return {
+    kind: "low-score",
+    state: "resolved",
+    message: `The window of ${seriesName(series)} is empty: no scores in the last ${timeSpan(rule.windowMs)}. That does not show a recovery.`,
+    figures: { scored: 0, threshold: rule.threshold },
+  };
+}
+
+export function regressionChanged(
+  series: Subject,
+  { to, ...figures }: NonNullable<RegressionStep["change"]>,
+): Finding {
+  const baseline = `its baseline of ${points(figures.baseline)}`;
+  const message =
+    to === "firing"
+      ? `${seriesName(series)} has fallen from ${baseline} to ${averageOf(figures)}.`
+      : `${seriesName(series)} has recovered to ${baseline}: lately ${averageOf(figures)}.`;
+  return { kind: "regression", state: to, message, figures };
+}
+
+export function regressionAccepted(series: Subject, baseline: number): Finding {
+  return {
+    kind: "regression",
+    state: "resolved",
+    message: `The new level of ${seriesName(series)} was accepted, and replaces its baseline of ${points(baseline)}.`,
+    figures: { baseline },
+  };
+}

@@ -1,0 +1,102 @@
+import type { OnlineEvaluationOptions } from "../../options/options.js";
+import { thresholdFor } from "../../options/overrides.js";
+import { type Evidence, NO_EVIDENCE, strengthOf, weighFall } from "../../statistics/e-detector.js";
+import type { Subject } from "../monitor.js";
+import type { Level, WindowReading } from "./window.js";
+
+const DEFAULT_LIMIT = 1e4;
+const RESOLVE_POINTS = 5;
+/** A window of up to this many scores is read at every check. */
+const SMALL_WINDOW = 200;
+/** A larger one is read when this share of it is new, or this share of its time has passed. */
+const REREAD_SHARE = 1 / 8;
+
+/** The options as they apply to one series. */
+export interface LowScoreRule {
+  readonly threshold: number;
+  readonly resolveAt: number;
+  readonly minSampleSize: number;
+  readonly windowMs: number;
+  /** The strength of evidence that fires. Undefined under the mean rule. */
+  readonly limit: number | undefined;
+}
+
+export interface LowScoreState {
+  readonly evidence: Evidence;
+  /** Scores since the alert fired or, while it is not firing, since the series (re)started. */
+  readonly counted: number;
+  /** The window as last read. The time is kept for a large one only, to spare writes. */
+  readonly read: Level & { readonly at: number };
+  /** The scores since that reading. */
+  readonly unread: { readonly scored: number; readonly sum: number };
+}
+
+export const NO_LOW_SCORE: LowScoreState = {
+  evidence: NO_EVIDENCE,
+  counted: 0,
+  read: { scored: 0, mean: null, at: 0 },
+  unread: { scored: 0, sum: 0 },
+};
+
+export function lowScoreRule(options: OnlineEvaluationOptions, series: Subject): LowScoreRule {
+  const threshold = thresholdFor(options, series.tenantId ?? undefined, series.agentName ?? "");
+  const { lowScoreRule, scoresPerFalseAlert = DEFAULT_LIMIT } = options;
+  return {
+    threshold,
+    resolveAt: Math.min(100, threshold + RESOLVE_POINTS),
+    minSampleSize: options.minSampleSize,
+    windowMs: options.evaluationWindow,
+    limit: lowScoreRule === "evidence" ? scoresPerFalseAlert : undefined,
+  };
+}
+
+export function addScore(state: LowScoreState, score: number, rule: LowScoreRule): LowScoreState {
+  const { threshold, limit } = rule;
+  return {
+    evidence: limit ? weighFall(state.evidence, score, threshold, limit) : NO_EVIDENCE,
+    counted: state.counted + 1,
+    read: state.read,
+    unread: { scored: state.unread.scored + 1, sum: state.unread.sum + score },
+  };
+}
+
+function isLow({ scored, mean }: Level, rule: LowScoreRule): boolean {
+  return mean !== null && scored >= rule.minSampleSize && mean < rule.threshold;
+}
+
+function isRecovered({ mean }: Level, rule: LowScoreRule): boolean {
+  return mean !== null && mean >= rule.resolveAt;
+}
+
+/** False when no reading of the window could fire the alert. */
+export function mayFire(state: LowScoreState, rule: LowScoreRule): boolean {
+  const mostScores = Math.min(state.counted, state.read.scored + state.unread.scored);
+  return mostScores >= rule.minSampleSize && strengthOf(state.evidence) >= (rule.limit ?? 0);
+}
+
+/** Keeps the cost of reading a busy window to a few rows for each new score. */
+export function isWorthReading(state: LowScoreState, rule: LowScoreRule, now: number): boolean {
+  const { read, unread } = state;
+  if (read.scored <= SMALL_WINDOW || unread.scored >= read.scored * REREAD_SHARE) return true;
+  if (now - read.at >= rule.windowMs * REREAD_SHARE) return true;
+  const scored = read.scored + unread.scored;
+  const guess = { scored, mean: ((read.mean ?? 0) * read.scored + unread.sum) / scored };
+  return [isLow, isRecovered].some((holds) => holds(guess, rule) !== holds(read, rule));
+}
+
+export function afterReading(state: LowScoreState, all: Level, now: number): LowScoreState {
+  const read = { ...all, at: all.scored > SMALL_WINDOW ? now : 0 };
+  return { ...state, read, unread: NO_LOW_SCORE.unread };
+}
+
+export function shouldFire({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
+  if (rule.limit) return newest.scored >= rule.minSampleSize;
+  return isLow(all, rule) && isLow(newest, rule);
+}
+
+/** Evidence can fire while the window's mean is still high, so the scores since must recover too. */
+export function shouldResolve({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
+  if (!isRecovered(all, rule)) return false;
+  if (!rule.limit) return true;
+  return newest.scored >= Math.min(rule.minSampleSize, all.scored) && isRecovered(newest, rule);
+}

@@ -1,0 +1,109 @@
+import type { Alert, Notifier } from "../src/alerts/alert.js";
+import { createAlerting } from "../src/alerts/alerting.js";
+import type { SpotcheckError } from "../src/errors.js";
+import type { OnlineEvaluationOptions } from "../src/options/options.js";
+import type { Result } from "../src/result/result.js";
+import type { Runtime } from "../src/runtime.js";
+import type { BudgetUse } from "../src/spending/budget-use.js";
+import { memoryStore } from "../src/store/memory/memory-store.js";
+import { manualClock } from "../src/testing/manual-clock.js";
+
+const DEFAULTS = {
+  lowScoreThreshold: 60,
+  minSampleSize: 20,
+  evaluationWindow: 3_600_000,
+  agentNames: [],
+  alertScope: "tenant",
+  lowScoreRule: "mean",
+  regressionAlerts: true,
+  healthAlerts: true,
+  tenants: {},
+  agents: {},
+};
+
+type Entry = number | Partial<Result>;
+
+interface ProcessConfig {
+  options?: Partial<OnlineEvaluationOptions>;
+  /** The version of the judge "quality" that the process has. Null: it has no judges. */
+  version?: string | null;
+  notifiers?: Notifier[];
+  budgets?: () => BudgetUse[];
+}
+
+export function times<Value>(count: number, value: Value): Value[] {
+  return Array.from({ length: count }, () => value);
+}
+
+/** A real memory store on a manual clock, with a short way to fill it and to attach processes. */
+export function scoredWorld() {
+  const clock = manualClock();
+  const store = memoryStore({ clock, maxResults: 100_000 });
+  let serial = 0;
+
+  async function admit({ runId = `run-${serial++}`, ...fields }: Partial<Result> = {}) {
+    const { tenantId = "default", agentName = "support", judge = "quality" } = fields;
+    const { completedAt = clock.now() } = fields;
+    const inputs = { messages: [], modelResponse: { messages: [], text: "" } };
+    const header = { id: runId, tenantId, agentName, status: "completed", completedAt } as const;
+    const run = { ...header, inputs, wholeConversation: false, followUp: [] };
+    const [status] = await store.admit([
+      { run, judges: [judge], caps: [], inclusionProbability: 1 },
+    ]);
+    if (status === "duplicate") await store.maintenance.requeue([{ tenantId, runId, judge }]);
+    return { runId, tenantId, agentName, judge, completedAt };
+  }
+
+  /** Stores a result for each entry. A number is a score. */
+  async function settle(entries: Entry[], shared: Partial<Result> = {}) {
+    for (const entry of entries) {
+      const fields = { ...shared, ...(typeof entry === "number" ? { score: entry } : entry) };
+      const identity = await admit(fields as Partial<Result>);
+      const [job] = await store.claim({ limit: 1, leaseMs: 1000, judges: [identity.judge] });
+      const facts = { version: "1", judgedAt: clock.now(), latencyMs: 1, attempts: 1, costUsd: 0 };
+      const result = {
+        status: "scored",
+        inclusionProbability: 1,
+        ...facts,
+        ...identity,
+        ...fields,
+      };
+      if (!job || !(await store.settle(job, result as Result))) throw new Error("Not settled");
+    }
+  }
+
+  function process({ options, version = "1", notifiers = [], budgets }: ProcessConfig = {}) {
+    const errors: SpotcheckError[] = [];
+    const runtime: Runtime = {
+      store,
+      clock,
+      judges: version ? [{ name: "quality", version, evaluate: () => ({ score: 0 }) }] : [],
+      options: { ...DEFAULTS, ...options } as OnlineEvaluationOptions,
+      report: (error) => void errors.push(error),
+    };
+    const alerting = createAlerting(runtime, { notifiers, budgets: async () => budgets?.() ?? [] });
+    return {
+      ...alerting,
+      runtime,
+      errors,
+      deliver: (signal = new AbortController().signal) => alerting.deliver(signal),
+      async score(entries: Entry[], shared: Partial<Result> = {}) {
+        await settle(entries, shared);
+        await alerting.onScores();
+      },
+      async sweepAfter(ms: number) {
+        await clock.advance(ms);
+        await alerting.sweep({ force: false });
+      },
+      /** The states of one kind of alert so far, oldest first. */
+      async states(kind: Alert["kind"]) {
+        return (await alerting.list({ kind })).map(({ state }) => state).reverse();
+      },
+    };
+  }
+
+  return { clock, store, admit, settle, process };
+}
+
+export const FAILED = { status: "failed", score: null, code: "timeout", reason: "Slow" } as const;
+export const SKIPPED = { status: "skipped", score: null, reason: "No tools" } as const;
