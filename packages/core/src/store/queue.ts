@@ -35,7 +35,7 @@ export type ClaimRequest = {
       readonly judges: readonly string[];
     }
   | {
-      /** Jobs for any judge that have been due for at least this long. */
+      /** Jobs for any judge that have been due for at least this long, in any order. */
       readonly overdueMs: number;
     }
 );
@@ -60,7 +60,7 @@ export interface Job {
 }
 
 export interface Release {
-  /** The job is due again after this long. */
+  /** The job is due again after this long, rounded up to a whole millisecond. */
   readonly delayMs: number;
   /** True when it waits for something slow, such as a budget, and not for an ordinary retry. */
   readonly held: boolean;

@@ -52,7 +52,7 @@ export class JobTable {
       const waitedMs = now - row.dueAt;
       this.#leases.delete(leaseOf(row));
       row.claims++;
-      row.dueAt = now + request.leaseMs;
+      row.dueAt = Math.ceil(now + request.leaseMs);
       row.waitsAs = "leased";
       this.#leases.set(leaseOf(row), row);
       this.queue.add(row);
@@ -75,7 +75,7 @@ export class JobTable {
     if (!row) return false;
     row.progress = JSON.stringify(progress);
     this.#withdraw(row);
-    row.dueAt = now + delayMs;
+    row.dueAt = Math.ceil(now + delayMs);
     row.waitsAs = held ? "held" : "delayed";
     this.queue.add(row);
     return true;

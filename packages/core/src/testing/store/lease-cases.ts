@@ -88,7 +88,7 @@ export const leaseCases: Cases = {
     await store.admit([admission("a")]);
     const first = await claimOne(store);
     const progress = { attempts: 1, usage: { inputTokens: 9 } };
-    assert.equal(await store.release(first, { delayMs: 1500, held: false, progress }), true);
+    assert.equal(await store.release(first, { delayMs: 1499.5, held: false, progress }), true);
     assert.equal(await store.release(first, AT_ONCE), false);
     assert.equal(await store.settle(first, resultFor(first)), false);
     await clock.advance(1499);

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { type ClaimRequest, type Job, storeHash } from "@spotcheck/core";
+import type { Session } from "./session.js";
+
+/** Bounds the work of one claim when a whole backlog falls due at once. */
+const MAX_MARKED_READY = 200;
+
+interface Candidate {
+  run: number;
+  judge: string;
+  tenantHash: string;
+  dueAt: number;
+}
+
+interface JobRow {
+  body: string;
+  inclusion_probability: number;
+  claims: number;
+  queued_at: number;
+  requeued: number;
+  progress: string | null;
+}
+
+const CANDIDATE = "run, judge, tenant_hash AS tenantHash, due_at AS dueAt";
+
+function byTurn(a: Candidate, b: Candidate): number {
+  if (a.tenantHash !== b.tenantHash) return a.tenantHash < b.tenantHash ? -1 : 1;
+  return a.dueAt - b.dueAt || a.run - b.run;
+}
+
+function dueJobs(db: Session, ready: 0 | 1, dueBy: number, limit: number): Candidate[] {
+  return db.all(
+    `SELECT ${CANDIDATE} FROM jobs INDEXED BY jobs_by_time
+     WHERE ready = +? AND due_at <= ? ORDER BY due_at LIMIT +?`,
+    ready,
+    dueBy,
+    limit,
+  );
+}
+
+/** The longest-due job of the first tenant after this one that has any. */
+function nextAfter(db: Session, judges: readonly string[], tenant: string): Candidate | undefined {
+  const firsts = judges.flatMap((judge) =>
+    db.all<Candidate>(
+      `SELECT ${CANDIDATE} FROM jobs INDEXED BY jobs_by_turn
+       WHERE ready = 1 AND judge = ? AND tenant_hash > ? ORDER BY tenant_hash, due_at LIMIT 1`,
+      judge,
+      tenant,
+    ),
+  );
+  return firsts.sort(byTurn)[0];
+}
+
+function take(db: Session, { run, judge, dueAt }: Candidate, leaseMs: number, now: number): Job {
+  const lease = randomUUID();
+  db.run(
+    `UPDATE jobs SET ready = 0, waits_as = 'leased', claims = claims + 1, due_at = ?, lease = ?
+     WHERE run = ? AND judge = ?`,
+    Math.ceil(now + leaseMs),
+    lease,
+    run,
+    judge,
+  );
+  const row = db.get(
+    `SELECT body, inclusion_probability, claims, queued_at, requeued, progress
+     FROM jobs JOIN runs ON runs.id = jobs.run WHERE run = ? AND judge = ?`,
+    run,
+    judge,
+  ) as JobRow;
+  return {
+    lease,
+    run: JSON.parse(row.body),
+    judge,
+    inclusionProbability: row.inclusion_probability,
+    claims: row.claims,
+    ageMs: now - row.queued_at,
+    waitedMs: now - dueAt,
+    requeued: row.requeued === 1,
+    ...(row.progress !== null && { progress: JSON.parse(row.progress) }),
+  };
+}
+
+/** Tenants stand in a ring, in the order of their hashes, and each job moves the turn on by one. */
+export function claim(db: Session, request: ClaimRequest, now: number): Job[] {
+  const { limit, leaseMs } = request;
+  for (const { run, judge } of dueJobs(db, 0, now, Math.max(limit, MAX_MARKED_READY))) {
+    db.run("UPDATE jobs SET ready = 1 WHERE run = ? AND judge = ?", run, judge);
+  }
+  if ("overdueMs" in request) {
+    return dueJobs(db, 1, now - request.overdueMs, limit).map((job) => take(db, job, leaseMs, now));
+  }
+
+  const { judges } = request;
+  const ring = storeHash(...judges.toSorted());
+  const last = db.get<{ turn: string }>(
+    "SELECT tenant_hash AS turn FROM turns WHERE judges_hash = ?",
+    ring,
+  );
+  let turn = last?.turn ?? "";
+  const jobs: Job[] = [];
+  while (jobs.length < limit) {
+    const next = nextAfter(db, judges, turn) ?? nextAfter(db, judges, "");
+    if (!next) break;
+    turn = next.tenantHash;
+    jobs.push(take(db, next, leaseMs, now));
+  }
+  if (jobs.length > 0 && turn !== last?.turn)
+    db.run("REPLACE INTO turns VALUES (?, ?)", ring, turn);
+  return jobs;
+}

@@ -1,0 +1,18 @@
+import { createRequire } from "node:module";
+import { SpotcheckError } from "@spotcheck/core";
+import type Driver from "better-sqlite3";
+
+/** Loads the native driver, unless that would crash the process. */
+export async function loadDriver(): Promise<typeof Driver> {
+  if (Number.parseInt(process.versions.node, 10) < 22) {
+    const { version } = createRequire(import.meta.url)("better-sqlite3/package.json");
+    if (Number.parseInt(version, 10) >= 13) {
+      throw new SpotcheckError(
+        "invalid-config",
+        `better-sqlite3 ${version} needs Node 22 or newer, but this is ${process.versions.node}. ` +
+          "Upgrade Node, or install better-sqlite3@12.",
+      );
+    }
+  }
+  return (await import("better-sqlite3")).default;
+}

@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { SpotcheckError } from "@spotcheck/core";
+import type Driver from "better-sqlite3";
+import { MIGRATIONS } from "./migrations.js";
+
+/** "Spot" in ASCII. It marks a file as ours. */
+const APPLICATION_ID = 0x53706f74;
+
+export const IN_MEMORY = ":memory:";
+
+export function foreignFile(path: string): SpotcheckError {
+  return new SpotcheckError(
+    "store-incompatible",
+    `${path} is not a Spotcheck store, and was left as it is. Choose another path.`,
+  );
+}
+
+export function refuseNewer(path: string, format: number): void {
+  if (format <= MIGRATIONS.length) return;
+  throw new SpotcheckError(
+    "store-incompatible",
+    `${path} has format ${format}, from a newer Spotcheck; this one reads up to format ` +
+      `${MIGRATIONS.length}. Upgrade @spotcheck/sqlite. The file was left as it is.`,
+  );
+}
+
+/** The file's format, or 0 if it is empty. Throws if it cannot be used. Writes nothing. */
+function formatOf(db: Driver.Database): number {
+  const { application, format, objects } = db
+    .prepare(
+      `SELECT application_id AS application, user_version AS format,
+         (SELECT count(*) FROM sqlite_schema) AS objects
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get() as { application: number; format: number; objects: number };
+  const isEmpty = application === 0 && format === 0 && objects === 0;
+  if (!isEmpty && application !== APPLICATION_ID) throw foreignFile(db.name);
+  refuseNewer(db.name, format);
+  return format;
+}
+
+function migrate(db: Driver.Database): void {
+  // Read again under the write lock, since another process may have come first.
+  for (const migration of MIGRATIONS.slice(formatOf(db))) db.exec(migration);
+  db.pragma(`application_id = ${APPLICATION_ID}`);
+  db.pragma(`user_version = ${MIGRATIONS.length}`);
+}
+
+/** Opens a store's file, creating or upgrading it. It never waits for a lock, but throws. */
+export function openFile(Database: typeof Driver, path: string): Driver.Database {
+  if (path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true });
+  // Closing a writable connection would fold a leftover log into a file that we then refuse.
+  if (existsSync(path) && existsSync(`${path}-wal`)) {
+    const reader = new Database(path, { readonly: true, timeout: 0 });
+    try {
+      formatOf(reader);
+    } finally {
+      reader.close();
+    }
+  }
+  const db = new Database(path, { timeout: 0 });
+  try {
+    const format = formatOf(db);
+    db.pragma("journal_mode = WAL");
+    db.pragma("synchronous = NORMAL");
+    db.pragma("secure_delete = ON");
+    if (format < MIGRATIONS.length) db.transaction(migrate).immediate(db);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}

@@ -1,0 +1,53 @@
+import {
+  type Page,
+  type Result,
+  type ResultQuery,
+  type StoredResult,
+  toPage,
+} from "@spotcheck/core";
+import { resultsSql } from "./results-sql.js";
+import type { Session } from "./session.js";
+
+interface ResultRow {
+  id: number;
+  superseded: number;
+  facts: string;
+  texts?: string;
+}
+
+function fromRow({ id, superseded, facts, texts }: ResultRow): StoredResult {
+  const own = { id: String(id), superseded: superseded === 1 };
+  return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), own);
+}
+
+export function addResult(db: Session, result: Result): void {
+  const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
+  const { tenantId, runId, judge } = result;
+  db.run(
+    `UPDATE results INDEXED BY results_by_run SET superseded = 1
+     WHERE tenant_id = ? AND run_id = ? AND judge = ? AND superseded = 0`,
+    [tenantId, runId, judge],
+  );
+  db.run(
+    `INSERT INTO results (tenant_id, run_id, judge, agent_name, version, status, score,
+       completed_at, judged_at, facts, texts)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    [tenantId, runId, judge, result.agentName, result.version, result.status, result.score],
+    [result.completedAt, result.judgedAt],
+    [JSON.stringify(facts), JSON.stringify({ reason, details, reply })],
+  );
+}
+
+export function resultPage(db: Session, query: ResultQuery): Page<StoredResult> {
+  const { sql, values } = resultsSql(query);
+  return toPage(db.all<ResultRow>(sql, values).map(fromRow), query.limit);
+}
+
+export function unseenResults(db: Session, limit: number): StoredResult[] {
+  const rows = db.all<ResultRow>(
+    `SELECT id, superseded, facts, texts FROM results INDEXED BY results_unseen
+     WHERE seen = 0 ORDER BY id LIMIT +?`,
+    limit,
+  );
+  return rows.map(fromRow);
+}

@@ -1,0 +1,52 @@
+import type Driver from "better-sqlite3";
+import { refuseNewer } from "./open-file.js";
+
+/** An open file, with each statement prepared once. */
+export class Session {
+  readonly #db: Driver.Database;
+  readonly #statements = new Map<string, Driver.Statement>();
+
+  constructor(db: Driver.Database) {
+    this.#db = db;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#prepared(sql).get(...values) as Row | undefined;
+  }
+
+  run(sql: string, ...values: unknown[]): Driver.RunResult {
+    return this.#prepared(sql).run(...values);
+  }
+
+  /** Runs `work` under the write lock, and keeps all of its changes or none. */
+  transaction<Answer>(work: (session: Session) => Answer): Answer {
+    this.run("BEGIN IMMEDIATE");
+    try {
+      // A newer process may have upgraded the file since it was opened.
+      const header = this.get<{ user_version: number }>("PRAGMA user_version");
+      refuseNewer(this.#db.name, header?.user_version ?? 0);
+      const answer = work(this);
+      this.run("COMMIT");
+      return answer;
+    } finally {
+      if (this.#db.inTransaction) this.run("ROLLBACK");
+    }
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #prepared(sql: string): Driver.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#db.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
