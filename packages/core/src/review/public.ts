@@ -1,1 +1,2 @@
-export {};
+export { agreement, type LabelledScore } from "./agreement.js";
+export type { Agreement } from "./review.js";
