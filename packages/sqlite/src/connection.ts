@@ -4,9 +4,12 @@ import type Driver from "better-sqlite3";
 import { loadDriver } from "./load-driver.js";
 import { foreignFile, IN_MEMORY, openFile } from "./open-file.js";
 import { Session } from "./session.js";
+import { SideThread } from "./side-thread.js";
 
 const LOCK_WAIT_MS = 5000;
 const MAX_RETRY_DELAY_MS = 20;
+const ROWS_BETWEEN_CHECKPOINTS = 500;
+const CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE);";
 
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
 const isLocked = (error: unknown): boolean => /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error));
@@ -25,11 +28,14 @@ function explain(error: unknown, path: string): SpotcheckError {
 /** Opens the file on first use, and waits for its locks without blocking the event loop. */
 export class Connection {
   readonly #path: string;
+  readonly #side: SideThread;
+  #checkpointing = false;
   #driver: typeof Driver | undefined;
   #session: Session | undefined;
 
   constructor(path: string) {
     this.#path = path;
+    this.#side = new SideThread(path);
   }
 
   /** Runs `work`, and runs it again for as long as it meets a lock. */
@@ -49,13 +55,48 @@ export class Connection {
   }
 
   write<Answer>(work: (session: Session) => Answer): Promise<Answer> {
-    return this.use((session) => session.transaction(work));
+    return this.use((session) => {
+      const answer = session.transaction(work);
+      if (session.changedRows >= ROWS_BETWEEN_CHECKPOINTS) void this.#checkpoint(session);
+      return answer;
+    });
   }
 
-  close(): void {
+  /**
+   * Leaves no deleted byte in the file or its log. `secure_delete` alone does not: it misses the
+   * copies that a row leaves behind when it moves between pages.
+   */
+  async rewrite(): Promise<void> {
+    if (this.#path === IN_MEMORY) return;
+    await this.#side.run(`VACUUM; ${CHECKPOINT}`).catch((error) => {
+      throw explain(error, this.#path);
+    });
+    await this.use((session) => {
+      if (!session.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) return;
+      throw Object.assign(new Error("The log is in use."), { code: "SQLITE_BUSY" });
+    });
+  }
+
+  async close(): Promise<void> {
     // Closing a database in memory would lose it.
     if (this.#path === IN_MEMORY) return;
+    await this.#side.stop();
     this.#session?.close();
     this.#session = undefined;
+  }
+
+  /** Folds the log into the file before SQLite would do so itself, on the host's thread. */
+  async #checkpoint(session: Session): Promise<void> {
+    if (this.#checkpointing || this.#path === IN_MEMORY) return;
+    this.#checkpointing = true;
+    session.changedRows = 0;
+    try {
+      await this.#side.run(CHECKPOINT.repeat(2));
+      // The log starts afresh only once a checkpoint has caught up with it. Little is left by now.
+      this.#session?.get(CHECKPOINT);
+    } catch {
+      // SQLite's own checkpoint takes over.
+    }
+    this.#checkpointing = false;
   }
 }

@@ -32,13 +32,6 @@ function eraseSome(db: Session, tenantId: string): number {
   return runs.filter(({ runId }) => eraseRun(db, { tenantId, runId })).length;
 }
 
-/** The write-ahead log still holds the pages as they were before. */
-function emptyLog(db: Session): void {
-  if (db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) {
-    throw Object.assign(new Error("the log is in use"), { code: "SQLITE_BUSY" });
-  }
-}
-
 export async function erase(
   file: Connection,
   { tenantId, runId }: Parameters<MaintenanceCapability["erase"]>[0],
@@ -52,6 +45,6 @@ export async function erase(
   } else {
     erased = Number(await file.write((db) => eraseRun(db, { tenantId, runId })));
   }
-  await file.use(emptyLog);
+  await file.rewrite();
   return erased;
 }

@@ -65,6 +65,8 @@ export function openFile(Database: typeof Driver, path: string): Driver.Database
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = NORMAL");
     db.pragma("secure_delete = ON");
+    // Far above the default, since it only backs up the checkpoints of the side thread.
+    db.pragma("wal_autocheckpoint = 8000");
     if (format < MIGRATIONS.length) db.transaction(migrate).immediate(db);
     return db;
   } catch (error) {

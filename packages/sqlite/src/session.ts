@@ -3,6 +3,8 @@ import { refuseNewer } from "./open-file.js";
 
 /** An open file, with each statement prepared once. */
 export class Session {
+  /** Grows with each write, until its reader resets it. */
+  changedRows = 0;
   readonly #db: Driver.Database;
   readonly #statements = new Map<string, Driver.Statement>();
 
@@ -19,7 +21,9 @@ export class Session {
   }
 
   run(sql: string, ...values: unknown[]): Driver.RunResult {
-    return this.#prepared(sql).run(...values);
+    const outcome = this.#prepared(sql).run(...values);
+    this.changedRows += outcome.changes;
+    return outcome;
   }
 
   /** Runs `work` under the write lock, and keeps all of its changes or none. */

@@ -54,7 +54,7 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
 
     addCounts: (counts) => file.write((db) => addCounts(db, counts, now())),
     counts: (query) => file.use((db) => totalCounts(db, query)),
-    close: async () => file.close(),
+    close: () => file.close(),
 
     maintenance: {
       requeue: (jobs) =>

@@ -1,0 +1,161 @@
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Database from "better-sqlite3";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { runNode } from "../../../tests/support/run-node.js";
+import { scratchDir } from "../../../tests/support/scratch.js";
+import { admission, claim, settle } from "../../../tests/support/store-samples.js";
+import { sqliteStore } from "./index.js";
+
+function open(path = join(scratchDir(), "spotcheck.db")) {
+  const store = sqliteStore({ path });
+  onTestFinished(store.close);
+  return { path, store };
+}
+
+function connect(path: string) {
+  const db = new Database(path);
+  onTestFinished(() => void db.close());
+  return db;
+}
+
+describe("opening", () => {
+  it("touches nothing until first use, and then makes the missing folders", async () => {
+    const { path, store } = open(join(scratchDir(), "a", "b", "spotcheck.db"));
+    await store.close();
+    expect(existsSync(dirname(path))).toBe(false);
+    expect(await store.admit([admission("a")])).toEqual(["admitted"]);
+    expect(connect(path).pragma("journal_mode", { simple: true })).toBe("wal");
+  });
+
+  it.each([undefined, {}, { path: " " }, "spotcheck.db"])("refuses the options %j", (options) => {
+    expect(() => sqliteStore(options as never)).toThrow(/needs a path/);
+  });
+
+  it("names a path that cannot be opened", async () => {
+    const { path, store } = open(scratchDir());
+    await expect(store.queue()).rejects.toMatchObject({
+      code: "store-unavailable",
+      message: expect.stringContaining(path),
+    });
+  });
+
+  it("keeps a database in memory through close", async () => {
+    const { store } = open(":memory:");
+    await store.admit([admission("a")]);
+    await store.close();
+    expect(await store.maintenance.erase({ tenantId: "acme" })).toBe(1);
+  });
+
+  it("refuses better-sqlite3 13 on Node 20, where it would crash", async () => {
+    vi.spyOn(process, "versions", "get").mockReturnValue({ ...process.versions, node: "20.19.0" });
+    onTestFinished(() => void vi.restoreAllMocks());
+    await expect(open().store.queue()).rejects.toThrow(/needs Node 22.*better-sqlite3@12/);
+  });
+});
+
+describe("a file that it cannot use", () => {
+  async function expectRefused(path: string, message: RegExp, files = [path]) {
+    const before = files.map((file) => readFileSync(file));
+    const { store } = open(path);
+    await expect(store.admit([admission("b")])).rejects.toMatchObject({
+      code: "store-incompatible",
+      message: expect.stringMatching(message),
+    });
+    await store.close();
+    expect(files.map((file, at) => before[at]?.equals(readFileSync(file)))).not.toContain(false);
+  }
+
+  it("is left as it is when it is text", async () => {
+    const path = join(scratchDir(), "runs.jsonl");
+    writeFileSync(path, '{"id":"a"}\n'.repeat(100));
+    await expectRefused(path, /not a Spotcheck store/);
+  });
+
+  it("is left as it is when it is another program's database", async () => {
+    const path = join(scratchDir(), "app.db");
+    new Database(path).exec("CREATE TABLE runs (id)").close();
+    await expectRefused(path, /not a Spotcheck store/);
+    expect(readdirSync(dirname(path))).toEqual(["app.db"]);
+  });
+
+  it("is left as it is when it is newer, even with the log of a crashed process", async () => {
+    const { path, store } = open();
+    await store.admit([admission("a")]);
+    connect(path).exec("PRAGMA user_version = 99");
+    const copy = join(scratchDir(), "copy.db");
+    for (const suffix of ["", "-wal"]) copyFileSync(path + suffix, copy + suffix);
+    await expectRefused(copy, /format 99.*Upgrade/, [copy, `${copy}-wal`]);
+    await expect(claim(store)).rejects.toMatchObject({ code: "store-incompatible" });
+  });
+});
+
+describe("faults", () => {
+  it("waits for a lock while timers and reads go on", async () => {
+    const { path, store } = open();
+    await store.queue();
+    const locker = connect(path).exec("BEGIN IMMEDIATE");
+    const admitting = store.admit([admission("a")]);
+    await sleep(50);
+    expect(await store.queue()).toEqual([]);
+    locker.exec("COMMIT");
+    expect(await admitting).toEqual(["admitted"]);
+  });
+
+  it("gives up on a lock after five seconds, and works once it is gone", async () => {
+    const { path, store } = open();
+    await store.queue();
+    const locker = connect(path).exec("BEGIN IMMEDIATE");
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const admitting = store.admit([admission("a")]);
+    vi.advanceTimersByTime(5001);
+    await expect(admitting).rejects.toMatchObject({
+      code: "store-unavailable",
+      message: expect.stringMatching(/locked for 5 seconds/),
+    });
+    locker.exec("COMMIT");
+    expect(await store.admit([admission("a")])).toEqual(["admitted"]);
+  });
+
+  it.skipIf(process.platform !== "linux")("loses nothing to a full disk, and goes on", async () => {
+    const script = new URL("../test/full-disk.ts", import.meta.url);
+    const { stdout, stderr } = await runNode(script, [join(scratchDir(), "spotcheck.db")]);
+    expect(stderr).toBe("");
+    expect(JSON.parse(stdout)).toEqual({ code: "store-unavailable", again: "admitted", lost: 0 });
+  });
+
+  it("holds the cap across processes that start on a new file together", async () => {
+    const path = join(scratchDir(), "spotcheck.db");
+    const script = new URL("../test/racer.ts", import.meta.url);
+    const exits = await Promise.all([1, 2, 3, 4].map(() => runNode(script, [path])));
+    expect(exits.map(({ stderr }) => stderr).join("")).toBe("");
+    const total = (key: string) =>
+      exits.reduce((sum, exit) => sum + JSON.parse(exit.stdout)[key], 0);
+    expect([total("admitted"), total("settled")]).toEqual([50, 50]);
+  });
+});
+
+it("leaves no erased text in the file or its log, however its rows have moved", async () => {
+  const { path, store } = open();
+  const tenants = ["first", "second", "third", "kept"];
+  for (let index = 0; index < 2000; index++) {
+    const tenant = tenants[((index * index) % 7) % 4 || (index % 2) * 3] as string;
+    const text = `secret of ${tenant}. `.repeat(index % 100 === 0 ? 900 : 1 + ((index * 37) % 40));
+    await store.admit([admission(`run-${(index * 7919) % 2003}`, text, tenant)]);
+  }
+  for (const job of await claim(store, 2000)) await settle(store, job);
+  await store.writeState(
+    [],
+    (await store.unseenResults(2000)).map(({ id }) => id),
+  );
+  const holds = (text: string) =>
+    [path, `${path}-wal`].some((file) => readFileSync(file).includes(text));
+  for (const tenantId of tenants.slice(0, 3)) {
+    expect(holds(`secret of ${tenantId}`)).toBe(true);
+    await store.maintenance.erase({ tenantId });
+    expect(holds(`secret of ${tenantId}`)).toBe(false);
+  }
+  expect(holds("secret of kept")).toBe(true);
+});
