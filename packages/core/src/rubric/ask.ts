@@ -1,0 +1,46 @@
+import type { JsonObject } from "../json.js";
+import type { JudgeContext } from "../judge/judge.js";
+import type { JudgeModel } from "../judge/model.js";
+import { ModelError } from "../judge/model-error.js";
+import { type Block, type Fitted, fit } from "./fit.js";
+import { type Choice, readReply } from "./read-reply.js";
+
+/** The part of a request that is the same for every run. */
+export interface Question {
+  readonly system: string;
+  readonly schema: JsonObject;
+  readonly labels: readonly string[];
+  readonly maxPromptChars: number;
+}
+
+export const MIN_TRANSCRIPT_CHARS = 1500;
+/** `generate` adds a line to the system prompt. */
+const MARKER_CHARS = 100;
+const MAX_SHRINKS = 3;
+
+export function transcriptRoom(model: JudgeModel, { system, maxPromptChars }: Question): number {
+  const limit = Math.min(maxPromptChars, model.maxPromptChars ?? maxPromptChars);
+  return Math.floor(limit) - system.length - MARKER_CHARS;
+}
+
+/** One model's verdict. Characters only estimate tokens, so a prompt that is refused is halved. */
+export async function ask(
+  model: JudgeModel,
+  question: Question,
+  blocks: readonly Block[],
+  context: JudgeContext,
+): Promise<Choice & Pick<Fitted, "clipped">> {
+  const { system, schema, labels } = question;
+  let room = transcriptRoom(model, question);
+  for (let shrinks = 0; ; shrinks++) {
+    const { text: prompt, clipped } = fit(blocks, room);
+    try {
+      const reply = await context.generate(model, { system, prompt, schema });
+      return { ...readReply(reply, { model, labels, transcript: prompt }), clipped };
+    } catch (error) {
+      const tooLong = error instanceof ModelError && error.kind === "prompt-too-long";
+      if (!tooLong || shrinks === MAX_SHRINKS || prompt.length <= MIN_TRANSCRIPT_CHARS) throw error;
+      room = Math.max(MIN_TRANSCRIPT_CHARS, Math.floor(prompt.length / 2));
+    }
+  }
+}
