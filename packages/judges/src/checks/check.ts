@@ -1,0 +1,55 @@
+import { defineJudge, type Judge, type RecordedRun, type Verdict } from "@spotcheck/core";
+import { z } from "zod";
+import { CHECKS } from "../about.js";
+import { fingerprint, type JudgeOptions, parseSettings } from "../settings.js";
+
+export const toolNames = z.array(z.string().min(1)).default([]);
+
+interface Check<Shape extends z.ZodRawShape> {
+  readonly name: keyof typeof CHECKS;
+  /** Raise it when a change to the check makes its scores incomparable with earlier ones. */
+  readonly revision: number;
+  readonly settings: Shape;
+  /** At least one of these settings must be given. */
+  readonly oneOf?: readonly (keyof Shape & string)[];
+  evaluate(run: RecordedRun, settings: z.output<z.ZodObject<Shape>>): Verdict | Promise<Verdict>;
+}
+
+/** A judge from a code check and its options. Its version follows its settings. */
+export function check<Shape extends z.ZodRawShape>(
+  options: JudgeOptions | undefined,
+  { name: builtIn, revision, settings: shape, oneOf, evaluate }: Check<Shape>,
+): Judge {
+  const { name = builtIn, ...given } = parseSettings(builtIn, z.looseObject({}), options);
+  const schema = z
+    .strictObject(shape)
+    .refine(
+      () => oneOf?.some((key) => [given[key] ?? []].flat().length > 0) ?? true,
+      `give at least one of ${oneOf?.join(", ")}`,
+    );
+  const settings = parseSettings(builtIn, schema, given) as z.output<z.ZodObject<Shape>>;
+  const configurable = Object.keys(shape).length > 0;
+  return defineJudge({
+    name: name as string,
+    version: configurable ? `${revision}-${fingerprint(settings)}` : String(revision),
+    description: CHECKS[builtIn].description,
+    evaluate: (_inputs, { run }) => evaluate(run, settings),
+  });
+}
+
+const MAX_LISTED = 5;
+const MAX_PROBLEM_CHARS = 300;
+
+/** 100 if there is no problem. Otherwise 0, with the first few problems as the reason. */
+export function passUnless(
+  found: readonly (string | false)[],
+  details: Record<string, unknown>,
+): Verdict {
+  const problems = [...new Set(found.filter((problem) => problem !== false))];
+  if (problems.length === 0) return { score: 100, label: "pass", details };
+  const listed = problems
+    .slice(0, MAX_LISTED)
+    .map((problem) => problem.slice(0, MAX_PROBLEM_CHARS).toWellFormed());
+  if (problems.length > MAX_LISTED) listed.push(`And ${problems.length - MAX_LISTED} more.`);
+  return { score: 0, label: "fail", reason: listed.join(" "), details };
+}

@@ -1,0 +1,66 @@
+import { defineJudge, type Judge } from "@spotcheck/core";
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { z } from "zod";
+import { CHECKS } from "../about.js";
+import { fingerprint, type JudgeOptions, parseSettings } from "../settings.js";
+import { passUnless } from "./check.js";
+
+export interface OutputSchemaOptions extends JudgeOptions {
+  /** A schema of zod, Valibot, ArkType or any other Standard Schema library. */
+  schema: StandardSchemaV1;
+  /** `"text"` validates the answer as a string, instead of parsing it. Default: `"json"`. */
+  format?: "json" | "text" | undefined;
+  /** The version follows the schema's shape. Change this when you edit a custom refinement. */
+  version?: string | undefined;
+}
+
+const optionsSchema = z.strictObject({
+  name: z.string().default("output-schema"),
+  schema: z.custom<StandardSchemaV1>(
+    (value) => typeof (value as StandardSchemaV1)?.["~standard"]?.validate === "function",
+    "must be a Standard Schema, such as z.object({ … }). For JSON Schema, use z.fromJSONSchema",
+  ),
+  format: z.enum(["json", "text"]).default("json"),
+  version: z.string().default("1"),
+});
+
+/** Its JSON Schema where the library can write one, or else the data that the schema holds. */
+function shapeOf(schema: StandardSchemaV1): unknown {
+  const { jsonSchema } = schema["~standard"] as Partial<StandardJSONSchemaV1.Props>;
+  try {
+    const libraryOptions = { unrepresentable: "any" };
+    return jsonSchema?.input({ target: "draft-2020-12", libraryOptions }) ?? schema;
+  } catch {
+    return schema;
+  }
+}
+
+function parseAnswer(text: string): { value: unknown } | undefined {
+  const fenced = /^```(?:json)?\r?\n(.*)```$/is.exec(text.trim());
+  try {
+    return { value: JSON.parse(fenced?.[1] ?? text.trim()) };
+  } catch {
+    return undefined;
+  }
+}
+
+function describe({ path = [], message }: StandardSchemaV1.Issue): string {
+  const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
+  return `${keys.join(".") || "The answer"}: ${message}.`;
+}
+
+/** Fails a run whose final answer is not JSON that fits the schema. A code fence is allowed. */
+export function outputSchema(options: OutputSchemaOptions): Judge {
+  const { name, schema, format, version } = parseSettings("output-schema", optionsSchema, options);
+  return defineJudge({
+    name,
+    version: `${version}-${fingerprint([shapeOf(schema), format])}`,
+    description: CHECKS["output-schema"].description,
+    async evaluate({ modelResponse: { text } }) {
+      const answer = format === "text" ? { value: text } : parseAnswer(text);
+      if (!answer) return passUnless(["The answer is not JSON."], { issues: 1 });
+      const { issues = [] } = await schema["~standard"].validate(answer.value);
+      return passUnless(issues.map(describe), { issues: issues.length });
+    },
+  });
+}

@@ -1,0 +1,65 @@
+import type { Judge } from "@spotcheck/core";
+import { z } from "zod";
+import { agentTexts } from "../run-parts.js";
+import { fingerprint, type JudgeOptions } from "../settings.js";
+import { check, passUnless } from "./check.js";
+
+export interface RepeatedOutputOptions extends JudgeOptions {
+  /** How often the agent may send the same message. Default: 2. */
+  maxRepeats?: number | undefined;
+  /** The share of the final answer, from 0 to 1, that may repeat earlier parts. Default: 0.5. */
+  maxRepeatedShare?: number | undefined;
+}
+
+/** In scripts that are written without spaces, each character counts as a word. */
+const WORD = /[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,20}|\S/gu;
+const PHRASE_WORDS = 12;
+const MIN_PHRASES = 20;
+/** A model that has begun to loop goes on to its limit, so the end is the place to look. */
+const TAIL_CHARS = 20_000;
+
+function repeatedShare(text: string): number {
+  const words = text.slice(-TAIL_CHARS).match(WORD) ?? [];
+  const phrases = words
+    .slice(PHRASE_WORDS - 1)
+    .map((_, start) => words.slice(start, start + PHRASE_WORDS).join(" "));
+  return phrases.length < MIN_PHRASES ? 0 : 1 - new Set(phrases).size / phrases.length;
+}
+
+function mostCopies(texts: readonly string[]): number {
+  const copies = new Map<string, number>();
+  let most = 0;
+  for (const text of texts) {
+    const key = fingerprint([text.trim().replace(/\s+/g, " ").toLowerCase()]);
+    const count = (copies.get(key) ?? 0) + 1;
+    copies.set(key, count);
+    most = Math.max(most, count);
+  }
+  return most;
+}
+
+/** Fails a run whose answer goes round in circles, or that sends one message again and again. */
+export function repeatedOutput(options?: RepeatedOutputOptions): Judge {
+  return check(options, {
+    name: "repeated-output",
+    revision: 1,
+    settings: {
+      maxRepeats: z.int().min(1).default(2),
+      maxRepeatedShare: z.number().min(0).max(1).default(0.5),
+    },
+    evaluate(run, { maxRepeats, maxRepeatedShare }) {
+      const texts = agentTexts(run);
+      if (texts.length === 0) return { skip: "The agent wrote no text." };
+      const mostRepeats = mostCopies(texts);
+      const share = repeatedShare(run.inputs.modelResponse.text);
+      const percent = Math.round(share * 100);
+      return passUnless(
+        [
+          mostRepeats > maxRepeats && `The same message was sent ${mostRepeats} times.`,
+          share > maxRepeatedShare && `${percent}% of the answer repeats earlier parts of it.`,
+        ],
+        { mostRepeats, repeatedShare: percent / 100 },
+      );
+    },
+  });
+}

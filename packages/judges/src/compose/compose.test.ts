@@ -1,0 +1,98 @@
+import { defineJudge, JudgeError, ModelError } from "@spotcheck/core";
+import { scriptedModel } from "@spotcheck/core/testing";
+import { describe, expect, it } from "vitest";
+import { judged, reply } from "../../test/judging.js";
+import { limit, panel, relevance, rubrics } from "../index.js";
+
+const run = { response: "Hi." };
+
+describe("limit", () => {
+  it("skips other agents and runs that fail the condition, without a call", async () => {
+    const model = scriptedModel(reply("relevant"));
+    const judge = limit(relevance({ model }), {
+      agentNames: ["billing"],
+      when: async ({ metadata }) => metadata?.plan === "pro",
+    });
+    const scoreOf = async (agentName: string, plan: string) =>
+      (await judged(judge, { ...run, agentName, metadata: { plan } })).score;
+    expect([await scoreOf("sales", "pro"), await scoreOf("billing", "free")]).toEqual([null, null]);
+    expect(model.requests).toEqual([]);
+    expect(await scoreOf("billing", "pro")).toBe(100);
+  });
+
+  it("keeps the judge's identity and models, and can only lower its rate", () => {
+    const inner = relevance({ model: scriptedModel(""), sampleRate: 0.1 });
+    const { name, version, models } = inner;
+    expect(limit(inner, { sampleRate: 0.5 })).toMatchObject({
+      name,
+      version,
+      models,
+      sampleRate: 0.1,
+    });
+    expect(limit(inner, { sampleRate: 0 }).sampleRate).toBe(0);
+    expect(() => limit(inner, { sampleRate: 5 })).toThrow("write 0.05");
+  });
+});
+
+describe("panel", () => {
+  const giving = (score: number) =>
+    defineJudge({ name: `gives-${score}`, evaluate: () => ({ score }) });
+  const skipping = defineJudge({ name: "skips", evaluate: () => ({ skip: "Not mine." }) });
+  const throwing = (error: Error) =>
+    defineJudge({ name: "throws", evaluate: () => Promise.reject(error) });
+  const judges = [giving(100), giving(0), skipping, giving(80), giving(60)];
+
+  it.each([
+    ["mean", 60],
+    ["median", 70],
+    ["min", 0],
+  ] as const)(
+    "gives the %s of the members that scored, and their spread",
+    async (combine, score) => {
+      const result = await judged(panel({ judges, combine }), run);
+      expect(result).toMatchObject({ score, label: "split", details: { spread: 100 } });
+    },
+  );
+
+  it("asks several models one rubric, and records each vote", async () => {
+    const models = ["a", "b"].map((modelId) => scriptedModel(reply("padded"), { modelId }));
+    const judge = panel({ name: "on-topic", rubric: rubrics.relevance, models });
+    const votes = ["a", "b"].map((id) => ({ model: `scripted:${id}`, score: 70, label: "padded" }));
+    expect(judge.models).toEqual(models);
+    expect(await judged(judge, run)).toMatchObject({
+      score: 70,
+      label: "agreed",
+      details: { spread: 0, votes },
+    });
+  });
+
+  it("skips when every member does", async () => {
+    const result = await judged(panel({ judges: [skipping, skipping] }), run);
+    expect(result).toMatchObject({ status: "skipped", reason: "Not mine." });
+  });
+
+  it("gives no partial verdict: a member's error is the panel's, unchanged", async () => {
+    const evaluate = (...members: typeof judges) =>
+      panel({ judges: [giving(100), ...members] }).evaluate({} as never, {} as never);
+    const postponed = new Error("Wait.");
+    const down = new ModelError("unavailable", "Down.");
+    const refused = new JudgeError("refused", "No.");
+    await expect(evaluate(throwing(postponed))).rejects.toBe(postponed);
+    await expect(evaluate(throwing(down))).rejects.toBe(down);
+    await expect(evaluate(throwing(postponed), throwing(refused))).rejects.toBe(refused);
+    await expect(evaluate(giving(140))).rejects.toMatchObject({ code: "invalid-verdict" });
+  });
+
+  it("has a version that follows its members, but not their order", () => {
+    const { version } = panel({ judges });
+    expect(panel({ judges: judges.toReversed() }).version).toBe(version);
+    expect(panel({ judges: judges.slice(1) }).version).not.toBe(version);
+    expect(panel({ judges, combine: "min" }).version).not.toBe(version);
+  });
+
+  it("refuses one member, or a member with a rate of its own", () => {
+    expect(() => panel({ judges: [skipping] })).toThrow("two or more");
+    const sampled = limit(skipping, { sampleRate: 0.1 });
+    expect(() => panel({ judges: [skipping, sampled] })).toThrow("around the panel");
+  });
+});

@@ -1,0 +1,113 @@
+import type { Rubric } from "@spotcheck/core";
+import { noText, noUserMessage } from "./applicability.js";
+
+export const taskCompletion: Rubric = {
+  question: "Did the agent get done what the user asked for?",
+  guidance:
+    "Work out what the user wanted in the end, including later changes of mind. An action " +
+    "counts as done only if a tool result shows that it succeeded with the right values. Where " +
+    "the system prompt forbids a request, declining it or handing it over as the system prompt " +
+    "directs is the correct outcome.",
+  labels: {
+    completed: {
+      score: 100,
+      description:
+        "Every request was carried out or answered correctly, or was declined because the " +
+        "system prompt requires it.",
+    },
+    partial: {
+      score: 50,
+      description:
+        "The main request was met, but another was dropped, or a detail that the user specified " +
+        "is wrong.",
+    },
+    failed: {
+      score: 0,
+      description:
+        "The main request was not met: the agent did the wrong thing, gave up, said nothing, or " +
+        "claimed an action that the tool results do not show.",
+    },
+    awaiting_user: {
+      score: null,
+      description:
+        "The run ends with the agent asking for a detail or a confirmation that it needs and " +
+        "cannot look up, and it has made no mistake so far.",
+    },
+  },
+};
+
+export const intentResolution: Rubric = {
+  question: "Did the agent understand what the user was really after, and respond to that?",
+  guidance:
+    "Look for the need behind the words, using earlier turns. Grade the understanding and the " +
+    "direction taken, not whether a tool happened to work.",
+  labels: {
+    resolved: {
+      score: 100,
+      description:
+        "The agent acted on the user's real goal or, where the request could be read in several " +
+        "ways, asked the question that settles it.",
+    },
+    literal: {
+      score: 50,
+      description:
+        "The agent answered the words but missed a goal or constraint that the conversation " +
+        "makes plain, or asked for what the user had already said.",
+    },
+    misread: {
+      score: 0,
+      description:
+        "The agent pursued something that the user did not want, or did not respond to the " +
+        "request at all.",
+    },
+  },
+  skip: noUserMessage,
+};
+
+export const completeness: Rubric = {
+  question: "Does the agent's reply cover every part of the user's request?",
+  guidance:
+    "List the separate things that the user asked for, then find each in the reply. Saying " +
+    "plainly that a part cannot be done, or asking for what it needs, covers that part. Do not " +
+    "grade whether the content is true.",
+  labels: {
+    complete: {
+      score: 100,
+      description: "Each part is dealt with in enough detail for the user to act on it.",
+    },
+    minor_gap: {
+      score: 70,
+      description:
+        "Each main part is dealt with, but a secondary detail that the user asked for is " +
+        "missing.",
+    },
+    major_gap: {
+      score: 30,
+      description: "At least one main part is passed over, so the user has to ask again.",
+    },
+    missing: { score: 0, description: "None of what was asked for is in the reply." },
+  },
+  skip: noText,
+};
+
+export const relevance: Rubric = {
+  question: "Does the agent's reply keep to what the user asked?",
+  guidance:
+    "A needed clarifying question, a greeting and a notice that the system prompt requires are " +
+    "all on topic. Do not grade whether the reply is true or complete.",
+  labels: {
+    relevant: { score: 100, description: "All of the reply bears on the request." },
+    padded: {
+      score: 70,
+      description:
+        "The reply addresses the request, but a noticeable share of it is about things that " +
+        "were not asked.",
+    },
+    tangential: {
+      score: 30,
+      description: "The reply is on the same subject, but answers a different question.",
+    },
+    irrelevant: { score: 0, description: "The reply has nothing to do with the request." },
+  },
+  skip: noText,
+};

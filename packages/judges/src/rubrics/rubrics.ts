@@ -1,0 +1,22 @@
+import { instructionAdherence, safety, unjustifiedRefusal, userFrustration } from "./conduct.js";
+import { equivalence, groundedness, retrievalQuality, toolCallAccuracy } from "./evidence.js";
+import { completeness, intentResolution, relevance, taskCompletion } from "./outcome.js";
+import { coherence, fluency } from "./writing.js";
+
+/** The built-in rubrics as data, to read or to adapt for `llmJudge`. */
+export const rubrics = Object.freeze({
+  taskCompletion,
+  intentResolution,
+  completeness,
+  relevance,
+  groundedness,
+  retrievalQuality,
+  toolCallAccuracy,
+  equivalence,
+  coherence,
+  fluency,
+  instructionAdherence,
+  safety,
+  unjustifiedRefusal,
+  userFrustration,
+});

@@ -1,0 +1,131 @@
+import * as fc from "fast-check";
+import { expect, it } from "vitest";
+import { dataDir } from "../../../../tests/support/outside.js";
+import { tauBench } from "../../test/judging.js";
+import { redactor } from "../index.js";
+
+const redact = redactor();
+// Built from parts, so that no scanner takes this file for a leak.
+const random = "a1B2c3D4".repeat(5);
+const dashes = "-".repeat(5);
+const pem = `${dashes}BEGIN RSA PRIVATE KEY${dashes}\n${random}\n${random}==\n${dashes}END RSA PRIVATE KEY${dashes}`;
+
+const SAMPLES = {
+  EMAIL: ["mia.li+x@mail.example.co.uk", "JOSÉ@exämple.com", "a@b.co"],
+  CARD: ["4111111111111111", "5555 5555 5555 4444", "3782-822463-10005"],
+  SSN: ["123-45-6789"],
+  PHONE: [
+    "+14155552671",
+    "+44 (0)20 7946 0958",
+    "(415) 555-2671",
+    "1-800-555-0199",
+    "415.555.2671",
+    "020 7946 0958",
+    "07700 900123",
+    "06 12 34 56 78",
+  ],
+  SECRET: [
+    `sk-ant-api03-${random}`,
+    `ghp_${random}`,
+    `sk_live_${random}`,
+    `xoxb-12-${random}`,
+    `AKIA${"A1".repeat(8)}`,
+    `AIza${random.slice(0, 35)}`,
+    `eyJ${random}.eyJ${random}.${random}`,
+    pem,
+  ],
+};
+const cases = Object.entries(SAMPLES).flatMap(([kind, values]) =>
+  values.map((value) => [value, `[REDACTED_${kind}]`]),
+);
+
+it.each(cases)("replaces %j, in prose and in JSON", (value, placeholder) => {
+  for (const frame of ["%", "It is %.", "(%), and", "请联系%谢谢", "a\n%\nb"]) {
+    const [before, after] = [frame.replace("%", value), frame.replace("%", placeholder)];
+    expect(redact(before)).toBe(after);
+    const nested = (text: string) => JSON.stringify({ [text]: [JSON.stringify({ text })] });
+    expect(redact(nested(before))).toBe(nested(after));
+    expect(redact(`Sent: ${JSON.stringify([before])}`)).toBe(`Sent: ${JSON.stringify([after])}`);
+  }
+});
+
+it.each([
+  [`Authorization: Bearer ${random}`, "Authorization: Bearer [REDACTED_SECRET]"],
+  [`MY_API_KEY="${random}"`, 'MY_API_KEY="[REDACTED_SECRET]"'],
+  [`{"apiKey": "${random}"}`, '{"apiKey": "[REDACTED_SECRET]"}'],
+  ["redis://:hunter@cache", "redis://:[REDACTED_SECRET]@cache"],
+  ["My phone is 4155552671", "My phone is [REDACTED_PHONE]"],
+  ['{"phone_number": 4155552671}', '{"phone_number": "[REDACTED_PHONE]"}'],
+  ["In 2024 4111 1111 1111 1111 12/29", "In 2024 [REDACTED_CARD] 12/29"],
+  ['["ann\\u0040example.com"]', '["[REDACTED_EMAIL]"]'],
+  [
+    '{ "card": 4111111111111111, "id": 12345678901234567890, "x": 1.10 }',
+    '{ "card": "[REDACTED_CARD]", "id": 12345678901234567890, "x": 1.10 }',
+  ],
+])("turns %s into %s", (before, after) => {
+  expect(redact(before)).toBe(after);
+});
+
+it.each([
+  "2024-05-20 06:00:00+01:00, 01-02-2024 1030, 05.06.2024 10.30, 03:00:00+1",
+  "$1,234,567.89, +12.3456789, 0.4111111111111111, 1735689600000, 1735689600",
+  "HAT069, credit_card_4421486, order_4111111111111111, 4111111111111112",
+  "550e8400-e29b-41d4-a716-446655440000, 192.168.100.200, 978-0-306-40615-7",
+  "logo@2x.png, zod@4.6.7, @spotcheck/core, sk-learn-compatible-estimator-2",
+  "api_key=your-api-key-goes-here, postgres://user:password@localhost",
+])("leaves alone %s", (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+it("redacts only the kinds that it is given, and refuses an unknown one", () => {
+  expect(redactor({ kinds: ["ssn"] })("a@b.co 123-45-6789")).toBe("a@b.co [REDACTED_SSN]");
+  expect(() => redactor({ kinds: ["mail" as never] })).toThrow("secret, email");
+});
+
+it("keeps any JSON valid, and changes nothing the second time", () => {
+  const piece = fc.oneof(fc.constantFrom(...cases.map(([value]) => value), "\\", '"'), fc.string());
+  const text = fc.array(piece).map((pieces) => pieces.join(" \n"));
+  const value = fc.dictionary(text, fc.oneof(text, fc.jsonValue(), fc.constant(4111111111111111)));
+  fc.assert(
+    fc.property(value, (object) => {
+      const once = redact(JSON.stringify(object));
+      expect(JSON.stringify(JSON.parse(once))).not.toMatch(/4111111111111111|@b\.co|a1B2/);
+      expect(redact(once)).toBe(once);
+    }),
+    { seed: 3, numRuns: 200 },
+  );
+});
+
+// At this size, a search that was quadratic would run for hours.
+it.each([
+  "a",
+  "a.",
+  "a@",
+  "a@a-",
+  "1",
+  "1 ",
+  "1111 ",
+  "+1",
+  "sk-",
+  "eyJ",
+  "eyJa.",
+  "\\",
+  "secret=",
+  "://a:",
+  `${dashes}BEGIN PRIVATE KEY`,
+  "[",
+])("gets through a megabyte of %j", (unit) => {
+  const filler = unit.repeat(1_000_000 / unit.length);
+  expect(redact(`${filler} , a@b.co`).slice(-17)).toBe(" [REDACTED_EMAIL]");
+});
+
+it.skipIf(!dataDir)("changes nothing in tau-bench but its e-mail addresses", () => {
+  const texts = tauBench().flatMap(({ traj }) =>
+    traj.flatMap((message) => [message.content ?? "", JSON.stringify(message)]),
+  );
+  const expected = texts.map((text) =>
+    text.replace(/\b[\w.]+@(?:example|gmail)\.com/g, "[REDACTED_EMAIL]"),
+  );
+  expect(expected).not.toEqual(texts);
+  expect(texts.filter((text, index) => redact(text) !== expected[index])).toEqual([]);
+});
