@@ -1,0 +1,97 @@
+import { type Message, toEvaluationInputs } from "@spotcheck/core";
+import { genAiMessages, openInferenceMessages } from "./indexed-messages.js";
+import { fieldsOf, itemsOf, parsed } from "./shapes.js";
+import { type Attributes, attribute } from "./span.js";
+import { Unreadable } from "./unreadable.js";
+
+const INPUT_JSON = ["gen_ai.input.messages", "ai.prompt.messages", "ai.prompt"];
+const INPUT_FREE = ["gen_ai.prompt", "input.value"];
+const INPUT_INDEXED = /^(gen_ai\.prompt|llm\.input_messages)\.\d+\..*(content|text|url|name)$/;
+const OUTPUT_AI_SDK = ["ai.response.text", "ai.response.object", "ai.response.toolCalls"];
+const OUTPUT_FREE = ["gen_ai.completion", "output.value"];
+const OUTPUT_INDEXED = /^(gen_ai\.completion|llm\.output_messages)\.\d+\./;
+
+function hasAny(attributes: Attributes, keys: string[], pattern: RegExp): boolean {
+  const all = [...keys, ...Object.keys(attributes).filter((key) => pattern.test(key))];
+  return attribute(attributes, ...all) !== undefined;
+}
+
+export function hasInput(attributes: Attributes): boolean {
+  return hasAny(attributes, [...INPUT_JSON, ...INPUT_FREE], INPUT_INDEXED);
+}
+
+export function hasOutput(attributes: Attributes): boolean {
+  return hasAny(
+    attributes,
+    ["gen_ai.output.messages", ...OUTPUT_AI_SDK, ...OUTPUT_FREE],
+    OUTPUT_INDEXED,
+  );
+}
+
+/** Whether the span holds messages proper, rather than a free-form value such as a graph's state. */
+export function hasMessages(attributes: Attributes): boolean {
+  return hasAny(attributes, INPUT_JSON, INPUT_INDEXED);
+}
+
+/** An attribute that holds JSON, as text or already structured. Cut-off JSON is never repaired. */
+function json(attributes: Attributes, ...keys: string[]): unknown {
+  const value = parsed(attribute(attributes, ...keys));
+  if (typeof value === "string" && /^\s*(\[\s*)?\{\s*"/.test(value))
+    throw new Unreadable("cut-short");
+  return value;
+}
+
+function nonEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+function normalised(messages: unknown, system?: unknown): readonly Message[] {
+  return toEvaluationInputs({ messages, system, response: null }).messages;
+}
+
+/** What the span's model or agent was sent, system prompt first. */
+export function readInput(attributes: Attributes): readonly Message[] {
+  if (attributes["anthropic.content.truncated"]) throw new Unreadable("cut-short");
+  const system = json(attributes, "gen_ai.system_instructions");
+  const messages =
+    json(attributes, ...INPUT_JSON) ??
+    nonEmpty(genAiMessages(attributes, "gen_ai.prompt", "user")) ??
+    nonEmpty(openInferenceMessages(attributes, "llm.input_messages", "user"));
+  if (messages !== undefined) return normalised(messages, system);
+  const free = attribute(attributes, ...INPUT_FREE);
+  try {
+    return normalised(parsed(free), system);
+  } catch {
+    // A free-form input that is not messages is the agent's structured input.
+    return normalised(typeof free === "string" ? free : JSON.stringify(free), system);
+  }
+}
+
+function aiSdkOutput(attributes: Attributes): unknown {
+  if (attribute(attributes, ...OUTPUT_AI_SDK) === undefined) return undefined;
+  const text = attribute(attributes, "ai.response.text", "ai.response.object");
+  const calls = itemsOf(json(attributes, "ai.response.toolCalls"));
+  const content = [
+    { type: "text", text },
+    ...calls.map((call) => ({ ...call, type: "tool-call" })),
+  ];
+  return { role: "assistant", content };
+}
+
+function freeOutput(attributes: Attributes): unknown {
+  const value = parsed(attribute(attributes, ...OUTPUT_FREE));
+  const { text, finish_reason } = fieldsOf(value);
+  return typeof text === "string" && finish_reason !== undefined ? text : value;
+}
+
+/** What came back. */
+export function readOutput(attributes: Attributes): readonly Message[] {
+  const response =
+    json(attributes, "gen_ai.output.messages") ??
+    aiSdkOutput(attributes) ??
+    genAiMessages(attributes, "gen_ai.completion", "assistant")[0] ??
+    nonEmpty(openInferenceMessages(attributes, "llm.output_messages", "assistant")) ??
+    freeOutput(attributes);
+  const { messages } = toEvaluationInputs({ messages: "-", response }).modelResponse;
+  return response === undefined ? [] : messages;
+}

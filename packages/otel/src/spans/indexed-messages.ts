@@ -1,0 +1,56 @@
+import { type Fields, indexed, itemsOf, parsed } from "./shapes.js";
+import type { Attributes } from "./span.js";
+
+// Two conventions spread messages over numbered attributes. Both are rebuilt in OpenAI Chat's shape.
+
+const BLOCK = /^(text|image|image_url|tool_use|tool_result|thinking|input_text|output_text)$/;
+
+/** Content that was a list of blocks is written as its JSON. */
+function content(value: unknown): unknown {
+  const blocks = itemsOf(parsed(value));
+  return blocks.length > 0 && blocks.every(({ type }) => BLOCK.test(`${type}`)) ? blocks : value;
+}
+
+/** The older `gen_ai.prompt.N.*` and `gen_ai.completion.N.*`. */
+export function genAiMessages(attributes: Attributes, prefix: string, role: string): Fields[] {
+  return indexed(attributes, prefix).map((message) => ({
+    role: message.role ?? role,
+    content: content(message.content) ?? null,
+    refusal: message.refusal,
+    tool_call_id: message.tool_call_id,
+    tool_calls: indexed(message, "tool_calls"),
+  }));
+}
+
+function openInferenceBlock(block: Fields): Fields {
+  return {
+    type: block["message_content.type"] ?? "text",
+    text: block["message_content.text"],
+    url: block["message_content.image.image.url"],
+  };
+}
+
+/** OpenInference's `llm.input_messages.N.*` and `llm.output_messages.N.*`. */
+export function openInferenceMessages(
+  attributes: Attributes,
+  prefix: string,
+  role: string,
+): Fields[] {
+  return indexed(attributes, prefix).map((message) => {
+    const blocks = indexed(message, "message.contents")
+      .map(openInferenceBlock)
+      .filter(({ type }) => type !== "tool_use");
+    const id = message["message.tool_call_id"];
+    return {
+      role: id === undefined ? (message["message.role"] ?? role) : "tool",
+      content: blocks.length > 0 ? blocks : (message["message.content"] ?? null),
+      name: message["message.name"],
+      tool_call_id: id,
+      tool_calls: indexed(message, "message.tool_calls").map((call) => ({
+        id: call["tool_call.id"],
+        name: call["tool_call.function.name"],
+        arguments: call["tool_call.function.arguments"],
+      })),
+    };
+  });
+}

@@ -1,0 +1,34 @@
+// Reads from values whose shape is not known yet.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+export function itemsOf(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.map(fieldsOf) : [];
+}
+
+/** JSON text as its value. Anything else stays as it is. */
+export function parsed(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Turns the keys `<prefix>.0.role`, `<prefix>.1.role` and so on into a list of `{ role }`. */
+export function indexed(fields: Fields, prefix: string): Fields[] {
+  const items = new Map<number, [string, unknown][]>();
+  for (const [key, value] of Object.entries(fields)) {
+    const match = key.startsWith(prefix) && /^\.(\d+)\.(.+)$/.exec(key.slice(prefix.length));
+    if (!match) continue;
+    const entries = items.get(Number(match[1])) ?? [];
+    entries.push([String(match[2]), value]);
+    items.set(Number(match[1]), entries);
+  }
+  return [...items].sort(([a], [b]) => a - b).map(([, entries]) => Object.fromEntries(entries));
+}

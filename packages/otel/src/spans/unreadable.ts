@@ -1,0 +1,26 @@
+const HINTS = {
+  "no-content":
+    "The spans of a run hold no prompt or no reply, so it cannot be judged. Switch content on in " +
+    "the instrumentation: OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT, " +
+    "ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content, TRACELOOP_TRACE_CONTENT=true, or the AI " +
+    "SDK's recordInputs and recordOutputs. If only long conversations lack it, raise " +
+    "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
+  "cut-short":
+    "The messages on a span were cut short, so its run cannot be judged. Raise " +
+    "OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, or the instrumentation's own limit on content.",
+  unfinished:
+    "A run was given up because its spans did not end in time or in the memory set aside. End " +
+    "every span, read every stream to its end, or raise maxIdleMs or maxBufferedBytes.",
+};
+
+export type Cause = keyof typeof HINTS;
+
+/** Spans that stand for a run, but from which it cannot be read. The message says what to do. */
+export class Unreadable extends Error {
+  override readonly cause: Cause;
+
+  constructor(cause: Cause) {
+    super(HINTS[cause]);
+    this.cause = cause;
+  }
+}

@@ -1,0 +1,7 @@
+export {
+  isTraceExport,
+  type TracedRun,
+  type TraceReader,
+  type TraceReaderOptions,
+  traceReader,
+} from "./trace-reader.js";
