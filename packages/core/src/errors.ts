@@ -25,9 +25,7 @@ export type ErrorCode =
   /** An integration could not record a run. The caller was not affected. */
   | "capture-failed"
   /** The instance is closed. */
-  | "closed"
-  /** Nothing failed, but the set-up probably does not do what you want. */
-  | "warning";
+  | "closed";
 
 const BRAND = Symbol.for("spotcheck.error");
 

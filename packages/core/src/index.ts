@@ -3,6 +3,7 @@ export type { Spotcheck } from "./api.js";
 export type { Call, CallInput, CallOutput, Scope, WrapOptions } from "./capture/capture.js";
 export type { Clock } from "./clock.js";
 export type { Redactor, SpotcheckConfig } from "./config.js";
+export { createSpotcheck } from "./create-spotcheck.js";
 export { type ErrorCode, SpotcheckError } from "./errors.js";
 export { isSampled, sampleFraction } from "./gates/sampling.js";
 export type { Decision, FlushReport } from "./intake/decision.js";
@@ -13,7 +14,9 @@ export type { JudgeModel, ModelReply, ModelRequest } from "./judge/model.js";
 export { ModelError, type ModelErrorKind } from "./judge/model-error.js";
 export type { Status } from "./operations/status.js";
 export type { Duration } from "./options/duration.js";
+export { loadOptions, SECTION_NAME } from "./options/load-options.js";
 export type { Budget, OnlineEvaluationOptions, OptionsInput } from "./options/options.js";
+export { parseOptions } from "./options/parse-options.js";
 export type { Filter, Page, Result, StoredResult } from "./result/result.js";
 export * from "./review/public.js";
 export type { Calibration, LabelInput } from "./review/review.js";
@@ -28,6 +31,7 @@ export type {
 } from "./run/messages.js";
 export * from "./run/public.js";
 export type { RecordedRun, Run, RunKey, RunStatus, ToolDefinition, Usage } from "./run/run.js";
+export { fileCache } from "./spending/file-cache.js";
 export type { Estimate, ModelCall, Prices } from "./spending/model-call.js";
 export type { ResponseCache } from "./spending/response-cache.js";
 export type {

@@ -13,4 +13,8 @@ export interface Runtime {
   options: OnlineEvaluationOptions;
   /** Passes an error to `onError`. Never throws. */
   report(error: SpotcheckError): void;
+  /** Runs work outside the caller's async context, so that it joins no request's scope or trace. */
+  detached(work: () => void): void;
+  /** Reports the failure of work on the store, instead of rejecting. */
+  background(work: Promise<unknown>): Promise<void>;
 }

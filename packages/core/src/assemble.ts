@@ -1,0 +1,112 @@
+import type { Notifier } from "./alerts/alert.js";
+import { type Alerting, createAlerting } from "./alerts/alerting.js";
+import type { SpotcheckConfig } from "./config.js";
+import { kindOf, SpotcheckError } from "./errors.js";
+import { callSafely } from "./host/reporter.js";
+import { Entrance } from "./intake/entrance.js";
+import { Fates } from "./intake/fates.js";
+import { Intake } from "./intake/intake.js";
+import type { StatusParts } from "./operations/read-status.js";
+import type { Result } from "./result/result.js";
+import type { Runtime } from "./runtime.js";
+import { Budgets } from "./spending/budgets.js";
+import { isRefusal, ModelHealth } from "./spending/model-health.js";
+import { ModelSlots } from "./spending/slots.js";
+import { Throttle } from "./spending/throttle.js";
+import { Housekeeping } from "./worker/housekeeping.js";
+import { JobRunner, type JudgingSettings } from "./worker/job-runner.js";
+import { Worker } from "./worker/worker.js";
+
+const DEFAULT_CONCURRENCY = 8;
+const DEFAULT_MAX_ATTEMPTS = 3;
+const DEFAULT_BUFFER = { maxRuns: 10_000, maxBytes: 64 * 2 ** 20 };
+
+/** The stages of one instance. */
+export interface Parts extends StatusParts {
+  readonly entrance: Entrance;
+  readonly alerting: Alerting;
+  readonly judging: JudgingSettings;
+  readonly resultListeners: Set<(result: Result) => void>;
+}
+
+function notifiersOf({ notifiers = [], onAlert }: SpotcheckConfig): readonly Notifier[] {
+  if (!onAlert) return notifiers;
+  return [{ name: "onAlert", notify: async (alert) => void (await onAlert(alert)) }, ...notifiers];
+}
+
+function reportFailure(runtime: Runtime, result: Result): void {
+  // A refused key is reported once, as a pause, and not again for each job.
+  if (result.status !== "failed" || isRefusal(result.code)) return;
+  // What a judge throws may quote the transcript, so that stays on the result.
+  const why = result.code === "judge-threw" ? "See the result's reason." : result.reason;
+  const run = JSON.stringify(result.runId);
+  runtime.report(
+    new SpotcheckError(
+      "judge-failed",
+      `${result.judge} failed on run ${run} (${result.code}). ${why}`,
+    ),
+  );
+}
+
+/** Builds the stages and joins them, from the last to the first. Starts nothing. */
+export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
+  const { prices, cache, redact, waitUntil, maxAttempts = DEFAULT_MAX_ATTEMPTS } = config;
+  const threw =
+    (name: string) =>
+    (error: unknown): void =>
+      runtime.report(new SpotcheckError("callback-failed", `${name} threw ${kindOf(error)}.`));
+
+  const budgets = new Budgets(runtime);
+  const health = new ModelHealth(runtime);
+  const alerting = createAlerting(runtime, {
+    notifiers: notifiersOf(config),
+    budgets: () => budgets.uses(),
+  });
+  const judging = { runtime, prices, cache, maxAttempts, slots: new ModelSlots() };
+  const resultListeners = new Set<(result: Result) => void>();
+  const worker = new Worker(runtime, {
+    concurrency: config.concurrency ?? Math.max(DEFAULT_CONCURRENCY, runtime.judges.length),
+    runner: new JobRunner(judging, new Throttle(runtime, health, budgets, prices)),
+    health,
+    onResult(result) {
+      housekeeping.noteScore();
+      reportFailure(runtime, result);
+      for (const listener of resultListeners)
+        callSafely(() => listener(result), threw("An onResult listener"));
+    },
+  });
+
+  const fates = new Fates(runtime);
+  const intake = new Intake(runtime, fates, {
+    limits: { ...DEFAULT_BUFFER, ...config.buffer } as typeof DEFAULT_BUFFER,
+    redact,
+    onAdmitted: () => worker.wake(),
+  });
+  const housekeeping = new Housekeeping(runtime, {
+    intake,
+    counters: fates.counters,
+    alerting,
+    worker,
+  });
+  const entrance = new Entrance(runtime, fates, intake, () => {
+    if (!waitUntil) return;
+    const stored = housekeeping.flush();
+    callSafely(() => waitUntil(stored), threw("waitUntil"));
+  });
+
+  const judges = config.worker !== false;
+  return {
+    runtime,
+    entrance,
+    intake,
+    fates,
+    worker,
+    judging,
+    judges,
+    budgets,
+    health,
+    alerting,
+    housekeeping,
+    resultListeners,
+  };
+}

@@ -1,0 +1,149 @@
+import { SpotcheckError } from "../errors.js";
+import { isPass, openingGates, type Pass, statusGate } from "../gates/gates.js";
+import type { Fate } from "../intake/decision.js";
+import type { Entrance } from "../intake/entrance.js";
+import { unreadable } from "../intake/prepare.js";
+import type { JsonObject } from "../json.js";
+import { recordRun } from "../run/record.js";
+import type { Run, RunStatus } from "../run/run.js";
+import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../run/snapshot.js";
+import type { Runtime } from "../runtime.js";
+import type { Call, CallInput, CallOutput, Scope } from "./capture.js";
+import { type Boundary, compose, type Step, sinceLastAnswer, statusOf } from "./compose.js";
+
+export type Fields = Scope & { id: string; agentName: string };
+
+/** A run that is being pieced together. It is handed on once its body and all its calls end. */
+export class CapturedRun {
+  readonly #runtime: Runtime;
+  readonly #entrance: Entrance;
+  readonly #fields: Fields;
+  readonly #startedAt: number;
+  readonly #steps: Step[] = [];
+  #gate: Pass | Fate;
+  #header: JsonObject = {};
+  #boundary: Boundary | undefined;
+  #bytes = 0;
+  #openCalls = 0;
+  #bodyStatus: RunStatus | undefined;
+  #over = false;
+
+  constructor(runtime: Runtime, entrance: Entrance, fields: Fields) {
+    this.#runtime = runtime;
+    this.#entrance = entrance;
+    this.#fields = fields;
+    this.#startedAt = runtime.clock.now();
+    this.#gate = openingGates(runtime.options, fields);
+    this.#record(() => {
+      this.#header = this.#copy(fields);
+    });
+  }
+
+  get recording(): boolean {
+    return isPass(this.#gate);
+  }
+
+  get over(): boolean {
+    return this.#over;
+  }
+
+  setInput(input: () => unknown): void {
+    this.#record(() => {
+      this.#boundary = { input: this.#charge(snapshot(input())).value };
+    });
+  }
+
+  setOutput(output: () => unknown): void {
+    this.#record(() => {
+      if (this.#boundary) this.#boundary.output = this.#charge(snapshot(output())).value;
+    });
+  }
+
+  /** Counts memory that is held for this run elsewhere, such as the chunks of its stream. */
+  hold(bytes: number): void {
+    this.#record(() => this.#charge({ bytes }));
+  }
+
+  beginCall(input: () => CallInput): Call {
+    let step: Step | undefined;
+    this.#record(() => {
+      const sent = input();
+      const later = {
+        messages: sinceLastAnswer(sent.messages),
+        tools: this.#steps.some((s) => s.sent.tools) ? undefined : sent.tools,
+      };
+      step = { sent: this.#copy(this.#steps.length === 0 ? sent : later) };
+      this.#steps.push(step);
+    });
+    this.#openCalls++;
+    let ended = false;
+
+    return {
+      recording: this.recording,
+      end: (output: CallOutput) => {
+        if (ended) return;
+        ended = true;
+        this.#record(() => {
+          if (step) step.received = this.#copy(output);
+        });
+        this.#openCalls--;
+        this.#finishIfDone();
+      },
+    };
+  }
+
+  /** Only the first call counts. */
+  endBody(status: RunStatus): void {
+    this.#bodyStatus ??= status;
+    this.#finishIfDone();
+  }
+
+  /** This turned out to be a step of a run that a later call will report. */
+  discard(): void {
+    this.#over = true;
+  }
+
+  #copy(fields: Partial<Run>): JsonObject {
+    return this.#charge(snapshotRun(fields)).run;
+  }
+
+  #charge<Copy extends { bytes: number }>(copy: Copy): Copy {
+    this.#bytes += copy.bytes;
+    if (this.#bytes <= MAX_RUN_BYTES) return copy;
+    throw new SpotcheckError(
+      "invalid-run",
+      `The run grew past ${MAX_RUN_BYTES / 2 ** 20} MiB. Use a scope for each request.`,
+    );
+  }
+
+  #record(work: () => unknown): void {
+    if (!this.recording || this.#over) return;
+    try {
+      work();
+    } catch (error) {
+      this.#gate = unreadable(error);
+      this.#steps.length = 0;
+      this.#boundary = undefined;
+    }
+  }
+
+  #finishIfDone(): void {
+    if (this.#over || this.#bodyStatus === undefined || this.#openCalls > 0) return;
+    this.#over = true;
+
+    // A function that answered has dealt with whatever became of its last model call.
+    const answered = this.#bodyStatus !== "completed" || Boolean(this.#boundary?.output);
+    const status = answered ? this.#bodyStatus : statusOf(this.#steps.at(-1));
+    const gate = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
+    if (!isPass(gate)) {
+      this.#entrance.refuse(this.#fields, gate);
+      return;
+    }
+
+    const now = this.#runtime.clock.now();
+    const header = { ...this.#header, status, durationMs: Math.max(0, now - this.#startedAt) };
+    this.#entrance.accept(gate, this.#bytes, () =>
+      recordRun({ ...compose(this.#steps, this.#boundary), ...header }, now),
+    );
+  }
+}

@@ -1,0 +1,200 @@
+import { yieldToHost } from "../clock.js";
+import type { Redactor } from "../config.js";
+import { SpotcheckError } from "../errors.js";
+import type { Pass } from "../gates/gates.js";
+import type { RecordedRun } from "../run/run.js";
+import type { Runtime } from "../runtime.js";
+import { storeError } from "../store/store-error.js";
+import { storeRetryDelayMs } from "../worker/backoff.js";
+import { Admitter, type Candidate } from "./admitter.js";
+import { type BufferLimits, type Entry, RunBuffer } from "./buffer.js";
+import { type Fate, fate } from "./decision.js";
+import type { Fates } from "./fates.js";
+import { isFate, prepare } from "./prepare.js";
+
+const MAX_STRIKES = 3;
+
+const CLOSED = fate("dropped", "The instance was closed before the run was stored.", "closed");
+const REFUSED = fate("dropped", "The store refuses this run, though it takes others.", "refused");
+
+interface IntakeSettings {
+  readonly limits: BufferLimits;
+  readonly redact: Redactor | undefined;
+  readonly onAdmitted: () => void;
+}
+
+type Ready = Candidate & { readonly entry: Entry };
+
+/** Takes sampled runs off the caller's stack, and moves them to the store in the background. */
+export class Intake {
+  readonly #runtime: Runtime;
+  readonly #fates: Fates;
+  readonly #settings: IntakeSettings;
+  readonly #buffer: RunBuffer;
+  readonly #admitter: Admitter;
+  readonly #full: Fate;
+  /** Each `flush` under way, by the last entry that it waits for. */
+  readonly #flushes = new Set<{ last: Entry; resolve(): void }>();
+  #newest: Entry | undefined;
+  #pumping = false;
+  #cancelRetry: (() => void) | undefined;
+  #failures = 0;
+  #closed = false;
+
+  constructor(runtime: Runtime, fates: Fates, settings: IntakeSettings) {
+    this.#runtime = runtime;
+    this.#fates = fates;
+    this.#settings = settings;
+    this.#buffer = new RunBuffer(settings.limits);
+    this.#admitter = new Admitter(runtime);
+    const { maxRuns, maxBytes } = settings.limits;
+    this.#full = fate(
+      "dropped",
+      `The buffer is full (${maxRuns} runs or ${maxBytes} bytes). Check the store, or raise buffer.`,
+      "buffer-full",
+    );
+  }
+
+  get buffered(): number {
+    return this.#buffer.size;
+  }
+
+  /** Why a run of this size cannot be taken now, if it cannot. */
+  refusal(bytes: number): Fate | undefined {
+    if (this.#closed) return CLOSED;
+    return this.#buffer.hasRoomFor(bytes) ? undefined : this.#full;
+  }
+
+  accept(pass: Pass, bytes: number, record: () => RecordedRun, waiter?: Entry["waiter"]): void {
+    const refusal = this.refusal(bytes);
+    if (refusal) {
+      this.#fates.record(pass, refusal);
+      waiter?.resolve(refusal);
+      return;
+    }
+    this.#newest = { pass, bytes, content: record, strikes: 0, waiter };
+    this.#buffer.add(this.#newest);
+    // While the store is down, only someone who waits for an answer cuts the backoff short.
+    if (waiter || !this.#cancelRetry) this.#start();
+  }
+
+  /** Resolves when the runs accepted so far have left the buffer, or the store has failed. */
+  settled(): Promise<void> {
+    const last = this.#newest;
+    if (!last) return Promise.resolve();
+    this.#start();
+    return new Promise((resolve) => this.#flushes.add({ last, resolve }));
+  }
+
+  /** Takes no more runs. */
+  close(): void {
+    this.#closed = true;
+  }
+
+  /** Gives up on what is still buffered. */
+  abandon(): void {
+    this.#cancelRetry?.();
+    for (const entry of this.#buffer.all()) this.#finish(entry, CLOSED);
+    this.#endFlushes(true);
+  }
+
+  #start(): void {
+    if (this.#pumping) return;
+    this.#pumping = true;
+    this.#cancelRetry?.();
+    this.#cancelRetry = undefined;
+    this.#runtime.detached(() => void this.#pump());
+  }
+
+  async #pump(): Promise<void> {
+    let failure: SpotcheckError | undefined;
+    while (!failure && this.#buffer.size > 0) {
+      await yieldToHost();
+      failure = await this.#store(this.#buffer.nextBatch().flatMap((entry) => this.#ready(entry)));
+      this.#endFlushes(false);
+    }
+    this.#pumping = false;
+    this.#failures = failure ? this.#failures + 1 : 0;
+    if (failure) this.#backOff(failure);
+    if (this.#buffer.size === 0) this.#newest = undefined;
+    this.#endFlushes(true);
+  }
+
+  #ready(entry: Entry): Ready[] {
+    const { content } = entry;
+    const run = typeof content === "function" ? prepare(content, this.#settings.redact) : content;
+    if (isFate(run)) {
+      this.#finish(entry, run);
+      return [];
+    }
+    entry.content = run;
+    return [{ entry, run, rate: entry.pass.rate }];
+  }
+
+  /** Admits a batch. Resolves to the store's error if any of it has to wait. */
+  async #store(batch: readonly Ready[]): Promise<SpotcheckError | undefined> {
+    const failure = await this.#admit(batch);
+    if (!failure) return undefined;
+    const error = storeError(failure.thrown);
+    if (failure.thrown instanceof SpotcheckError || batch.length === 1) return error;
+
+    // An error that the store did not classify may be about one run, which must not hold the rest.
+    const refused: Entry[] = [];
+    let taken = 0;
+    for (const one of batch.toSorted((a, b) => a.entry.strikes - b.entry.strikes)) {
+      if (await this.#admit([one])) refused.push(one.entry);
+      else taken++;
+      if (taken === 0 && refused.length === MAX_STRIKES) break;
+    }
+    if (taken === 0) return error;
+    for (const entry of refused) {
+      if (++entry.strikes >= MAX_STRIKES) this.#finish(entry, REFUSED);
+    }
+    return undefined;
+  }
+
+  async #admit(batch: readonly Ready[]): Promise<{ thrown: unknown } | undefined> {
+    if (batch.length === 0) return undefined;
+    try {
+      const fates = await this.#admitter.admit(batch);
+      for (const [index, { entry }] of batch.entries()) this.#finish(entry, fates[index] as Fate);
+      if (fates.some(({ status }) => status === "admitted")) this.#settings.onAdmitted();
+      return undefined;
+    } catch (thrown) {
+      return { thrown };
+    }
+  }
+
+  #finish(entry: Entry, outcome: Fate): void {
+    if (!this.#buffer.remove(entry)) return;
+    this.#fates.record(entry.pass, outcome);
+    entry.waiter?.resolve(outcome);
+  }
+
+  #backOff(error: SpotcheckError): void {
+    for (const entry of this.#buffer.all()) {
+      if (!entry.waiter) continue;
+      // Whoever submitted it hears of the failure, so it is theirs to send again.
+      this.#buffer.remove(entry);
+      this.#fates.counters.add(entry.pass.tenantId, entry.pass.agentName, "dropped:store-down");
+      entry.waiter.reject(error);
+    }
+    if (this.#buffer.size === 0) return;
+    this.#newest = this.#buffer.all().at(-1);
+    this.#cancelRetry = this.#runtime.clock.setTimer(
+      () => this.#start(),
+      storeRetryDelayMs(this.#failures),
+    );
+    this.#runtime.report(
+      new SpotcheckError(error.code, `${error.message} Runs waiting in memory: ${this.buffered}.`),
+    );
+  }
+
+  #endFlushes(all: boolean): void {
+    for (const flush of this.#flushes) {
+      if (!all && this.#buffer.has(flush.last)) continue;
+      this.#flushes.delete(flush);
+      flush.resolve();
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import { SpotcheckError } from "../errors.js";
+import type { MaintenanceCapability } from "../store/capabilities.js";
+import type { Store } from "../store/store.js";
+
+export function maintenanceOf(store: Store, method: string): MaintenanceCapability {
+  if (store.maintenance) return store.maintenance;
+  throw new SpotcheckError(
+    "unsupported",
+    `${method} needs a store with the maintenance capability.`,
+  );
+}

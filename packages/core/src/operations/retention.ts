@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { nameSchema, parseArgument } from "../arguments.js";
+import { yieldToHost } from "../clock.js";
+import type { Runtime } from "../runtime.js";
+import { maintenanceOf } from "./capability.js";
+
+/** Small, so that no batch holds a write lock or the event loop for long. */
+const PRUNE_BATCH = 200;
+
+export async function prune(
+  { store, options }: Runtime,
+  signal?: AbortSignal,
+): Promise<{ transcripts: number; results: number }> {
+  const maintenance = maintenanceOf(store, "prune");
+  const now = await store.now();
+  const request = {
+    transcriptsBefore: now - options.transcriptRetention,
+    resultsBefore: options.resultRetention && now - options.resultRetention,
+    limit: PRUNE_BATCH,
+  };
+  const total = { transcripts: 0, results: 0 };
+  while (!signal?.aborted) {
+    const { transcripts, results } = await maintenance.prune(request);
+    if (transcripts + results === 0) break;
+    total.transcripts += transcripts;
+    total.results += results;
+    await yieldToHost();
+  }
+  return total;
+}
+
+const erasureSchema = z
+  .strictObject({ tenantId: nameSchema, runId: nameSchema.optional() })
+  // A variable that happens to be undefined must not turn one run into the whole tenant.
+  .refine((target) => !("runId" in target) || Boolean(target.runId), {
+    path: ["runId"],
+    error: "is empty or undefined. To erase the whole tenant, leave the key out.",
+  });
+
+export async function erase({ store }: Runtime, target: unknown): Promise<{ runs: number }> {
+  return { runs: await maintenanceOf(store, "erase").erase(parseArgument(erasureSchema, target)) };
+}

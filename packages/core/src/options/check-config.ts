@@ -1,0 +1,105 @@
+import { z } from "zod";
+import type { SpotcheckConfig } from "../config.js";
+import { SpotcheckError } from "../errors.js";
+import { isRecord } from "../json.js";
+import { defineJudge } from "../judge/judge.js";
+import { modelName } from "../judge/model.js";
+import { field, parseSettings, section, wholeNumber } from "./fields.js";
+import type { OnlineEvaluationOptions } from "./options.js";
+import { DEFAULT_TRANSCRIPT_RETENTION_MS, OPTION_KEYS } from "./parse-options.js";
+
+const callback = field("a function", (input) => (typeof input === "function" ? input : undefined));
+
+function withMethods(expected: string, methods: readonly string[]): z.ZodType {
+  const missing = (input: unknown): string[] =>
+    methods.filter((method) => !isRecord(input) || typeof input[method] !== "function");
+  return field(
+    expected,
+    (input) => (missing(input).length === 0 ? input : undefined),
+    (input) => (isRecord(input) ? `It lacks ${missing(input).join(", ")}.` : undefined),
+  );
+}
+
+const STORE_METHODS = [
+  ...["now", "admit", "getRun", "claim", "settle", "release", "queue", "results"],
+  ...["unseenResults", "readState", "writeState", "addCounts", "counts", "close"],
+];
+
+const shape = {
+  options: z.unknown().optional(),
+  judges: z.array(z.unknown(), "must be a list of judges.").optional(),
+  store: withMethods("a store, such as sqliteStore({ path })", STORE_METHODS).optional(),
+  worker: z
+    .literal(["background", "manual", true, false], 'must be "background", "manual" or false.')
+    .optional(),
+  concurrency: wholeNumber(1).optional(),
+  maxAttempts: wholeNumber(1).optional(),
+  redact: callback.optional(),
+  buffer: section({
+    maxRuns: wholeNumber(1).optional(),
+    maxBytes: wholeNumber(1).optional(),
+  }).optional(),
+  prices: withMethods("a price list, such as prices()", ["costUsd"]).optional(),
+  cache: withMethods("a cache, such as fileCache({ directory })", ["get", "set"]).optional(),
+  onAlert: callback.optional(),
+  notifiers: z.array(withMethods("a notifier", ["notify"]), "must be a list.").optional(),
+  onError: callback.optional(),
+  waitUntil: callback.optional(),
+  clock: withMethods("a clock", ["now", "setTimer"]).optional(),
+} satisfies Record<keyof SpotcheckConfig, z.ZodType>;
+
+const schema = section(shape);
+
+function refuse(message: string): never {
+  throw new SpotcheckError("invalid-config", message);
+}
+
+function refuseTwins(kind: string, names: readonly string[]): void {
+  const twin = names.find((name, index) => names.indexOf(name) !== index);
+  if (twin !== undefined) refuse(`Two ${kind} are named "${twin}". Give one another name.`);
+}
+
+/** Validates everything but `options`. */
+export function checkConfig(input: SpotcheckConfig): SpotcheckConfig {
+  const misplaced = OPTION_KEYS.find((key) => isRecord(input) && key in input);
+  if (misplaced) refuse(`${misplaced} is an option. Write options: { ${misplaced}: … }.`);
+  const config = parseSettings(
+    schema,
+    input,
+    (path) => path || "The configuration",
+  ) as SpotcheckConfig;
+  refuseTwins("judges", config.judges?.map((judge) => defineJudge(judge).name) ?? []);
+  refuseTwins("notifiers", config.notifiers?.map((notifier) => notifier.name) ?? []);
+  return config;
+}
+
+function hasMoneyBudget({ budget, tenantBudget, tenants }: OnlineEvaluationOptions): boolean {
+  return [budget, tenantBudget, ...Object.values(tenants).map((tenant) => tenant.budget)].some(
+    (one) => (one?.usdPerHour ?? one?.usdPerDay) !== undefined,
+  );
+}
+
+/** Checks that the judges, prices and store can do what the options ask. */
+export function checkFit(
+  options: OnlineEvaluationOptions,
+  { judges = [], prices, store }: SpotcheckConfig,
+): void {
+  const setsRetention =
+    options.transcriptRetention !== DEFAULT_TRANSCRIPT_RETENTION_MS ||
+    options.resultRetention !== undefined;
+  if (setsRetention && store && !store.maintenance) {
+    refuse("Retention is set, but the store has no maintenance capability to delete with.");
+  }
+  if (options.enabled && judges.length === 0) {
+    refuse("enabled is true, but there are no judges. Add one, such as judges: [toolErrors()].");
+  }
+  if (!hasMoneyBudget(options)) return;
+  for (const model of judges.flatMap((judge) => judge.models ?? [])) {
+    if (!prices) refuse("A budget in dollars needs prices. Pass prices() from @spotcheck/prices.");
+    if (prices.costUsd(model, { inputTokens: 1, outputTokens: 1 }) === undefined) {
+      refuse(
+        `A budget in dollars is set, but ${modelName(model)} has no known price. Give it one with prices({ overrides }), or budget in tokens.`,
+      );
+    }
+  }
+}

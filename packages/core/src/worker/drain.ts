@@ -1,0 +1,105 @@
+import { SECOND_MS, sleep } from "../clock.js";
+import { Deadline } from "../host/deadline.js";
+import type { Intake } from "../intake/intake.js";
+import { modelName } from "../judge/model.js";
+import type { Runtime } from "../runtime.js";
+import type { ModelHealth } from "../spending/model-health.js";
+import type { QueueRow } from "../store/queue.js";
+import { storeError } from "../store/store-error.js";
+import type { Housekeeping } from "./housekeeping.js";
+import type { Worker } from "./worker.js";
+
+const POLL_MS = 100;
+/** `drain` sits out a store that restarts, and rejects for one that stays down this long. */
+const MAX_OUTAGE_MS = 30 * SECOND_MS;
+/** `drain` sits out a delivery's first quick retries. Later ones stay in the outbox. */
+const MAX_DELIVERY_WAIT_MS = 3 * SECOND_MS;
+const DELIVERY_ROUNDS = 3;
+/** For counting what is left, once the deadline has passed. */
+const LAST_COUNT_MS = SECOND_MS;
+
+export interface DrainParts {
+  readonly runtime: Runtime;
+  readonly intake: Intake;
+  readonly worker: Worker;
+  readonly health: ModelHealth;
+  readonly housekeeping: Housekeeping;
+  /** False with `worker: false`. */
+  readonly judges: boolean;
+}
+
+export function pendingIn(rows: readonly QueueRow[]): number {
+  return rows.reduce((sum, row) => sum + row.due + row.leased + row.delayed + row.held, 0);
+}
+
+async function ownQueue({ store, judges }: Runtime): Promise<QueueRow[]> {
+  return (await store.queue()).filter((row) => judges.some(({ name }) => name === row.judge));
+}
+
+/** Whether waiting will get any job done soon. */
+async function hasWork(
+  { runtime, intake, health }: DrainParts,
+  outage: { since?: number | undefined },
+): Promise<boolean> {
+  try {
+    const rows = await ownQueue(runtime);
+    outage.since = undefined;
+    return (
+      intake.buffered > 0 ||
+      rows.some(({ judge, due, leased, delayed }) => {
+        const models = runtime.judges.find(({ name }) => name === judge)?.models ?? [];
+        const paused =
+          models.length > 0 && models.every((model) => health.isLongPaused(modelName(model)));
+        return leased > 0 || (!paused && due + delayed > 0);
+      })
+    );
+  } catch (thrown) {
+    const error = storeError(thrown);
+    if (error.code !== "store-unavailable") throw error;
+    outage.since ??= runtime.clock.now();
+    if (runtime.clock.now() - outage.since >= MAX_OUTAGE_MS) throw error;
+    return true;
+  }
+}
+
+async function judgeAll(parts: DrainParts, deadline: Deadline): Promise<void> {
+  const { runtime, worker, housekeeping } = parts;
+  const outage = {};
+  while (worker.active && !deadline.passed) {
+    worker.wake();
+    await worker.idle();
+    if (!(await hasWork(parts, outage))) break;
+    await sleep(runtime.clock, POLL_MS, deadline.signal);
+  }
+  if (deadline.passed || !worker.active) return;
+
+  await housekeeping.checkAlerts();
+  for (let round = 1; !deadline.passed; round++) {
+    const retryInMs = await housekeeping.deliver();
+    if (retryInMs === undefined || retryInMs > MAX_DELIVERY_WAIT_MS || round === DELIVERY_ROUNDS)
+      return;
+    await sleep(runtime.clock, retryInMs, deadline.signal);
+  }
+}
+
+export async function drain(
+  parts: DrainParts,
+  timeoutMs: number | undefined,
+): Promise<{ pending: number }> {
+  const { runtime, intake, worker, housekeeping } = parts;
+  const deadline = new Deadline(runtime.clock, timeoutMs);
+  try {
+    await deadline.race(housekeeping.flush());
+    if (parts.judges && !deadline.passed) {
+      const letGo = worker.hold();
+      await deadline.race(judgeAll(parts, deadline)).finally(letGo);
+    }
+  } finally {
+    deadline.dispose();
+  }
+
+  const lastCall = new Deadline(runtime.clock, timeoutMs === undefined ? undefined : LAST_COUNT_MS);
+  const rows = await lastCall.race(ownQueue(runtime)).finally(() => lastCall.dispose());
+  if (!rows) throw storeError("It did not answer in time.");
+  return { pending: pendingIn(rows) + intake.buffered * runtime.judges.length };
+}
