@@ -83,6 +83,16 @@ describe("panel", () => {
     await expect(evaluate(giving(140))).rejects.toMatchObject({ code: "invalid-verdict" });
   });
 
+  it("does not keep paying one member while another must wait", async () => {
+    const wait = new Error("Wait.");
+    const ready = scriptedModel(reply("relevant"));
+    const paused = scriptedModel([wait, wait, wait, reply("irrelevant")], { modelId: "paused" });
+    const judge = panel({ rubric: rubrics.relevance, models: [ready, paused] });
+    for (const _time of [1, 2, 3]) await judged(judge, run).catch(() => {});
+    expect(ready.requests).toHaveLength(1);
+    expect((await judged(judge, run)).score).toBe(50);
+  });
+
   it("has a version that follows its members, but not their order", () => {
     const { version } = panel({ judges });
     expect(panel({ judges: judges.toReversed() }).version).toBe(version);
