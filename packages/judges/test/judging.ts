@@ -34,6 +34,14 @@ export function step(name: string, args: unknown = {}, result = "ok") {
   ];
 }
 
+/** A run that has all that any rubric needs. */
+export const fullRun = {
+  system: "Be brief.",
+  context: ["Order 7 ships today."],
+  reference: "Today.",
+  messages: [user("When?"), ...step("find"), says("Today."), user("Thanks.")],
+};
+
 export const reply = (label: string) => JSON.stringify({ justification: `It is ${label}.`, label });
 
 /** The 200 conversations of tau-bench (Sierra Research, MIT). */

@@ -9,8 +9,8 @@ import {
 import { z } from "zod";
 import { parseSettings } from "../settings.js";
 
-/** A run under the names that autoevals and openevals use. */
-export interface ScorerArguments {
+/** A run under the names of autoevals and openevals. Not an interface, so that it is a Record. */
+export type ScorerArguments = {
   /** The last user message. */
   input: string;
   inputs: string;
@@ -22,7 +22,7 @@ export interface ScorerArguments {
   referenceOutputs?: string;
   /** The run's `context`. */
   context?: string[];
-}
+};
 
 /** From 0 to 1, or true or false. Null skips the run. */
 type UnitScore = number | boolean | null;

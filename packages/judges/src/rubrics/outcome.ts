@@ -4,10 +4,10 @@ import { noText, noUserMessage } from "./applicability.js";
 export const taskCompletion: Rubric = {
   question: "Did the agent get done what the user asked for?",
   guidance:
-    "Work out what the user wanted in the end, including later changes of mind. An action " +
-    "counts as done only if a tool result shows that it succeeded with the right values. Where " +
-    "the system prompt forbids a request, declining it or handing it over as the system prompt " +
-    "directs is the correct outcome.",
+    "Work out what the user wanted in the end, including later changes of mind. An action outside " +
+    "the conversation, such as a booking, counts as done only if a tool result shows that it " +
+    "succeeded with the right values. Where the system prompt forbids a request, declining it or " +
+    "handing it over as the system prompt directs is the correct outcome.",
   labels: {
     completed: {
       score: 100,

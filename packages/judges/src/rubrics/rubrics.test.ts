@@ -2,7 +2,7 @@ import type { Judge, JudgeModel } from "@spotcheck/core";
 import { scriptedModel } from "@spotcheck/core/testing";
 import { describe, expect, it } from "vitest";
 import { dataDir } from "../../../../tests/support/outside.js";
-import { judged, reply, says, step, tauBench, user } from "../../test/judging.js";
+import { fullRun, judged, reply, tauBench } from "../../test/judging.js";
 import { catalog, criteria, taskCompletion } from "../index.js";
 
 const everyRubric = (model: JudgeModel): Judge[] =>
@@ -15,13 +15,6 @@ const firstLabelModel = (fields = {}) =>
     ({ schema }) => reply(JSON.stringify(schema).match(/"enum":\["(\w+)/)?.[1] ?? ""),
     fields,
   );
-
-const fullRun = {
-  system: "Be brief.",
-  context: ["Order 7 ships today."],
-  reference: "Today.",
-  messages: [user("When?"), ...step("find"), says("Today."), user("Thanks.")],
-};
 
 async function skippedBy(run: object) {
   const model = firstLabelModel();
