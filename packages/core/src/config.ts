@@ -7,8 +7,11 @@ import type { Prices } from "./spending/model-call.js";
 import type { ResponseCache } from "./spending/response-cache.js";
 import type { Store } from "./store/store.js";
 
-/** Takes one piece of a run's text, and returns it with private parts removed. */
-export type Redactor = (text: string) => string;
+/**
+ * Takes one piece of a run's text, and returns it with private parts removed. For a value inside
+ * JSON, such as a tool's argument, `key` is the name that it stands under.
+ */
+export type Redactor = (text: string, key?: string) => string;
 
 /** What `createSpotcheck` takes, and what a `spotcheck.config.ts` exports. */
 export interface SpotcheckConfig {

@@ -40,6 +40,8 @@ export interface CallOutput extends Pick<Run, "response" | "usage" | "traceId" |
    * not a run: the call that gives the final answer carries the whole turn in its messages.
    */
   continues?: boolean | undefined;
+  /** Replaces the input given to `begin`, for a source that shows it only at the end. */
+  input?: CallInput | undefined;
 }
 
 /** A model call, or a whole framework run, that is under way. */

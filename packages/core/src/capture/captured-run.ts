@@ -65,15 +65,10 @@ export class CapturedRun {
   }
 
   beginCall(input: () => CallInput): Call {
-    let step: Step | undefined;
+    const step: Step = { sent: {} };
     this.#record(() => {
-      const sent = input();
-      const later = {
-        messages: sinceLastAnswer(sent.messages),
-        tools: this.#steps.some((s) => s.sent.tools) ? undefined : sent.tools,
-      };
-      step = { sent: this.#copy(this.#steps.length === 0 ? sent : later) };
       this.#steps.push(step);
+      this.#setSent(step, input());
     });
     this.#openCalls++;
     let ended = false;
@@ -84,7 +79,8 @@ export class CapturedRun {
         if (ended) return;
         ended = true;
         this.#record(() => {
-          if (step) step.received = this.#copy(output);
+          if (output.input) this.#setSent(step, output.input);
+          step.received = this.#copy(output);
         });
         this.#openCalls--;
         this.#finishIfDone();
@@ -101,6 +97,14 @@ export class CapturedRun {
   /** This turned out to be a step of a run that a later call will report. */
   discard(): void {
     this.#over = true;
+  }
+
+  /** Each request repeats the ones before it, so only what is new in it is copied. */
+  #setSent(step: Step, sent: CallInput): void {
+    const hasTools = this.#steps.some((other) => other !== step && other.sent.tools);
+    step.sent = this.#copy(
+      step === this.#steps[0] ? sent : { messages: sinceLastAnswer(sent.messages), tools: hasTools ? undefined : sent.tools },
+    );
   }
 
   #copy(fields: Partial<Run>): JsonObject {

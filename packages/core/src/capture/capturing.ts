@@ -177,7 +177,7 @@ export function createCapturing(
     return {
       recording: call.recording,
       end(output) {
-        if (output.continues && (output.status ?? "completed") === "completed") run.discard();
+        if (output.continues) run.discard();
         call.end(output);
         run.endBody("completed");
       },

@@ -7,7 +7,7 @@ import { addUsage } from "../spending/cost.js";
 
 /** One model call, copied. After the first, `sent` has only what followed the previous answer. */
 export interface Step {
-  readonly sent: JsonObject;
+  sent: JsonObject;
   received?: JsonObject;
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { asking, breakable, harness, runOf } from "../../test/harness.js";
 import { defineJudge, isSampled, memoryStore, sampleFraction } from "../index.js";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { breakable, countOf, harness, runOf, runsOf } from "../../test/harness.js";
 import { defineJudge, memoryStore, type Store } from "../index.js";

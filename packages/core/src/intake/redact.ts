@@ -6,21 +6,21 @@ import type { RecordedRun } from "../run/run.js";
 /** Phone and card numbers reach tools as JSON numbers too. Shorter numbers identify nobody. */
 const LONG_NUMBER = 1e6;
 
-function redactJson(value: Json, redact: Redactor): Json {
-  if (typeof value === "string") return redact(value);
+function redactJson(value: Json, redact: Redactor, under?: string): Json {
+  if (typeof value === "string") return redact(value, under);
   if (typeof value === "number" && Number.isInteger(value) && Math.abs(value) >= LONG_NUMBER) {
-    const redacted = redact(String(value));
+    const redacted = redact(String(value), under);
     return redacted === String(value) ? value : redacted;
   }
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => redactJson(item, redact));
+  if (Array.isArray(value)) return value.map((item) => redactJson(item, redact, under));
 
   const entries = new Map<string, Json>();
   for (const [key, item] of Object.entries(value)) {
     let name = redact(key);
     // Two e-mail addresses used as keys become the same placeholder; keep both values.
     for (let suffix = entries.size; entries.has(name); suffix++) name = `${redact(key)}#${suffix}`;
-    entries.set(name, redactJson(item, redact));
+    entries.set(name, redactJson(item, redact, key));
   }
   return Object.fromEntries(entries);
 }
@@ -43,8 +43,8 @@ function redactPart(part: Part, redact: Redactor): Part {
 
 /** Redacts all content. Ids, names and roles stay, since runs and tool calls are found by them. */
 export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
-  const redact: Redactor = (text) => {
-    const redacted: unknown = redactor(text);
+  const redact: Redactor = (text, key) => {
+    const redacted: unknown = redactor(text, key);
     if (typeof redacted === "string") return redacted;
     // An async redactor's rejection must not go unhandled in the host.
     if (redacted instanceof Promise) redacted.catch(() => {});

@@ -1,0 +1,292 @@
+import { describe, expect, expectTypeOf, it, vi } from "vitest";
+import { harness } from "../../test/harness.js";
+import { defineJudge, type Spotcheck, type SpotcheckConfig, textOf, toolCalls } from "../index.js";
+
+const AGENT = { agentName: "support" };
+const user = { role: "user", content: "Where is order 7?" };
+const asks = (id: string) => ({
+  role: "assistant",
+  content: null,
+  tool_calls: [{ id, type: "function", function: { name: "find", arguments: "{}" } }],
+});
+const answers = (id: string) => ({ role: "tool", tool_call_id: id, content: `found ${id}` });
+
+function rig(config: SpotcheckConfig = {}) {
+  const made = harness({
+    ...config,
+    options: { runStatuses: ["completed", "failed", "aborted"], ...config.options },
+  } as never);
+  async function runs() {
+    await made.drain();
+    const results = (await made.items()).reverse();
+    return Promise.all(
+      results.map(async (result) => (await made.spotcheck.getRun(result)) ?? expect.unreachable()),
+    );
+  }
+  const brief = async () =>
+    (await runs()).map(({ status, inputs }) => [
+      status,
+      inputs.messages.map(textOf).join("|"),
+      inputs.modelResponse.text,
+    ]);
+  return { ...made, runs, brief };
+}
+
+/** A hand-written tool loop of five model calls, reported as an integration would. */
+async function toolLoop({ capture }: Spotcheck) {
+  const messages: object[] = [{ role: "system", content: "Be brief." }, user];
+  for (const id of ["a", "b", "c", "d", undefined]) {
+    const call = capture.begin({ agentName: "client" }, () => ({ messages }));
+    await Promise.resolve();
+    const response = id ? asks(id) : { role: "assistant", content: "Shipped." };
+    call.end({ response, continues: Boolean(id), usage: { inputTokens: 10, outputTokens: 1 } });
+    if (id) messages.push(response, answers(id));
+  }
+  return "Shipped.";
+}
+
+async function* words() {
+  yield* ["On ", "its ", "way."];
+}
+
+describe("wrap", () => {
+  it("keeps the function's types, name, this and timing", async () => {
+    const { spotcheck, brief } = rig();
+    function shout(this: { mark: string }, text: string, times: number) {
+      return text + this.mark.repeat(times);
+    }
+    const wrapped = spotcheck.wrap(shout, AGENT);
+    expectTypeOf(wrapped).toEqualTypeOf(shout);
+    expect([wrapped.name, wrapped.length, wrapped.call({ mark: "!" }, "hi", 2)]).toEqual([
+      "shout",
+      2,
+      "hi!!",
+    ]);
+    expect(await brief()).toEqual([["completed", "hi", "hi!!"]]);
+  });
+
+  it("copies the input before the agent can change it", async () => {
+    const { spotcheck, brief } = rig();
+    await spotcheck.wrap(
+      async (messages: object[]) =>
+        messages.push({ role: "user", content: "later" }) ? "Done." : "",
+      AGENT,
+    )([user]);
+    expect(await brief()).toEqual([["completed", user.content, "Done."]]);
+  });
+
+  it("reads a structured argument as JSON, or through the callbacks", async () => {
+    const { spotcheck, runs, brief } = rig();
+    const agent = async (request: { id: string; question: string }) => ({
+      answer: `${request.question}!`,
+    });
+    await spotcheck.wrap(agent, AGENT)({ id: "1", question: "Hi" });
+    await spotcheck.wrap(agent, {
+      ...AGENT,
+      id: ({ id }) => id,
+      scope: () => ({ tenantId: "acme" }),
+      input: ({ question }) => question,
+      output: ({ answer }) => answer,
+    })({ id: "2", question: "Yo" });
+    expect(await brief()).toEqual([
+      ["completed", '{"id":"1","question":"Hi"}', '{"answer":"Hi!"}'],
+      ["completed", "Yo", "Yo!"],
+    ]);
+    expect((await runs())[1]).toMatchObject({ id: "2", tenantId: "acme" });
+  });
+
+  it("reads nothing of an unsampled run, and counts it once", async () => {
+    const { spotcheck } = rig({ options: { sampleRate: 0 } });
+    const read = vi.fn();
+    await spotcheck.wrap(() => toolLoop(spotcheck), { ...AGENT, input: read, output: read })();
+    expect(read).not.toHaveBeenCalled();
+    expect((await spotcheck.status()).counts).toEqual({ "not-sampled": 1 });
+  });
+
+  it("passes the caller's errors through unchanged", async () => {
+    const { spotcheck, brief } = rig();
+    const error = new Error("mine");
+    await expect(spotcheck.wrap((_: string) => Promise.reject(error), AGENT)("a")).rejects.toBe(
+      error,
+    );
+    expect(() =>
+      spotcheck.wrap((_: string) => AbortSignal.abort().throwIfAborted(), AGENT)("b"),
+    ).toThrow("aborted");
+    expect(await brief()).toEqual([
+      ["failed", "a", ""],
+      ["aborted", "b", ""],
+    ]);
+  });
+
+  it.each(["id", "scope", "input", "output"])(
+    "keeps a fault in the %s callback from the caller",
+    async (name) => {
+      const { spotcheck, errors } = rig();
+      expect(
+        await spotcheck.wrap(async (text: string) => text, {
+          ...AGENT,
+          [name]: () => expect.unreachable("SECRET"),
+        })("ok"),
+      ).toBe("ok");
+      expect(Object.keys((await spotcheck.status()).counts)).toEqual([
+        expect.stringMatching(/^invalid/),
+      ]);
+      expect(errors).toMatchObject([{ message: expect.not.stringContaining("SECRET") }]);
+    },
+  );
+
+  it("returns a promise subclass itself", async () => {
+    class Rich extends Promise<string> {}
+    const { spotcheck, brief } = rig();
+    const promise = new Rich((resolve) => resolve("Done."));
+    expect(spotcheck.wrap((_: string) => promise, AGENT)("a")).toBe(promise);
+    await promise;
+    expect(await brief()).toEqual([["completed", "a", "Done."]]);
+  });
+});
+
+describe("a wrapped stream", () => {
+  class Custom {
+    #words = words();
+    [Symbol.asyncIterator]() {
+      return this.#words;
+    }
+  }
+  const kinds = {
+    "a generator": (_: string) => words(),
+    "a promised class instance": async (_: string) => new Custom(),
+    "a web stream": (_: string) => ReadableStream.from(words()),
+  };
+
+  it.each(Object.entries(kinds))(
+    "as %s gives its chunks, or its partial output when stopped",
+    async (_, agent) => {
+      const { spotcheck, brief } = rig();
+      const wrapped = spotcheck.wrap(agent as (text: string) => AsyncIterable<string>, AGENT);
+      expect(await Array.fromAsync(await wrapped("all"))).toEqual(["On ", "its ", "way."]);
+      for await (const _word of await wrapped("some")) break;
+      expect(await brief()).toEqual([
+        ["completed", "all", "On its way."],
+        ["aborted", "some", "On "],
+      ]);
+    },
+  );
+
+  it("is not read ahead, fails as it would unwrapped, and keeps its scope", async () => {
+    const { spotcheck, runs } = rig();
+    const steps: string[] = [];
+    const stream = spotcheck.wrap(async function* (_: string) {
+      steps.push("started");
+      yield await toolLoop(spotcheck);
+      steps.push("resumed");
+      throw new RangeError("cut");
+    }, AGENT)("a");
+    expect(steps).toEqual([]);
+    await stream.next();
+    expect(steps).toEqual(["started"]);
+    await expect(stream.next()).rejects.toThrow(RangeError);
+    expect((await runs()).map((run) => [run.status, toolCalls(run).length])).toEqual([
+      ["failed", 4],
+    ]);
+  });
+});
+
+describe("five model steps make one run", () => {
+  it.each([
+    ["outside a scope", "client", (s: Spotcheck) => toolLoop(s)],
+    ["in a scope", "support", (s: Spotcheck) => s.scope(AGENT, () => toolLoop(s))],
+    [
+      "in a wrapped function",
+      "support",
+      (s: Spotcheck) => s.wrap((_: string) => toolLoop(s), AGENT)(user.content),
+    ],
+    [
+      "in a nested agent",
+      "support",
+      (s: Spotcheck) =>
+        s.wrap((_: string) => s.wrap(toolLoop, { agentName: "inner" })(s), AGENT)(user.content),
+    ],
+  ])("%s", async (_, agentName, act) => {
+    const { spotcheck, runs, brief } = rig();
+    await act(spotcheck);
+    expect(await brief()).toEqual([["completed", `Be brief.|${user.content}`, "Shipped."]]);
+    const [run = expect.unreachable()] = await runs();
+    expect([run.agentName, run.inputs.modelResponse.messages.length]).toEqual([agentName, 9]);
+    expect(toolCalls(run).map(({ result }) => result?.response)).toEqual([
+      "found a",
+      "found b",
+      "found c",
+      "found d",
+    ]);
+    expect((await spotcheck.status()).counts).toEqual({ admitted: 1 });
+  });
+});
+
+describe("scope", () => {
+  it("keeps concurrent requests apart, and gives each run its fields", async () => {
+    const { spotcheck, runs } = rig();
+    await Promise.all(
+      ["a", "b"].map((id) =>
+        spotcheck.scope({ id, tenantId: id, conversationId: "c", metadata: { id } }, () =>
+          toolLoop(spotcheck),
+        ),
+      ),
+    );
+    expect(await runs()).toMatchObject(
+      ["a", "b"].map((id) => ({
+        id,
+        tenantId: id,
+        conversationId: "c",
+        metadata: { id },
+        usage: { inputTokens: 50 },
+      })),
+    );
+  });
+
+  it("lends its id to the agents inside it without losing any", async () => {
+    const { spotcheck, runs } = rig();
+    const agent = spotcheck.wrap(async (text: string) => text, AGENT);
+    await spotcheck.scope({ id: "request", tenantId: "acme" }, async () => [
+      await agent("one"),
+      await agent("two"),
+    ]);
+    expect(await runs()).toMatchObject([{ id: "request", tenantId: "acme" }, { id: "request:2" }]);
+  });
+
+  it("waits for a stream that outlives it", async () => {
+    const { spotcheck, brief } = rig();
+    const call = spotcheck.scope({}, () =>
+      spotcheck.capture.begin(AGENT, () => ({ messages: "Hi" })),
+    );
+    expect(await brief()).toEqual([]);
+    call.end({ response: "Hel", status: "aborted" });
+    expect(await brief()).toEqual([["aborted", "Hi", "Hel"]]);
+  });
+
+  it("is not shared between instances", async () => {
+    const [a, b] = [rig(), rig()];
+    await a.spotcheck.scope({ tenantId: "acme" }, () => toolLoop(b.spotcheck));
+    expect([await a.runs(), await b.runs()]).toMatchObject([[], [{ tenantId: "default" }]]);
+  });
+});
+
+it("captures nothing that a judge sets off", async () => {
+  const judge = defineJudge({
+    name: "agentic",
+    evaluate: async () => ({
+      score: (await agent("from the judge")).length + (await toolLoop(spotcheck)).length,
+    }),
+  });
+  const { spotcheck, brief } = rig({ judges: [judge] });
+  const agent = spotcheck.wrap((_: string) => toolLoop(spotcheck), AGENT);
+  await agent("from a user");
+  await brief();
+  expect(await brief()).toEqual([["completed", "Be brief.|from a user", "Shipped."]]);
+});
+
+it("reports a hint once, and counts every run that lacks content", async () => {
+  const { spotcheck, errors } = rig();
+  for (const _ of [1, 2, 3]) spotcheck.capture.refuse(AGENT, "no-content", "Switch content on.");
+  expect((await spotcheck.status()).counts).toEqual({ "invalid:no-content": 3 });
+  expect(errors).toMatchObject([{ message: expect.stringContaining("Switch content on.") }]);
+});
