@@ -1,30 +1,18 @@
 import type { Alert, Notifier } from "../src/alerts/alert.js";
 import { createAlerting } from "../src/alerts/alerting.js";
 import type { SpotcheckError } from "../src/errors.js";
-import type { OnlineEvaluationOptions } from "../src/options/options.js";
+import type { OptionsInput } from "../src/options/options.js";
+import { parseOptions } from "../src/options/parse-options.js";
 import type { Result } from "../src/result/result.js";
 import type { Runtime } from "../src/runtime.js";
 import type { BudgetUse } from "../src/spending/budget-use.js";
 import { memoryStore } from "../src/store/memory/memory-store.js";
 import { manualClock } from "../src/testing/manual-clock.js";
 
-const DEFAULTS = {
-  lowScoreThreshold: 60,
-  minSampleSize: 20,
-  evaluationWindow: 3_600_000,
-  agentNames: [],
-  alertScope: "tenant",
-  lowScoreRule: "mean",
-  regressionAlerts: true,
-  healthAlerts: true,
-  tenants: {},
-  agents: {},
-};
-
 type Entry = number | Partial<Result>;
 
 interface ProcessConfig {
-  options?: Partial<OnlineEvaluationOptions>;
+  options?: OptionsInput;
   /** The version of the judge "quality" that the process has. Null: it has no judges. */
   version?: string | null;
   notifiers?: Notifier[];
@@ -78,7 +66,8 @@ export function scoredWorld() {
       store,
       clock,
       judges: version ? [{ name: "quality", version, evaluate: () => ({ score: 0 }) }] : [],
-      options: { ...DEFAULTS, ...options } as OnlineEvaluationOptions,
+      options: parseOptions(options),
+      background: () => {},
       report: (error) => void errors.push(error),
     };
     const alerting = createAlerting(runtime, { notifiers, budgets: async () => budgets?.() ?? [] });

@@ -46,7 +46,7 @@ interface Sources {
 }
 
 async function sweep(runtime: Runtime, sources: Sources, force: boolean): Promise<void> {
-  const { store, options } = runtime;
+  const { store, options, judges } = runtime;
   const startedAt = await store.now();
   const versions = await shareVersions(runtime, startedAt);
   if (!force && !(await takeTurn(store, "sweep", startedAt, SWEEP_TURN_MS))) return;
@@ -56,7 +56,7 @@ async function sweep(runtime: Runtime, sources: Sources, force: boolean): Promis
   const [queue, budgets] = [await store.queue(), await sources.budgets()];
   const now = await store.now();
   for (const monitor of MONITORS) {
-    await sweepMonitor(monitor, { store, options, now, force, queue, budgets, versions });
+    await sweepMonitor(monitor, { store, options, now, force, judges, queue, budgets, versions });
   }
   await pruneOutbox(runtime, now);
   if (await takeTurn(store, "prune", now, HOUR_MS)) await pruneHistory(store, now);

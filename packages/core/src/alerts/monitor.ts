@@ -1,4 +1,5 @@
 import { DAY_MS } from "../clock.js";
+import type { Judge } from "../judge/judge.js";
 import type { OnlineEvaluationOptions } from "../options/options.js";
 import type { Result } from "../result/result.js";
 import type { BudgetUse } from "../spending/budget-use.js";
@@ -43,6 +44,8 @@ export interface Check {
 
 export interface Sweep extends Check {
   readonly force: boolean;
+  /** The judges of the process that sweeps. */
+  readonly judges: readonly Judge[];
   readonly queue: readonly QueueRow[];
   readonly budgets: readonly BudgetUse[];
   readonly versions: VersionSightings;

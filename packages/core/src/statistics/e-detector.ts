@@ -24,6 +24,8 @@ export function weighFall(
   reference: number,
   limit: number,
 ): Evidence {
+  // Else perfect scores would slowly add up to an alert under a threshold of 100.
+  if (score === reference) return evidence;
   const payoff = (reference - score) / Math.max(100 - reference, MIN_HEADROOM);
   return BETS.map((bet, index) =>
     Math.min(((evidence[index] ?? 0) + 1) * (1 + bet * payoff), limit * CAP_OVER_LIMIT),

@@ -141,9 +141,17 @@ describe("judge versions", () => {
   test("a process without the judge retires nothing", async () => {
     const world = scoredWorld();
     await world.process().score(times(20, 0));
-    const reader = world.process({ version: null });
+    const reader = world.process({ version: null, options: { alertScope: "agent" } });
     await reader.sweepAfter(30 * MINUTE_MS);
     expect(await reader.states("low-score")).toEqual(["firing"]);
+  });
+
+  test("a change of alertScope retires the series of the old scope", async () => {
+    const world = scoredWorld();
+    await world.process().score(times(20, 0));
+    const app = world.process({ options: { alertScope: "agent" } });
+    await app.sweepAfter(6 * MINUTE_MS);
+    expect((await app.list({}))[0]?.message).toMatch(/alertScope is now "agent"/);
   });
 });
 
@@ -167,6 +175,13 @@ describe("the evidence rule", () => {
     ]);
     await app.score(times(15, 100));
     expect(await app.states("low-score")).toEqual(["firing", "resolved"]);
+  });
+
+  test("perfect scores are no evidence against a threshold of 100", async () => {
+    const strict = { ...options, lowScoreThreshold: 100, scoresPerFalseAlert: 100 };
+    const app = scoredWorld().process({ options: strict });
+    await app.score(times(300, 100));
+    expect(await app.list({})).toEqual([]);
   });
 
   test("scoresPerFalseAlert sets how much evidence it takes", async () => {

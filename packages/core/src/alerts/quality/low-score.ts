@@ -23,7 +23,7 @@ export interface LowScoreRule {
 
 export interface LowScoreState {
   readonly evidence: Evidence;
-  /** Scores since the alert fired or, while it is not firing, since the series (re)started. */
+  /** Scores since the series started, was retired, or last fired on evidence. */
   readonly counted: number;
   /** The window as last read. The time is kept for a large one only, to spare writes. */
   readonly read: Level & { readonly at: number };
@@ -84,19 +84,34 @@ export function isWorthReading(state: LowScoreState, rule: LowScoreRule, now: nu
   return [isLow, isRecovered].some((holds) => holds(guess, rule) !== holds(read, rule));
 }
 
-export function afterReading(state: LowScoreState, all: Level, now: number): LowScoreState {
-  const read = { ...all, at: all.scored > SMALL_WINDOW ? now : 0 };
-  return { ...state, read, unread: NO_LOW_SCORE.unread };
-}
-
-export function shouldFire({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
+/** The newest scores must be low by themselves, so that re-judged ones page nobody. */
+function shouldFire({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
   if (rule.limit) return newest.scored >= rule.minSampleSize;
   return isLow(all, rule) && isLow(newest, rule);
 }
 
 /** Evidence can fire while the window's mean is still high, so the scores since must recover too. */
-export function shouldResolve({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
+function shouldResolve({ all, newest }: WindowReading, rule: LowScoreRule): boolean {
+  if (all.scored === 0) return true;
   if (!isRecovered(all, rule)) return false;
   if (!rule.limit) return true;
   return newest.scored >= Math.min(rule.minSampleSize, all.scored) && isRecovered(newest, rule);
+}
+
+/** Applies the rule to a new reading of the window. */
+export function decide(
+  before: LowScoreState,
+  firing: boolean,
+  reading: WindowReading,
+  rule: LowScoreRule,
+  now: number,
+): { state: LowScoreState; change?: "firing" | "resolved" } {
+  const { scored, mean } = reading.all;
+  const read = { scored, mean, at: scored > SMALL_WINDOW ? now : 0 };
+  const state = { ...before, read, unread: NO_LOW_SCORE.unread };
+  if (firing && shouldResolve(reading, rule)) {
+    return { state: { ...state, evidence: NO_EVIDENCE }, change: "resolved" };
+  }
+  if (firing || !mayFire(state, rule) || !shouldFire(reading, rule)) return { state };
+  return { state: rule.limit ? { ...state, counted: 0 } : state, change: "firing" };
 }

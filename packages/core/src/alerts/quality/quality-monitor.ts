@@ -79,7 +79,8 @@ function whyRetired({ subject, data }: Watch<Series>, sweep: Sweep): string | un
     return `Version ${quote(subject.version)} of ${seriesName(subject)} is retired: another has replaced it.`;
   }
   const { alertScope } = sweep.options;
-  if ((subject.tenantId === null) === (alertScope === "agent")) return undefined;
+  const isInScope = (subject.tenantId === null) === (alertScope === "agent");
+  if (isInScope || !sweep.judges.some(({ name }) => name === subject.judge)) return undefined;
   return `${seriesName(subject)} is no longer watched: alertScope is now "${alertScope}".`;
 }
 

@@ -12,6 +12,8 @@ export const DEFAULT_REGRESSION_LIMIT = 1e5;
 /** An exponential average with this memory is as steady, and as old, as the last 1,000 scores. */
 const BASELINE_MEMORY = 500;
 const MIN_BASELINE_SCORES = 50;
+/** Past this much evidence the baseline stops learning, or it would absorb a mild fall. */
+const SUSPICION = 1e3;
 /** A fall of no more than this is not a regression. */
 const TOLERANCE_POINTS = 3;
 /** Recovery needs evidence of a level above the baseline less this. */
@@ -62,7 +64,8 @@ function referenceOf({ scored, mean }: Average): number {
 function watchForFall(state: RegressionState, score: number, limit: number): RegressionStep {
   const recent = [...state.recent, score];
   const leaving = recent.length > RECENT_SCORES ? recent.shift() : undefined;
-  const baseline = leaving === undefined ? state.baseline : including(state.baseline, leaving);
+  const learns = leaving !== undefined && strengthOf(state.evidence) < SUSPICION;
+  const baseline = learns ? including(state.baseline, leaving) : state.baseline;
   if (baseline.scored < MIN_BASELINE_SCORES || limit === Infinity) {
     return { state: { ...startingFrom(baseline), recent } };
   }
