@@ -1,1 +1,2 @@
-export {};
+export type { PostgresPool, PostgresStoreOptions } from "./options.js";
+export { postgresStore } from "./postgres-store.js";

@@ -1,0 +1,45 @@
+import type { Clock } from "@spotcheck/core";
+import { testStore } from "@spotcheck/core/testing";
+import { afterEach, describe, it } from "vitest";
+import { postgresUrl } from "../../../tests/support/outside.js";
+import { dropSchemas, setDatabaseTime } from "../test/database.js";
+import { postgresStore } from "./index.js";
+
+const connectionString = postgresUrl ?? "postgres://unused";
+const schemas = new Map<string, { time: number; ready: Promise<unknown> }>();
+
+/** Resolves once the schema exists, and its clock shows the same time as the suite's. */
+function synchronise(schema: string, clock: Clock) {
+  let entry = schemas.get(schema);
+  if (entry?.time !== clock.now()) {
+    const store = postgresStore({ connectionString, schema });
+    const created = entry?.ready ?? store.now().finally(store.close);
+    entry = { time: clock.now(), ready: created.then(() => setDatabaseTime(schema, clock)) };
+    schemas.set(schema, entry);
+  }
+  return entry.ready;
+}
+
+function awaiting<Methods extends object>(
+  methods: Methods,
+  before: () => Promise<unknown>,
+): Methods {
+  const entries = Object.entries(methods).map(([name, member]) => [
+    name,
+    typeof member === "function"
+      ? (...args: unknown[]) => before().then(() => member(...args))
+      : awaiting(member, before),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+describe.skipIf(!postgresUrl)("conformance", () => {
+  afterEach(async () => {
+    for (const schema of schemas.keys()) await dropSchemas(schema);
+    schemas.clear();
+  });
+
+  testStore(it, ({ clock, name }) =>
+    awaiting(postgresStore({ connectionString, schema: name }), () => synchronise(name, clock)),
+  );
+});

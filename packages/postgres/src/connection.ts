@@ -1,0 +1,102 @@
+import type { Pool } from "pg";
+import type { PgBoss } from "pg-boss";
+import { explainError } from "./explain-error.js";
+import { inspect, migrate } from "./migrations/migrate.js";
+import type { Settings } from "./options.js";
+import { Sql, transaction } from "./sql.js";
+import { startBoss } from "./start-boss.js";
+
+type Work<Answer> = (sql: Sql, boss: PgBoss) => Promise<Answer>;
+
+interface Opened {
+  readonly pool: Pool;
+  readonly boss: PgBoss;
+  close(): Promise<void>;
+}
+
+async function ownPool(connectionString: string): Promise<Pool> {
+  return new (await import("pg")).Pool({
+    connectionString,
+    fallback_application_name: "spotcheck",
+    allowExitOnIdle: true,
+    keepAlive: true,
+    connectionTimeoutMillis: 10_000,
+    query_timeout: 60_000,
+  });
+}
+
+async function open(settings: Settings): Promise<Opened> {
+  const { source, schema } = settings;
+  const pool = typeof source === "string" ? await ownPool(source) : (source as Pool);
+  // The pool replaces an idle connection that it lost, but an unheard event would end the process.
+  const ignore = (): void => {};
+  pool.on("error", ignore);
+  let boss: PgBoss | undefined;
+  async function close(): Promise<void> {
+    await boss?.stop({ graceful: false });
+    if (pool === source) pool.off("error", ignore);
+    else await pool.end();
+  }
+
+  try {
+    const sql = new Sql(pool, schema);
+    const found = await inspect(sql, settings);
+    boss = await startBoss(sql, schema, found);
+    if (!found.isCurrent) await transaction(pool, schema, (locked) => migrate(locked, settings));
+    return { pool, boss, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** Connects and migrates on first use. After a failure, the next use tries again. */
+export class Connection {
+  readonly #settings: Settings;
+  readonly #calls = new Set<Promise<unknown>>();
+  #opening: Promise<Opened> | undefined;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  read<Answer>(work: (sql: Sql) => Promise<Answer>): Promise<Answer> {
+    return this.#call(({ pool }) => work(new Sql(pool, this.#settings.schema)));
+  }
+
+  /** Runs `work` in a transaction. */
+  write<Answer>(work: Work<Answer>): Promise<Answer> {
+    const { schema } = this.#settings;
+    return this.#call(({ pool, boss }) => transaction(pool, schema, (sql) => work(sql, boss)));
+  }
+
+  async close(): Promise<void> {
+    const opening = this.#opening;
+    this.#opening = undefined;
+    // A pool that is ended never serves the calls that still wait for a connection.
+    await Promise.allSettled(this.#calls);
+    await (await opening?.catch(() => undefined))?.close();
+  }
+
+  async #call<Answer>(work: (opened: Opened) => Promise<Answer>): Promise<Answer> {
+    const call = this.#open().then(work);
+    this.#calls.add(call);
+    try {
+      return await call;
+    } catch (error) {
+      throw explainError(error);
+    } finally {
+      this.#calls.delete(call);
+    }
+  }
+
+  #open(): Promise<Opened> {
+    if (this.#opening) return this.#opening;
+    const opening = open(this.#settings);
+    this.#opening = opening;
+    opening.catch(() => {
+      if (this.#opening === opening) this.#opening = undefined;
+    });
+    return opening;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Store } from "@spotcheck/core";
+import { Connection } from "./connection.js";
+import { addCounts, totalCounts } from "./counts.js";
+import { erase } from "./erase.js";
+import { claim, finish, release } from "./leases.js";
+import { type PostgresStoreOptions, readOptions } from "./options.js";
+import { prune } from "./prune.js";
+import { queueRows } from "./queue.js";
+import { addResult, resultPage, unseenResults } from "./results.js";
+import { postgresReview } from "./review.js";
+import { admit, getRun, requeue } from "./runs.js";
+import { readState, writeState } from "./state.js";
+
+/** A store for a fleet. It connects and migrates on first use, and goes by the database's clock. */
+export function postgresStore(options: PostgresStoreOptions): Required<Store> {
+  const db = new Connection(readOptions(options));
+  return {
+    now: () => db.read((sql) => sql.now()),
+    admit: (admissions) => db.write((sql, boss) => admit(sql, boss, admissions)),
+    getRun: (key) => db.read((sql) => getRun(sql, key)),
+
+    claim: (request) => db.write((sql) => claim(sql, request)),
+    settle: (job, result) =>
+      db.write(async (sql, boss) => {
+        if (!(await finish(sql, boss, job))) return false;
+        await addResult(sql, result);
+        return true;
+      }),
+    release: (job, given) => db.write((sql, boss) => release(sql, boss, job, given)),
+    queue: (filter) => db.read((sql) => queueRows(sql, filter?.tenantId)),
+
+    results: (query) => db.read((sql) => resultPage(sql, query)),
+    unseenResults: (limit) => db.read((sql) => unseenResults(sql, limit)),
+
+    readState: (query) => db.read((sql) => readState(sql, query)),
+    writeState: (changes, seen = []) => db.write((sql) => writeState(sql, changes, seen)),
+
+    addCounts: (counts) => db.write((sql) => addCounts(sql, counts)),
+    counts: (query) => db.read((sql) => totalCounts(sql, query)),
+    close: () => db.close(),
+
+    maintenance: {
+      requeue: (jobs) => db.write((sql, boss) => requeue(sql, boss, jobs)),
+      prune: (request) => db.write((sql) => prune(sql, request)),
+      erase: (target) => erase(db, target),
+    },
+    review: postgresReview(db),
+  };
+}

@@ -1,0 +1,89 @@
+import {
+  type Page,
+  parseCursor,
+  type Result,
+  type ResultQuery,
+  type StoredResult,
+  storeHash,
+  toPage,
+} from "@spotcheck/core";
+import { Conditions } from "./conditions.js";
+import type { Sql } from "./sql.js";
+
+interface ResultRow {
+  result_id: string;
+  superseded: boolean;
+  facts: string;
+  texts?: string;
+}
+
+const BRIEF = "id::text AS result_id, superseded, facts";
+
+function fromRow({ result_id: id, superseded, facts, texts }: ResultRow): StoredResult {
+  return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), { id, superseded });
+}
+
+export async function addResult(sql: Sql, result: Result): Promise<void> {
+  const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
+  const { tenantId, runId, agentName, judge, version } = result;
+  // Comparing the judge as text keeps a planner with stale statistics on the index by run.
+  await sql.rows(
+    `WITH earlier AS (
+       UPDATE $own.results SET superseded = true WHERE run = $1 AND judge::text = $5::uuid::text
+     ), added AS (
+       INSERT INTO $own.results (run, tenant, run_id, agent, judge, version, status, score,
+         completed_at, judged_at, facts, texts)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id
+     )
+     INSERT INTO $own.unseen_results SELECT id FROM added`,
+    storeHash(tenantId, runId),
+    ...[tenantId, runId, agentName, judge, version].map((name) => storeHash(name)),
+    result.status,
+    result.score,
+    result.completedAt,
+    Math.floor(result.judgedAt),
+    JSON.stringify(facts),
+    JSON.stringify({ reason, details, reply }),
+  );
+}
+
+export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<StoredResult>> {
+  const { from, to, cursor } = query;
+  const where = new Conditions()
+    .ofRun(query.tenantId, query.runId)
+    .hashed("agent", query.agentName)
+    .hashed("judge", query.judge)
+    .hashed("version", query.version)
+    .add("status = ?", query.status)
+    .add("completed_at >= ?", from && Math.ceil(from))
+    .add("completed_at < ?", to && Math.ceil(to));
+  if (!query.includeSuperseded) where.add("NOT superseded");
+
+  const after = cursor === undefined ? undefined : parseCursor(cursor);
+  const { score, completedAt, id } = after ?? {};
+  let order = "completed_at DESC, id DESC";
+  if (query.order === "newest") {
+    where.add("(completed_at, id) < (?, ?)", completedAt, id);
+  } else {
+    where.add("score IS NOT NULL").add("score >= ?", score);
+    where.add("(score > ? OR (completed_at, id) < (?, ?))", score, completedAt, id);
+    // "+ 0" rules out the indexes by score: sorting one window costs the same for any history.
+    order = `${from === undefined ? "score" : "score + 0"}, ${order}`;
+  }
+  const rows = await sql.rows<ResultRow>(
+    `SELECT ${BRIEF} ${query.brief ? "" : ", texts"} FROM $own.results
+     WHERE ${where} ORDER BY ${order} LIMIT $${where.values.length + 1}`,
+    ...where.values,
+    query.limit + 1,
+  );
+  return toPage(rows.map(fromRow), query.limit);
+}
+
+export async function unseenResults(sql: Sql, limit: number): Promise<StoredResult[]> {
+  const rows = await sql.rows<ResultRow>(
+    `SELECT ${BRIEF}, texts FROM $own.results
+     WHERE id = ANY(ARRAY(SELECT id FROM $own.unseen_results ORDER BY id LIMIT $1)) ORDER BY id`,
+    limit,
+  );
+  return rows.map(fromRow);
+}

@@ -1,0 +1,80 @@
+import type { Pool } from "pg";
+import type { Db } from "pg-boss";
+
+const MAX_TRIES = 3;
+const LOCKS_PER_KIND = 256;
+
+// The timeout frees the locks of a process that froze, or lost its network, in a transaction.
+const BEGIN = `
+  BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'`;
+
+const ignore = (): void => {};
+
+/** Runs statements on a pool, or within one transaction. */
+export class Sql implements Db {
+  readonly #target: Pick<Pool, "query">;
+  readonly #schema: string;
+
+  constructor(target: Pick<Pool, "query">, schema: string) {
+    this.#target = target;
+    this.#schema = schema;
+  }
+
+  /** `$own` in the text stands for our schema, and `$queue` for pg-boss's. */
+  async rows<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
+    const named = text
+      .replaceAll("$own", `"${this.#schema}"`)
+      .replaceAll("$queue", `${this.#schema}_queue`);
+    return (await this.executeSql(named, values)).rows as Row[];
+  }
+
+  /** How pg-boss runs its statements. */
+  executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> {
+    return this.#target.query(text, values);
+  }
+
+  async now(): Promise<number> {
+    const [row] = await this.rows<{ now: string }>("SELECT $own.now_ms() AS now");
+    return Number(row?.now);
+  }
+
+  /**
+   * Locks hashes until the transaction ends, whether or not they have a row yet. They share a few
+   * locks, since the server has room for few, and take them in order, which rules out deadlock.
+   */
+  async lock(kind: string, hashes: readonly string[]): Promise<void> {
+    if (hashes.length === 0) return;
+    const locks = new Set(
+      hashes.map((hash) => Number.parseInt(hash.slice(0, 4), 16) % LOCKS_PER_KIND),
+    );
+    await this.rows(
+      "SELECT pg_advisory_xact_lock(hashtext($1), lock) FROM unnest($2::int[]) AS lock",
+      `${this.#schema}.${kind}`,
+      [...locks].sort((a, b) => a - b),
+    );
+  }
+}
+
+/** Runs `work` in a transaction, and again if the server chose it as the loser of a deadlock. */
+export async function transaction<Answer>(
+  pool: Pool,
+  schema: string,
+  work: (sql: Sql) => Promise<Answer>,
+): Promise<Answer> {
+  for (let tries = 1; ; tries++) {
+    const client = await pool.connect();
+    // A lost connection also fails the statement, but an unheard event would end the process.
+    client.on("error", ignore);
+    try {
+      await client.query(BEGIN);
+      const answer = await work(new Sql(client, schema));
+      await client.query("COMMIT");
+      client.off("error", ignore).release();
+      return answer;
+    } catch (error) {
+      // Dropping the connection rolls back, even when the server does not answer.
+      client.release(true);
+      if ((error as { code?: string }).code !== "40P01" || tries === MAX_TRIES) throw error;
+    }
+  }
+}

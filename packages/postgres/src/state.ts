@@ -1,0 +1,63 @@
+import { type StateChange, type StateEntry, type Store, storeHash } from "@spotcheck/core";
+import type { Sql } from "./sql.js";
+
+export async function readState(
+  sql: Sql,
+  query: Parameters<Store["readState"]>[0],
+): Promise<StateEntry[]> {
+  const rows = await sql.rows<StateEntry & { value: string }>(
+    `SELECT key, value, revision FROM $own.state
+     WHERE ${"keys" in query ? "hash = ANY($1)" : "key ^@ $1"}`,
+    "keys" in query ? query.keys.map((key) => storeHash(key)) : query.prefix,
+  );
+  return rows.map((row) => ({ ...row, value: JSON.parse(row.value) }));
+}
+
+async function areCurrent(sql: Sql, changes: readonly StateChange[]): Promise<boolean> {
+  if (changes.length === 0) return true;
+  const hashes = changes.map(({ key }) => storeHash(key));
+  await sql.lock("state", hashes);
+  const rows = await sql.rows<Omit<StateEntry, "value">>(
+    "SELECT key, revision FROM $own.state WHERE hash = ANY($1)",
+    hashes,
+  );
+  const revisions = new Map(rows.map(({ key, revision }) => [key, revision]));
+  return changes.every(({ key, expected }) => revisions.get(key) === expected);
+}
+
+async function areUnseen(sql: Sql, ids: readonly string[]): Promise<boolean> {
+  if (ids.length === 0) return true;
+  const locked = await sql.rows(
+    "SELECT 1 FROM $own.unseen_results WHERE id = ANY($1) ORDER BY id FOR UPDATE",
+    ids,
+  );
+  return locked.length === new Set(ids).size;
+}
+
+export async function writeState(
+  sql: Sql,
+  changes: readonly StateChange[],
+  seenResultIds: readonly string[],
+): Promise<boolean> {
+  if (!(await areCurrent(sql, changes)) || !(await areUnseen(sql, seenResultIds))) return false;
+  const last = [...new Map(changes.map((change) => [change.key, change])).values()];
+  await sql.rows(
+    `WITH changes (hash, key, tenant, value) AS (
+       SELECT * FROM unnest($1::uuid[], $2::text[], $3::uuid[], $4::text[])
+     ), seen AS (
+       DELETE FROM $own.unseen_results WHERE id = ANY($5)
+     ), deleted AS (
+       DELETE FROM $own.state WHERE hash = ANY(ARRAY(SELECT hash FROM changes WHERE value IS NULL))
+     )
+     INSERT INTO $own.state (hash, key, tenant, value, revision)
+     SELECT *, gen_random_uuid() FROM changes WHERE value IS NOT NULL
+     ON CONFLICT (hash) DO UPDATE
+     SET tenant = excluded.tenant, value = excluded.value, revision = excluded.revision`,
+    last.map(({ key }) => storeHash(key)),
+    last.map(({ key }) => key),
+    last.map(({ tenantId }) => (tenantId === undefined ? null : storeHash(tenantId))),
+    last.map(({ value }) => JSON.stringify(value) ?? null),
+    seenResultIds,
+  );
+  return true;
+}
