@@ -1,0 +1,176 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { inspect, promisify } from "node:util";
+import pg from "pg";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { postgresBin, postgresUrl } from "../../../tests/support/outside.js";
+import { runNode } from "../../../tests/support/run-node.js";
+import { scratchDir } from "../../../tests/support/scratch.js";
+import { admission, claim, settle } from "../../../tests/support/store-samples.js";
+import { admin, scratchSchema } from "../test/database.js";
+import { type PostgresStoreOptions, postgresStore } from "./index.js";
+
+const connectionString = postgresUrl ?? "";
+const failureOf = (call: Promise<unknown>) =>
+  call.then(
+    () => expect.unreachable(),
+    (error) => error,
+  );
+const schemasLike = async (schema: string) =>
+  (await admin.query("SELECT 1 FROM pg_namespace WHERE nspname ^@ $1", [schema])).rowCount;
+
+function open(options: PostgresStoreOptions) {
+  const store = postgresStore(options);
+  onTestFinished(store.close);
+  return store;
+}
+
+describe("options", () => {
+  it.each([
+    [{}, /either a connectionString or a pool/],
+    [{ connectionString: "postgres://a", pool: new pg.Pool() }, /either/],
+    [{ connectionString: "spotcheck.db" }, /must be a URL/],
+    [{ pool: new pg.Client() }, /not a Client/],
+    [{ connectionString: "postgres://a", schema: 'a"; --' }, /schema must be/],
+    [{ connectionString: "postgres://a", schema: "a".repeat(45) }, /schema must be/],
+  ])("refuses bad ones (%#)", (options, message) => {
+    expect(() => postgresStore(options as never)).toThrow(message);
+  });
+
+  it("keeps a malformed URL out of its error", async () => {
+    const store = open({ connectionString: "postgres://me:hunter2@127.0.0.1:port/db" });
+    const error = await failureOf(store.now());
+    expect(error.code).toBe("invalid-config");
+    expect(inspect(error)).not.toContain("hunter2");
+  });
+});
+
+describe.skipIf(!postgresUrl)("on a server", () => {
+  it("goes by the database's clock, not the process's", async () => {
+    const store = open({ connectionString, schema: scratchSchema() });
+    await store.now();
+    const real = Date.now();
+    vi.useFakeTimers({ toFake: ["Date"], now: 0 });
+    onTestFinished(() => void vi.useRealTimers());
+    await store.admit([admission("a")]);
+    expect((await claim(store))[0]?.ageMs).toBeLessThan(60_000);
+    expect(Math.abs((await store.now()) - real)).toBeLessThan(60_000);
+  });
+
+  it("works on the user's pool of one connection, and never ends it", async () => {
+    const pool = new pg.Pool({ connectionString, max: 1 });
+    onTestFinished(() => pool.end());
+    const store = open({ pool, schema: scratchSchema() });
+    await Promise.all(["a", "b"].map((id) => store.admit([admission(id)])));
+    for (const job of await claim(store)) expect(await settle(store, job)).toBe(true);
+    await store.close();
+    expect((await pool.query("SELECT 1 AS one")).rows).toEqual([{ one: 1 }]);
+    expect(pool.listenerCount("error")).toBe(0);
+  });
+
+  it("lets calls under way finish when it closes", async () => {
+    const store = open({ connectionString, schema: scratchSchema() });
+    const calls = Array.from({ length: 30 }, (_, index) => store.admit([admission(`${index}`)]));
+    await store.close();
+    expect((await Promise.all(calls)).flat()).toEqual(Array(30).fill("admitted"));
+  });
+
+  it("admits a run and queues its job together or not at all, and quotes no row", async () => {
+    const schema = scratchSchema();
+    const store = open({ connectionString, schema });
+    const capped = { ...admission("a", "private words"), caps: [{ key: "k", limit: 1 }] };
+    await store.now();
+    for (const table of [`${schema}_queue.job`, `${schema}.runs`]) {
+      await admin.query(`ALTER TABLE ${table} ADD CONSTRAINT broken CHECK (false)`);
+      const error = await failureOf(store.admit([capped]));
+      expect(error.code).toBe("store-unavailable");
+      expect(inspect(error)).not.toContain("private words");
+      await admin.query(`ALTER TABLE ${table} DROP CONSTRAINT broken`);
+    }
+    expect(await store.admit([capped])).toEqual(["admitted"]);
+    expect(await claim(store)).toHaveLength(1);
+  });
+
+  it("refuses a newer schema, and leaves it so", async () => {
+    const schema = scratchSchema();
+    await open({ connectionString, schema }).now();
+    await admin.query(`UPDATE ${schema}.spotcheck_format SET version = 99`);
+    const error = await failureOf(open({ connectionString, schema }).now());
+    expect([error.code, error.message]).toEqual([
+      "store-incompatible",
+      expect.stringMatching(/99/),
+    ]);
+    const { rows } = await admin.query(`SELECT version FROM ${schema}.spotcheck_format`);
+    expect(rows).toEqual([{ version: 99 }]);
+  });
+
+  it("refuses a schema with other tables, and takes an empty one", async () => {
+    const schema = scratchSchema();
+    const store = open({ connectionString, schema });
+    await admin.query(`CREATE SCHEMA ${schema} CREATE TABLE orders (id int)`);
+    await expect(store.now()).rejects.toThrow(/holds other tables/);
+    expect(await schemasLike(schema)).toBe(1);
+    await admin.query(`DROP TABLE ${schema}.orders`);
+    expect(await store.queue()).toEqual([]);
+  });
+
+  it("creates nothing with migrate: false", async () => {
+    const schema = scratchSchema();
+    const reader = open({ connectionString, schema, migrate: false });
+    await expect(reader.queue()).rejects.toThrow(/has no Spotcheck store/);
+    expect(await schemasLike(schema)).toBe(0);
+    await open({ connectionString, schema }).now();
+    expect(await reader.queue()).toEqual([]);
+  });
+
+  it("migrates once when many start together", async () => {
+    const schema = scratchSchema();
+    const stores = Array.from({ length: 12 }, () => open({ connectionString, schema }));
+    const statuses = await Promise.all(stores.map((store) => store.admit([admission("a")])));
+    expect(statuses.flat().filter((status) => status === "admitted")).toHaveLength(1);
+  });
+
+  it("holds the cap across processes, which exit without closing", async () => {
+    const script = new URL("../test/racer.ts", import.meta.url);
+    const args = [connectionString, scratchSchema()];
+    const exits = await Promise.all([1, 2, 3, 4].map(() => runNode(script, args)));
+    expect(exits.map(({ code, stderr }) => [code, stderr])).toEqual(Array(4).fill([0, ""]));
+    const counts = exits.map(({ stdout }) => JSON.parse(stdout));
+    expect(counts.reduce((sum, { admitted }) => sum + admitted, 0)).toBe(50);
+    expect(counts.reduce((sum, { settled }) => sum + settled, 0)).toBe(50);
+  });
+});
+
+it.skipIf(!postgresBin)("goes on by itself after the server stops or crashes", async () => {
+  const directory = scratchDir();
+  const script = fileURLToPath(new URL("../../../scripts/postgres", import.meta.url));
+  const server = async (command: string) =>
+    (await promisify(execFile)(script, [command, directory])).stdout.trim();
+  const url = (await server("start")).replace("@", ":hunter2@");
+  onTestFinished(async () => void (await server("stop")));
+  await server("stop");
+  const store = open({ connectionString: url });
+  await expect(store.now()).rejects.toThrow(/ECONNREFUSED/);
+  await server("start");
+  await store.now();
+
+  const admitted: string[] = [];
+  for (const ending of ["stop", "crash"]) {
+    const writers = [1, 2, 3].map(async (writer) => {
+      for (let index = 0; ; index++) {
+        await store.admit([admission(`${ending}-${writer}-${index}`)]);
+        admitted.push(`${ending}-${writer}-${index}`);
+      }
+    });
+    const failures = Promise.all(writers.map(failureOf));
+    await vi.waitUntil(() => admitted.at(-1)?.startsWith(ending), { timeout: 30_000 });
+    await server(ending);
+    for (const error of await failures) {
+      expect(error.code).toBe("store-unavailable");
+      expect(inspect(error)).not.toContain("hunter2");
+    }
+    await server("start");
+  }
+  const queued = (await claim(store, 100_000)).map((job) => job.run.id);
+  expect(queued).toEqual(expect.arrayContaining(admitted));
+});
