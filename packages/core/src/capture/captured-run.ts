@@ -103,7 +103,9 @@ export class CapturedRun {
   #setSent(step: Step, sent: CallInput): void {
     const hasTools = this.#steps.some((other) => other !== step && other.sent.tools);
     step.sent = this.#copy(
-      step === this.#steps[0] ? sent : { messages: sinceLastAnswer(sent.messages), tools: hasTools ? undefined : sent.tools },
+      step === this.#steps[0]
+        ? sent
+        : { messages: sinceLastAnswer(sent.messages), tools: hasTools ? undefined : sent.tools },
     );
   }
 

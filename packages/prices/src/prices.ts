@@ -1,0 +1,72 @@
+import { calcPrice } from "@pydantic/genai-prices";
+import { type Prices, SpotcheckError, type Usage } from "@spotcheck/core";
+import { z } from "zod";
+
+/** US dollars for a million tokens. */
+export interface ModelPrice {
+  inputPerMillion: number;
+  outputPerMillion: number;
+  /** Default: `inputPerMillion`. */
+  cacheReadPerMillion?: number | undefined;
+  /** Default: `inputPerMillion`. */
+  cacheWritePerMillion?: number | undefined;
+}
+
+export interface PricesOptions {
+  /** By `"provider:modelId"`, or `"provider:*"` for all of a provider's. They win over the list. */
+  overrides?: Readonly<Record<string, ModelPrice>> | undefined;
+}
+
+const usd = z.number().nonnegative();
+const optionsSchema = z.strictObject({
+  overrides: z
+    .record(
+      z.string().includes(":"),
+      z.strictObject({
+        inputPerMillion: usd,
+        outputPerMillion: usd,
+        cacheReadPerMillion: usd.optional(),
+        cacheWritePerMillion: usd.optional(),
+      }),
+      { error: 'Name each model as "provider:modelId".' },
+    )
+    .default({}),
+});
+
+function costAt(price: ModelPrice, usage: Usage): number {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
+  const { inputPerMillion: input, outputPerMillion: output } = price;
+  const millionths =
+    Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * input +
+    cacheReadTokens * (price.cacheReadPerMillion ?? input) +
+    cacheWriteTokens * (price.cacheWritePerMillion ?? input) +
+    outputTokens * output;
+  return millionths / 1e6;
+}
+
+function listedCost(providerId: string, modelId: string, usage: Usage): number | undefined {
+  const tokens = {
+    input_tokens: usage.inputTokens,
+    output_tokens: usage.outputTokens,
+    cache_read_tokens: usage.cacheReadTokens ?? 0,
+    cache_write_tokens: usage.cacheWriteTokens ?? 0,
+  };
+  const listed = calcPrice(tokens, modelId, { providerId });
+  // The list has models with no price at all, which it adds up to 0. That is unknown, not free.
+  return listed?.model_price.input_mtok === undefined ? undefined : listed.total_price;
+}
+
+/** The price list that ships with `@pydantic/genai-prices`. It makes no request. */
+export function prices(options: PricesOptions = {}): Prices {
+  const parsed = optionsSchema.safeParse(options);
+  if (!parsed.success) {
+    throw new SpotcheckError("invalid-config", `prices: ${z.prettifyError(parsed.error)}`);
+  }
+  const { overrides } = parsed.data;
+  return {
+    costUsd({ provider, modelId }, usage) {
+      const own = overrides[`${provider}:${modelId}`] ?? overrides[`${provider}:*`];
+      return own ? costAt(own, usage) : listedCost(provider, modelId, usage);
+    },
+  };
+}
