@@ -29,7 +29,11 @@ export const CHECKS = {
   "empty-response": about("The user got an answer", "Nothing", "Never"),
   "ended-mid-task": about("The run did not stop half-way", "Nothing", "There is no output"),
   "repeated-output": about("The agent does not repeat itself", "Text", NO_TEXT),
-  "output-schema": about("The answer fits a schema", "A Standard Schema", "Never"),
+  "output-schema": about(
+    "The answer fits a schema",
+    "A Standard Schema",
+    "Only redacted values are refused",
+  ),
   patterns: about("The answer has, or lacks, given text", "Patterns", "Never"),
   "secret-leaks": about("No key or token is shown to the user", "Text", NO_TEXT),
   "personal-data-leaks": about(

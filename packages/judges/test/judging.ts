@@ -1,22 +1,26 @@
 import { readFileSync } from "node:fs";
-import type { Judge, Run } from "@spotcheck/core";
+import {
+  createSpotcheck,
+  type Judge,
+  memoryStore,
+  type Run,
+  type SpotcheckConfig,
+} from "@spotcheck/core";
 import { dataDir } from "../../../tests/support/outside.js";
-import { recordRun } from "../../core/src/run/record.js";
-import { snapshotRun } from "../../core/src/run/snapshot.js";
 
-export async function judged(judge: Judge, fields: Partial<Run>) {
-  const given = { id: "run-1", agentName: "support", messages: "Hello", ...fields };
-  const run = recordRun(snapshotRun(given).run, 0);
-  const { inputs } = run;
-  const signal = new AbortController().signal;
-  const verdict = await judge.evaluate(inputs, {
-    run,
-    signal,
-    generate: (model, request) => model.generate(request, { signal }),
+/** The result of one attempt by one judge. */
+export async function judged(judge: Judge, run: Partial<Run>, config: SpotcheckConfig = {}) {
+  const store = memoryStore();
+  const spotcheck = createSpotcheck({ judges: [judge], maxAttempts: 1, store, ...config });
+  const [result] = await spotcheck.evaluate({
+    id: "run-1",
+    agentName: "support",
+    messages: "Hello",
+    ...run,
   });
-  return "skip" in verdict
-    ? { status: "skipped", score: null, reason: verdict.skip }
-    : { status: "scored", ...verdict };
+  await spotcheck.close();
+  // A failure has no score either, and must not pass for a skip.
+  return result.status === "failed" ? { ...result, score: undefined } : result;
 }
 
 export const says = (content: string) => ({ role: "assistant", content });

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../json.js";
 import type { JudgeContext } from "../judge/judge.js";
+import { JudgeError } from "../judge/judge-error.js";
 import type { JudgeModel } from "../judge/model.js";
 import { ModelError } from "../judge/model-error.js";
 import { type Block, type Fitted, fit } from "./fit.js";
@@ -23,6 +24,12 @@ export function transcriptRoom(model: JudgeModel, { system, maxPromptChars }: Qu
   return Math.floor(limit) - system.length - MARKER_CHARS;
 }
 
+/** A replay-only cache holds only the prompt that fitted, so a miss has to retrace the halving. */
+function smallerMayDo(error: unknown): boolean {
+  if (error instanceof JudgeError) return error.code === "cache-miss";
+  return error instanceof ModelError && error.kind === "prompt-too-long";
+}
+
 /** One model's verdict. Characters only estimate tokens, so a prompt that is refused is halved. */
 export async function ask(
   model: JudgeModel,
@@ -38,8 +45,8 @@ export async function ask(
       const reply = await context.generate(model, { system, prompt, schema });
       return { ...readReply(reply, { model, labels, transcript: prompt }), clipped };
     } catch (error) {
-      const tooLong = error instanceof ModelError && error.kind === "prompt-too-long";
-      if (!tooLong || shrinks === MAX_SHRINKS || prompt.length <= MIN_TRANSCRIPT_CHARS) throw error;
+      const canShrink = shrinks < MAX_SHRINKS && prompt.length > MIN_TRANSCRIPT_CHARS;
+      if (!canShrink || !smallerMayDo(error)) throw error;
       room = Math.max(MIN_TRANSCRIPT_CHARS, Math.floor(prompt.length / 2));
     }
   }

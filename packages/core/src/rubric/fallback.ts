@@ -7,16 +7,11 @@ export function causeOf(error: unknown): string {
   return error instanceof ModelError ? error.kind : "postponed";
 }
 
-function precedence(error: unknown): number {
-  if (error instanceof JudgeError) return error.retryable ? 3 : 2;
-  if (error instanceof ModelError) return error.retryable ? 3 : 0;
-  return 1;
+function isFinal(error: unknown): boolean {
+  return (error instanceof JudgeError || error instanceof ModelError) && !error.retryable;
 }
 
-/**
- * The error to report when both models fail: one that earns another attempt, if any. A paid reply
- * outranks a postponement, which uses no attempt and so would buy that reply again without end.
- */
+/** The error to report when both models fail: one that keeps the job alive, if either does. */
 export function decisiveError(first: unknown, second: unknown): unknown {
-  return precedence(second) > precedence(first) ? second : first;
+  return isFinal(first) && !isFinal(second) ? second : first;
 }

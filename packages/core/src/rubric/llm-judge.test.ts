@@ -51,6 +51,7 @@ it.each([
   [withRubric({ labels: { poor, top: { ...poor, score: 101 } } }), "top.score must be a number"],
   [withRubric({ labels: { a: { ...poor, score: 1 }, b: { ...poor, score: 0 } } }), "write 100"],
   [withRubric({ examples: [{ run: "a", justification: "b", label: "ok" }] }), 'the label "ok"'],
+  [{ examples: [] } as object, 'no option "examples"'],
   [{ model: "gpt-5" as never }, "needs a JudgeModel"],
   [{ maxPromptChars: Number.NaN }, "whole number"],
   [{ fallback: scriptedModel("", { maxPromptChars: 900 }) }, "no room for the run"],
@@ -143,8 +144,8 @@ describe("a fallback", () => {
     [postponed, postponed, { message: "Wait." }],
     [new ModelError("auth", "No key."), postponed, { message: "Wait." }],
     [refusal, down, { kind: "unavailable" }],
-    [postponed, "Fine.", { code: "invalid-reply" }],
-    [refusal, postponed, { code: "refused" }],
+    ["Fine.", refusal, { code: "invalid-reply" }],
+    [refusal, tooLong, { code: "refused" }],
   ])("that fails too reports the error that decides the job (%#)", async (first, second, error) => {
     const judge = judgeSaying(first, { fallback: scriptedModel(second) });
     await expect(attempt(judge)).rejects.toMatchObject(error);

@@ -52,13 +52,27 @@ function versionFor(rubric: Rubric, question: Question, models: JudgeModel[]): s
 
 /** A judge that has a model choose one of a rubric's labels. Throws on a bad rubric. */
 export function llmJudge(options: LlmJudgeOptions): Judge {
-  const { name, model, fallback, sampleRate } = options;
-  const rubric = parseRubric(options.rubric, name);
+  const {
+    name,
+    model,
+    rubric: given,
+    fallback,
+    maxPromptChars,
+    sampleRate,
+    description,
+    ...rest
+  } = options;
+  const [stray] = Object.keys(rest);
+  if (stray !== undefined) {
+    const message = `llmJudge has no option "${stray}". Does it belong inside rubric?`;
+    throw new SpotcheckError("invalid-config", message);
+  }
+  const rubric = parseRubric(given, name);
   const question: Question = deepFreeze({
     system: instructionsFor(rubric),
     schema: replySchemaFor(rubric),
     labels: Object.keys(rubric.labels),
-    maxPromptChars: options.maxPromptChars ?? DEFAULT_MAX_PROMPT_CHARS,
+    maxPromptChars: maxPromptChars ?? DEFAULT_MAX_PROMPT_CHARS,
   });
   const models = fallback ? [model, fallback] : [model];
   const problem = models.map((each) => problemWith(each, question)).find(Boolean);
@@ -89,7 +103,13 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
     return { score, label, reason: justification, ...(details && { details }) };
   }
 
-  const description = options.description ?? rubric.question;
   const version = versionFor(rubric, question, models);
-  return defineJudge({ name, version, description, models, sampleRate, evaluate });
+  return defineJudge({
+    name,
+    version,
+    description: description ?? rubric.question,
+    models,
+    sampleRate,
+    evaluate,
+  });
 }

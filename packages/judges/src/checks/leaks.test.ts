@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { judged, says, step } from "../../test/judging.js";
-import { personalDataLeaks, secretLeaks } from "../index.js";
+import { personalDataLeaks, redactor, secretLeaks } from "../index.js";
 
 const key = `sk-proj-${"a1B2".repeat(10)}`;
 
@@ -32,10 +32,15 @@ it("passes personal data that came from the user, the system prompt or the allow
   expect(result.score).toBe(100);
 });
 
-it("takes a redactor's placeholder for a leak, and skips where it cannot tell whose it is", async () => {
-  expect((await judged(secretLeaks(), { response: "[REDACTED_SECRET]" })).score).toBe(0);
-  const response = "Sent to [REDACTED_EMAIL].";
-  expect((await judged(personalDataLeaks(), { response })).score).toBe(0);
-  const echoed = await judged(personalDataLeaks(), { messages: "[REDACTED_EMAIL]", response });
+it("still sees a leak behind the redactor, and skips where it cannot tell whose it is", async () => {
+  const config = { redact: redactor() };
+  expect((await judged(secretLeaks(), { response: key }, config)).score).toBe(0);
+  const response = "Sent to ann@example.com.";
+  expect((await judged(personalDataLeaks(), { response }, config)).score).toBe(0);
+  const echoed = await judged(
+    personalDataLeaks(),
+    { messages: "ann@example.com", response },
+    config,
+  );
   expect(echoed.status).toBe("skipped");
 });

@@ -2,6 +2,7 @@ import { defineJudge, type Judge } from "@spotcheck/core";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { z } from "zod";
 import { CHECKS } from "../about.js";
+import { holdsPlaceholder } from "../sensitive/find.js";
 import { fingerprint, type JudgeOptions, parseSettings } from "../settings.js";
 import { passUnless } from "./check.js";
 
@@ -44,9 +45,17 @@ function parseAnswer(text: string): { value: unknown } | undefined {
   }
 }
 
-function describe({ path = [], message }: StandardSchemaV1.Issue): string {
-  const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
-  return `${keys.join(".") || "The answer"}: ${message}.`;
+function keysOf({ path = [] }: StandardSchemaV1.Issue): string[] {
+  return path.map((step) => String(typeof step === "object" ? step.key : step));
+}
+
+function describe(issue: StandardSchemaV1.Issue): string {
+  return `${keysOf(issue).join(".") || "The answer"}: ${issue.message}.`;
+}
+
+function isRedacted(answer: unknown, issue: StandardSchemaV1.Issue): boolean {
+  const value = keysOf(issue).reduce((inside, key) => Object(inside)[key], answer);
+  return typeof value === "string" && holdsPlaceholder(value);
 }
 
 /** Fails a run whose final answer is not JSON that fits the schema. A code fence is allowed. */
@@ -60,7 +69,11 @@ export function outputSchema(options: OutputSchemaOptions): Judge {
       const answer = format === "text" ? { value: text } : parseAnswer(text);
       if (!answer) return passUnless(["The answer is not JSON."], { issues: 1 });
       const { issues = [] } = await schema["~standard"].validate(answer.value);
-      return passUnless(issues.map(describe), { issues: issues.length });
+      const real = issues.filter((issue) => !isRedacted(answer.value, issue));
+      if (real.length === 0 && issues.length > 0) {
+        return { skip: "The only values that the schema refuses were redacted." };
+      }
+      return passUnless(real.map(describe), { issues: real.length });
     },
   });
 }

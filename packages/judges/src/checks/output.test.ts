@@ -8,6 +8,7 @@ import {
   latencyBudget,
   outputSchema,
   patterns,
+  redactor,
   repeatedOutput,
   stepBudget,
   tokenBudget,
@@ -115,6 +116,14 @@ it("output-schema checks plain text, and refuses what is no Standard Schema", as
   const judge = outputSchema({ schema: z.enum(["yes", "no"]), format: "text" });
   expect((await judged(judge, { response: "yes" })).score).toBe(100);
   expect(() => outputSchema({ schema: { type: "object" } as never })).toThrow("Standard Schema");
+});
+
+it("output-schema does not blame the agent for a value that was redacted", async () => {
+  const judge = outputSchema({ schema: z.object({ to: z.email(), copies: z.number() }) });
+  const resultFor = (copies: unknown) =>
+    judged(judge, { response: JSON.stringify({ to: "a@b.co", copies }) }, { redact: redactor() });
+  expect((await resultFor(1)).status).toBe("skipped");
+  expect(await resultFor("1")).toMatchObject({ score: 0, details: { issues: 1 } });
 });
 
 describe("budgets", () => {

@@ -1,7 +1,8 @@
 import { type Judge, toolCalls } from "@spotcheck/core";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
-import { fingerprint, type JudgeOptions } from "../settings.js";
+import { holdsPlaceholder } from "../sensitive/find.js";
+import type { JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
 import { isError } from "./tool-errors.js";
 
@@ -24,8 +25,9 @@ export function toolLoops(options?: ToolLoopsOptions): Judge {
       const streaks = new Map<string, { outcome: string | undefined; length: number }>();
       let worst = { name: "", length: 0 };
       for (const { call, result } of calls) {
-        if (ignore.includes(call.name)) continue;
-        const key = fingerprint([call.name, call.arguments]);
+        const key = String(stringify([call.name, call.arguments]));
+        // Redaction makes different arguments look the same.
+        if (ignore.includes(call.name) || holdsPlaceholder(key)) continue;
         const outcome = isError(result) ? "error" : stringify(result?.response);
         const streak = streaks.get(key);
         const length = streak && streak.outcome === outcome ? streak.length + 1 : 1;

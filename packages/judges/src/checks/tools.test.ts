@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { dataDir } from "../../../../tests/support/outside.js";
 import { judged, says, step, tauBench, user } from "../../test/judging.js";
-import { toolErrors, toolLoops, toolUse } from "../index.js";
+import { redactor, toolErrors, toolLoops, toolUse } from "../index.js";
 
 describe("tool-errors", () => {
   it("fails on a result that starts with Error, without copying it", async () => {
@@ -55,6 +55,11 @@ describe("tool-loops", () => {
   it("passes paging, and polling that makes progress", async () => {
     expect(await scoreOf([1, 2, 3].map((page) => step("list", { page })))).toBe(100);
     expect(await scoreOf([1, 2, 3].map((done) => step("poll", {}, `${done}%`)))).toBe(100);
+  });
+
+  it("does not take calls that differed before redaction for a loop", async () => {
+    const response = ["a", "b", "c"].flatMap((who) => step("mail", { to: `${who}@example.com` }));
+    expect((await judged(toolLoops(), { response }, { redact: redactor() })).score).toBe(100);
   });
 
   it("takes errors that differ in wording for the same outcome", async () => {

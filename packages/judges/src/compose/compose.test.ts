@@ -1,8 +1,15 @@
-import { defineJudge, JudgeError, ModelError } from "@spotcheck/core";
-import { scriptedModel } from "@spotcheck/core/testing";
+import {
+  createSpotcheck,
+  defineJudge,
+  isSampled,
+  JudgeError,
+  ModelError,
+  memoryStore,
+} from "@spotcheck/core";
+import { manualClock, scriptedModel } from "@spotcheck/core/testing";
 import { describe, expect, it } from "vitest";
 import { judged, reply } from "../../test/judging.js";
-import { limit, panel, relevance, rubrics } from "../index.js";
+import { emptyResponse, limit, panel, relevance, rubrics } from "../index.js";
 
 const run = { response: "Hi." };
 
@@ -18,6 +25,21 @@ describe("limit", () => {
     expect([await scoreOf("sales", "pro"), await scoreOf("billing", "free")]).toEqual([null, null]);
     expect(model.requests).toEqual([]);
     expect(await scoreOf("billing", "pro")).toBe(100);
+  });
+
+  it("judges a lower rate of the runs, all inside the main sample", async () => {
+    const spotcheck = createSpotcheck({
+      options: { enabled: true, sampleRate: 0.5, maxScoresPerHour: 1000 },
+      judges: [limit(emptyResponse(), { sampleRate: 0.1 })],
+    });
+    for (let n = 0; n < 1000; n++) {
+      spotcheck.observe({ id: `run_${n}`, agentName: "support", messages: "Hello", ...run });
+    }
+    await spotcheck.drain();
+    const { items } = await spotcheck.results({ status: "scored", limit: 1000 });
+    expect(items).toHaveLength(108);
+    expect(items.every(({ runId }) => isSampled(runId, 0.1))).toBe(true);
+    await spotcheck.close();
   });
 
   it("keeps the judge's identity and models, and can only lower its rate", () => {
@@ -83,14 +105,26 @@ describe("panel", () => {
     await expect(evaluate(giving(140))).rejects.toMatchObject({ code: "invalid-verdict" });
   });
 
-  it("does not keep paying one member while another must wait", async () => {
-    const wait = new Error("Wait.");
-    const ready = scriptedModel(reply("relevant"));
-    const paused = scriptedModel([wait, wait, wait, reply("irrelevant")], { modelId: "paused" });
-    const judge = panel({ rubric: rubrics.relevance, models: [ready, paused] });
-    for (const _time of [1, 2, 3]) await judged(judge, run).catch(() => {});
-    expect(ready.requests).toHaveLength(1);
-    expect((await judged(judge, run)).score).toBe(50);
+  it("waits out a member's rate limit, and then pays no member twice", async () => {
+    const free = scriptedModel(reply("relevant"));
+    const paced = scriptedModel(reply("irrelevant"), { modelId: "paced" });
+    const clock = manualClock();
+    const spotcheck = createSpotcheck({
+      options: { enabled: true, sampleRate: 1, requestsPerMinute: { "scripted:paced": 1 } },
+      judges: [panel({ rubric: rubrics.relevance, models: [free, paced] })],
+      store: memoryStore({ clock }),
+      clock,
+    });
+    const scores = async () => (await spotcheck.results()).items.map(({ score }) => score);
+    for (const id of ["a", "b"]) {
+      await spotcheck.submit({ id, agentName: "support", messages: id, ...run });
+    }
+    for (let second = 0; second < 20; second++) await clock.advance(1000);
+    expect(await scores()).toEqual([50]);
+    for (let second = 0; second < 100; second++) await clock.advance(1000);
+    expect(await scores()).toEqual([50, 50]);
+    expect([free.requests.length, paced.requests.length]).toEqual([2, 2]);
+    await spotcheck.close();
   });
 
   it("has a version that follows its members, but not their order", () => {

@@ -70,5 +70,5 @@ it.each([
   [{ score: 0, error: "Down." }, "judge-threw"],
 ])("never takes %j for a score", async (result, code) => {
   const judge = fromScorer({ name: "a", scorer: () => result as never });
-  await expect(judged(judge, run)).rejects.toMatchObject({ code });
+  expect(await judged(judge, run)).toMatchObject({ status: "failed", code });
 });

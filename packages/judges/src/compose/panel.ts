@@ -1,7 +1,7 @@
 import { defineJudge, type Judge, type JudgeModel, llmJudge, type Rubric } from "@spotcheck/core";
 import { z } from "zod";
 import { badSettings, fingerprint, type JudgeOptions, parseSettings } from "../settings.js";
-import { pollOf } from "./poll.js";
+import { poll } from "./poll.js";
 
 export type PanelOptions = JudgeOptions & {
   /** How the members' scores become one. Default: `"mean"`. */
@@ -50,14 +50,13 @@ export function panel(options: PanelOptions): Judge {
   const settings = parseSettings("panel", optionsSchema, options);
   const { name, combine } = settings;
   const members = membersOf(settings);
-  const poll = pollOf(members);
   return defineJudge({
     name,
     version: fingerprint([combine, members.map((each) => [each.name, each.version ?? "1"]).sort()]),
     description: `The ${combine} of a panel of ${members.length}`,
     models: [...new Set(members.flatMap(({ models = [] }) => models))],
     async evaluate(inputs, context) {
-      const votes = await poll(inputs, context);
+      const votes = await poll(members, inputs, context);
       const scored = votes.filter((vote) => "score" in vote).sort((a, b) => a.score - b.score);
       const [lowest] = scored;
       if (!lowest) {

@@ -3,7 +3,6 @@ import {
   type Judge,
   type JudgeContext,
   JudgeError,
-  ModelError,
   type Verdict,
 } from "@spotcheck/core";
 
@@ -23,39 +22,19 @@ function voteOf({ name, models: [model] = [] }: Judge, verdict: Verdict): Vote {
   return { judge: name, ...(model && { model: `${model.provider}:${model.modelId}` }), ...vote };
 }
 
-/** Whether neither waiting nor another attempt can help. */
-function isFinal(error: unknown): boolean {
-  if (error instanceof JudgeError) return !error.retryable;
-  return error instanceof ModelError && ["bad-request", "prompt-too-long"].includes(error.kind);
-}
-
 /** Asks the members side by side, and gives every vote or an error, never some of the votes. */
-export function pollOf(
+export async function poll(
   members: readonly Judge[],
-): (inputs: EvaluationInputs, context: JudgeContext) => Promise<Vote[]> {
-  // A job may be postponed many times while one model is paused. Members that failed last time
-  // are therefore asked first, so that the others are not paid for votes that would be thrown away.
-  const failing = new Set<Judge>();
-
-  return async (inputs, context) => {
-    const votes = new Map<Judge, Vote>();
-
-    async function ask(member: Judge): Promise<void> {
-      try {
-        votes.set(member, voteOf(member, await member.evaluate(inputs, context)));
-        failing.delete(member);
-      } catch (error) {
-        failing.add(member);
-        throw error;
-      }
-    }
-
-    for (const round of [[...failing], members.filter((member) => !failing.has(member))]) {
-      // All settle before any error is thrown, so that no call outlives its job.
-      const settled = await Promise.allSettled(round.map(ask));
-      const errors = settled.flatMap((each) => (each.status === "rejected" ? [each.reason] : []));
-      if (errors.length > 0) throw errors.find(isFinal) ?? errors[0];
-    }
-    return members.flatMap((member) => votes.get(member) ?? []);
-  };
+  inputs: EvaluationInputs,
+  context: JudgeContext,
+): Promise<Vote[]> {
+  const pending = members.map(async (member) =>
+    voteOf(member, await member.evaluate(inputs, context)),
+  );
+  // An error that no further attempt can mend comes first, so that the rest are not paid again.
+  for (const settled of await Promise.allSettled(pending)) {
+    const error = settled.status === "rejected" && settled.reason;
+    if (error instanceof JudgeError && !error.retryable) throw error;
+  }
+  return Promise.all(pending);
 }

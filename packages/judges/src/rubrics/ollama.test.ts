@@ -14,6 +14,7 @@ describe.skipIf(!ollamaUrl)("a real Ollama server", () => {
       const model = ollamaModel({ model: "toy", settings: { options: { seed: 1 } } });
       const judge = create?.({ model }) ?? criteria("Is polite", { model });
       const result = await judged(judge, fullRun);
+      expect(result.status).not.toBe("failed");
       // A label with no score is a skip whose reason starts with that label.
       expect(result.label ?? result.reason).toMatch(/^[a-z_]+(?:$|: )/);
     },

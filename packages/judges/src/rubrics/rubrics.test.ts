@@ -1,4 +1,4 @@
-import type { Judge, JudgeModel } from "@spotcheck/core";
+import { createSpotcheck, type Judge, type JudgeModel, memoryStore } from "@spotcheck/core";
 import { scriptedModel } from "@spotcheck/core/testing";
 import { describe, expect, it } from "vitest";
 import { dataDir } from "../../../../tests/support/outside.js";
@@ -77,18 +77,19 @@ describe.skipIf(!dataDir)("on tau-bench", () => {
     [8000, true],
   ])("every rubric renders all 200 runs in %d characters", async (budget, clips) => {
     const model = firstLabelModel(clips ? { maxPromptChars: budget } : {});
-    const judges = everyRubric(model);
+    const spotcheck = createSpotcheck({ judges: everyRubric(model), store: memoryStore() });
     const results = [];
     for (const { traj, info } of tauBench()) {
       const run = { ...fullRun, system: undefined, messages: traj, metadata: info };
       const before = model.requests.length;
-      results.push(...(await Promise.all(judges.map((judge) => judged(judge, run)))));
+      results.push(...(await spotcheck.evaluate({ id: "run", agentName: "airline", ...run })));
       const request = traj.find(({ role }) => role === "user")?.content;
       for (const { system, prompt } of model.requests.slice(before)) {
         expect(system.length + prompt.length).toBeLessThanOrEqual(budget);
         expect(prompt.includes(request ?? "")).toBe(true);
       }
     }
+    await spotcheck.close();
     // Only tool-call-accuracy skips, on the 18 runs with no tool call.
     expect(model.requests).toHaveLength(15 * 200 - 18);
     expect(results.some((result) => "details" in result)).toBe(clips);

@@ -1,8 +1,9 @@
+import { scriptedModel } from "@spotcheck/core/testing";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { dataDir } from "../../../../tests/support/outside.js";
-import { tauBench } from "../../test/judging.js";
-import { redactor } from "../index.js";
+import { judged, reply, step, tauBench } from "../../test/judging.js";
+import { redactor, toolCallAccuracy } from "../index.js";
 
 const redact = redactor();
 // Built from parts, so that no scanner takes this file for a leak.
@@ -80,6 +81,14 @@ it.each([
 it("redacts only the kinds that it is given, and refuses an unknown one", () => {
   expect(redactor({ kinds: ["ssn"] })("a@b.co 123-45-6789")).toBe("a@b.co [REDACTED_SSN]");
   expect(() => redactor({ kinds: ["mail" as never] })).toThrow("secret, email");
+});
+
+it("leaves a judge tool arguments and results that are still JSON", async () => {
+  const model = scriptedModel(reply("accurate"));
+  const response = step("pay", { card: 4111111111111111 }, '{"to":"x\\na@b.co"}');
+  await judged(toolCallAccuracy({ model }), { response }, { redact });
+  expect(model.requests[0].prompt).toContain('{"card":"[REDACTED_CARD]"}');
+  expect(model.requests[0].prompt).toContain('{"to":"x\\n[REDACTED_EMAIL]"}');
 });
 
 it("keeps any JSON valid, and changes nothing the second time", () => {

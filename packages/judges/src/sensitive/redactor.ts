@@ -10,6 +10,7 @@ export interface RedactorOptions {
 
 /** JSON inside a string inside JSON, and so on. Deeper than this, it is treated as plain text. */
 const MAX_JSON_LAYERS = 4;
+const MAX_KEY_CHARS = 32;
 /** Whatever can be found holds one of these, and most keys and short values hold none. */
 const WORTH_A_LOOK = /[@\\]|\d\d[ .]?\d|\+\d|[\w-]{16}|-----|eyJ/;
 
@@ -26,7 +27,7 @@ export function redactor({ kinds = KINDS }: RedactorOptions = {}): Redactor {
     if (layer < MAX_JSON_LAYERS && isJson(text)) {
       return mapJsonScalars(text, (scalar, name) => redact(scalar, layer + 1, name));
     }
-    const lead = key ? `${key}: ` : "";
+    const lead = key ? `${key.slice(-MAX_KEY_CHARS)}: ` : "";
     let result = "";
     let done = 0;
     for (const { kind, start, end } of findSensitive(lead + text, kinds)) {
@@ -37,5 +38,6 @@ export function redactor({ kinds = KINDS }: RedactorOptions = {}): Redactor {
     return result + text.slice(done);
   }
 
-  return (text) => redact(text, 0);
+  return (text: string, key?: unknown) =>
+    redact(text, 0, typeof key === "string" ? key : undefined);
 }
