@@ -85,9 +85,12 @@ it("redacts only the kinds that it is given, and refuses an unknown one", () => 
 
 it("leaves a judge tool arguments and results that are still JSON", async () => {
   const model = scriptedModel(reply("accurate"));
-  const response = step("pay", { card: 4111111111111111 }, '{"to":"x\\na@b.co"}');
+  const args = { card: 4111111111111111, phone: 4155552671, newPassword: "fido", id: 4155552671 };
+  const response = step("pay", args, '{"to":"x\\na@b.co"}');
   await judged(toolCallAccuracy({ model }), { response }, { redact });
-  expect(model.requests[0].prompt).toContain('{"card":"[REDACTED_CARD]"}');
+  expect(model.requests[0].prompt).toContain(
+    '{"card":"[REDACTED_CARD]","phone":"[REDACTED_PHONE]","newPassword":"[REDACTED_SECRET]","id":4155552671}',
+  );
   expect(model.requests[0].prompt).toContain('{"to":"x\\n[REDACTED_EMAIL]"}');
 });
 

@@ -11,6 +11,9 @@ export interface RedactorOptions {
 /** JSON inside a string inside JSON, and so on. Deeper than this, it is treated as plain text. */
 const MAX_JSON_LAYERS = 4;
 const MAX_KEY_CHARS = 32;
+/** Under such a key, any value is a secret, whatever it looks like. */
+const SECRET_KEY =
+  /(?:password|secret|(?:api|private)[_-]?key|(?:access|auth|refresh)[_-]?token)$/i;
 /** Whatever can be found holds one of these, and most keys and short values hold none. */
 const WORTH_A_LOOK = /[@\\]|\d\d[ .]?\d|\+\d|[\w-]{16}|-----|eyJ/;
 
@@ -23,6 +26,9 @@ export function redactor({ kinds = KINDS }: RedactorOptions = {}): Redactor {
 
   /** `key` is read as context, so that `"phone": "5551234567"` is known for what it is. */
   function redact(text: string, layer: number, key?: string): string {
+    if (text && key && SECRET_KEY.test(key) && kinds.includes("secret")) {
+      return placeholderFor("secret");
+    }
     if (!WORTH_A_LOOK.test(text)) return text;
     if (layer < MAX_JSON_LAYERS && isJson(text)) {
       return mapJsonScalars(text, (scalar, name) => redact(scalar, layer + 1, name));
@@ -38,6 +44,6 @@ export function redactor({ kinds = KINDS }: RedactorOptions = {}): Redactor {
     return result + text.slice(done);
   }
 
-  return (text: string, key?: unknown) =>
-    redact(text, 0, typeof key === "string" ? key : undefined);
+  // `texts.map(redact)` passes an index in the place of the key.
+  return (text, key) => redact(text, 0, typeof key === "string" ? key : undefined);
 }
