@@ -1,10 +1,10 @@
 import type { Alert, Notifier } from "../src/alerts/alert.js";
 import { createAlerting } from "../src/alerts/alerting.js";
 import type { SpotcheckError } from "../src/errors.js";
+import { createRuntime } from "../src/host/create-runtime.js";
 import type { OptionsInput } from "../src/options/options.js";
 import { parseOptions } from "../src/options/parse-options.js";
 import type { Result } from "../src/result/result.js";
-import type { Runtime } from "../src/runtime.js";
 import type { BudgetUse } from "../src/spending/budget-use.js";
 import { memoryStore } from "../src/store/memory/memory-store.js";
 import { manualClock } from "../src/testing/manual-clock.js";
@@ -62,14 +62,9 @@ export function scoredWorld() {
 
   function process({ options, version = "1", notifiers = [], budgets }: ProcessConfig = {}) {
     const errors: SpotcheckError[] = [];
-    const runtime: Runtime = {
-      store,
-      clock,
-      judges: version ? [{ name: "quality", version, evaluate: () => ({ score: 0 }) }] : [],
-      options: parseOptions(options),
-      background: () => {},
-      report: (error) => void errors.push(error),
-    };
+    const judges = version ? [{ name: "quality", version, evaluate: () => ({ score: 0 }) }] : [];
+    const onError = (error: SpotcheckError) => errors.push(error);
+    const runtime = createRuntime({ store, clock, judges, onError }, parseOptions(options));
     const alerting = createAlerting(runtime, { notifiers, budgets: async () => budgets?.() ?? [] });
     return {
       ...alerting,

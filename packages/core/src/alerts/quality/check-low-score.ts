@@ -1,19 +1,20 @@
 import type { Check, Finding, Watch } from "../monitor.js";
 import { latestFall } from "./fall.js";
 import { lowScoreEmptied, lowScoreFired, lowScoreRecovered } from "./findings.js";
-import { decide, isWorthReading, type LowScoreState, lowScoreRule, mayFire } from "./low-score.js";
+import { decide, type LowScoreState, lowScoreRule, mayFire } from "./low-score.js";
 import { readWindow } from "./window.js";
+import { isWorthReading, type Occasion } from "./worth-reading.js";
 
 /** Reads the series' window if that could change anything, and applies the rule to it. */
 export async function checkLowScore(
   { subject, incidents, data }: Watch<LowScoreState>,
   check: Check,
-  force: boolean,
+  occasion: Occasion,
 ): Promise<{ data: LowScoreState; findings: Finding[] }> {
   const rule = lowScoreRule(check.options, subject);
   const firing = incidents["low-score"] !== undefined;
   const hasEvidence = !firing && rule.limit !== undefined;
-  const isDue = force || hasEvidence || isWorthReading(data, rule, check.now);
+  const isDue = hasEvidence || isWorthReading(data, rule, check.now, occasion);
   if (!isDue || !(firing || mayFire(data, rule))) return { data, findings: [] };
 
   const reading = await readWindow(subject, data.counted, check);

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { FAILED, scoredWorld, times } from "../../../test/scored-world.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../clock.js";
@@ -121,6 +122,29 @@ describe("the mean rule", () => {
     const [row] = await summarise(app.runtime, {});
     expect(await app.list({})).toMatchObject([{ figures: { mean: row?.mean, scored: 1501 } }]);
   });
+});
+
+test("after a sweep, low-score is firing exactly when the summary says it should be", async () => {
+  const step = fc.record({
+    waitMinutes: fc.constantFrom(0, 1, 20, 45),
+    count: fc.integer({ min: 0, max: 30 }),
+    score: fc.constantFrom(0, 55, 62, 70, 100),
+    inclusionProbability: fc.constantFrom(1, 0.1),
+  });
+  const property = fc.asyncProperty(fc.array(step, { maxLength: 12 }), async (steps) => {
+    const world = scoredWorld();
+    const app = world.process({ options: { regressionAlerts: false } });
+    let firing = false;
+    for (const { waitMinutes, count, ...result } of steps) {
+      await world.clock.advance(waitMinutes * MINUTE_MS);
+      await world.settle(times(count, result));
+      await app.sweep({ force: true });
+      const { scored = 0, mean = null } = (await summarise(app.runtime, {}))[0] ?? {};
+      firing = mean !== null && (firing ? mean < 65 : scored >= 20 && mean < 60);
+      expect(await app.list({ kind: "low-score", active: true })).toHaveLength(Number(firing));
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 describe("judge versions", () => {

@@ -2,14 +2,10 @@ import type { OnlineEvaluationOptions } from "../../options/options.js";
 import { thresholdFor } from "../../options/overrides.js";
 import { type Evidence, NO_EVIDENCE, strengthOf, weighFall } from "../../statistics/e-detector.js";
 import type { Subject } from "../monitor.js";
-import type { Level, WindowReading } from "./window.js";
+import { type Level, SMALL_WINDOW, type WindowReading } from "./window.js";
 
 const DEFAULT_LIMIT = 1e4;
 const RESOLVE_POINTS = 5;
-/** A window of up to this many scores is read at every check. */
-const SMALL_WINDOW = 200;
-/** A larger one is read when this share of it is new, or this share of its time has passed. */
-const REREAD_SHARE = 1 / 8;
 
 /** The options as they apply to one series. */
 export interface LowScoreRule {
@@ -60,11 +56,11 @@ export function addScore(state: LowScoreState, score: number, rule: LowScoreRule
   };
 }
 
-function isLow({ scored, mean }: Level, rule: LowScoreRule): boolean {
+export function isLow({ scored, mean }: Level, rule: LowScoreRule): boolean {
   return mean !== null && scored >= rule.minSampleSize && mean < rule.threshold;
 }
 
-function isRecovered({ mean }: Level, rule: LowScoreRule): boolean {
+export function isRecovered({ mean }: Level, rule: LowScoreRule): boolean {
   return mean !== null && mean >= rule.resolveAt;
 }
 
@@ -72,16 +68,6 @@ function isRecovered({ mean }: Level, rule: LowScoreRule): boolean {
 export function mayFire(state: LowScoreState, rule: LowScoreRule): boolean {
   const mostScores = Math.min(state.counted, state.read.scored + state.unread.scored);
   return mostScores >= rule.minSampleSize && strengthOf(state.evidence) >= (rule.limit ?? 0);
-}
-
-/** Keeps the cost of reading a busy window to a few rows for each new score. */
-export function isWorthReading(state: LowScoreState, rule: LowScoreRule, now: number): boolean {
-  const { read, unread } = state;
-  if (read.scored <= SMALL_WINDOW || unread.scored >= read.scored * REREAD_SHARE) return true;
-  if (now - read.at >= rule.windowMs * REREAD_SHARE) return true;
-  const scored = read.scored + unread.scored;
-  const guess = { scored, mean: ((read.mean ?? 0) * read.scored + unread.sum) / scored };
-  return [isLow, isRecovered].some((holds) => holds(guess, rule) !== holds(read, rule));
 }
 
 /** The newest scores must be low by themselves, so that re-judged ones page nobody. */

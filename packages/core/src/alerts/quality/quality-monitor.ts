@@ -24,6 +24,7 @@ import {
   suspend,
 } from "./regression.js";
 import { windowOf } from "./window.js";
+import type { Occasion } from "./worth-reading.js";
 
 /** The scores of one judge version on one agent, for one tenant or for all. */
 export interface Series {
@@ -37,9 +38,9 @@ async function conclude(
   watch: Watch<Series>,
   earlier: readonly Finding[],
   check: Check,
-  force = false,
+  occasion: Occasion,
 ): Promise<Step<Series>> {
-  const low = await checkLowScore({ ...watch, data: watch.data.lowScore }, check, force);
+  const low = await checkLowScore({ ...watch, data: watch.data.lowScore }, check, occasion);
   const findings = [...earlier, ...low.findings];
   const fires = ({ state }: Finding): boolean => state === "firing";
   const worstRuns = findings.some(fires)
@@ -69,7 +70,7 @@ function takeScores(
     if (change) findings.push(regressionChanged(watch.subject, change));
   }
   const data = { lastScoreAt: check.now, lowScore, regression };
-  return conclude({ ...watch, data }, findings, check);
+  return conclude({ ...watch, data }, findings, check, "scores");
 }
 
 /** Why the series will get no more scores, if that is so. */
@@ -92,7 +93,7 @@ function sweepSeries(watch: Watch<Series>, sweep: Sweep): Step<Series> | Promise
     return { data: undefined, findings: resolveAll(watch, why) };
   }
   const why = whyRetired(watch, sweep);
-  if (why === undefined) return conclude(watch, [], sweep, sweep.force);
+  if (why === undefined) return conclude(watch, [], sweep, sweep.force ? "forced-sweep" : "sweep");
   return {
     data: { ...data, lowScore: NO_LOW_SCORE, regression: suspend(data.regression) },
     findings: resolveAll(watch, why),

@@ -3,6 +3,9 @@ import { ScoreTally } from "../../statistics/score-tally.js";
 import type { Check, Subject } from "../monitor.js";
 import { RECENT_SCORES } from "./fall.js";
 
+/** A window of up to this many scores is cheap enough to read at every sweep. */
+export const SMALL_WINDOW = 200;
+
 export interface Level {
   readonly scored: number;
   /** Null with no scores. */
