@@ -33,9 +33,9 @@ function rig(config: SpotcheckConfig = {}) {
 }
 
 /** A hand-written tool loop of five model calls, reported as an integration would. */
-async function toolLoop({ capture }: Spotcheck) {
+async function toolLoop({ capture }: Spotcheck, ids = ["a", "b", "c", "d", undefined]) {
   const messages: object[] = [{ role: "system", content: "Be brief." }, user];
-  for (const id of ["a", "b", "c", "d", undefined]) {
+  for (const id of ids) {
     const call = capture.begin({ agentName: "client" }, () => ({ messages }));
     await Promise.resolve();
     const response = id ? asks(id) : { role: "assistant", content: "Shipped." };
@@ -134,6 +134,22 @@ describe("wrap", () => {
       expect(errors).toMatchObject([{ message: expect.not.stringContaining("SECRET") }]);
     },
   );
+
+  it("takes the answer behind a returned Response from the model call, however late", async () => {
+    const { spotcheck, brief, clock } = rig();
+    let late: Promise<string> | undefined;
+    const handler = spotcheck.wrap((question: string) => {
+      if (question === "captured")
+        late = clock.advance(0).then(() => toolLoop(spotcheck, [undefined]));
+      return new Response();
+    }, AGENT);
+    handler("captured");
+    handler("not captured");
+    await late;
+    await clock.advance(10_000);
+    expect(await brief()).toEqual([["completed", "Be brief.|captured", "Shipped."]]);
+    expect((await spotcheck.status()).counts).toEqual({ admitted: 1, "invalid:no-output": 1 });
+  });
 
   it("returns a promise subclass itself", async () => {
     class Rich extends Promise<string> {}
@@ -261,6 +277,16 @@ describe("scope", () => {
     expect(await brief()).toEqual([]);
     call.end({ response: "Hel", status: "aborted" });
     expect(await brief()).toEqual([["aborted", "Hi", "Hel"]]);
+  });
+
+  it("ends with the answer of the call that ends last", async () => {
+    const { spotcheck, brief } = rig();
+    spotcheck.scope({}, () => {
+      const outer = spotcheck.capture.begin(AGENT, () => ({ messages: "Hi" }));
+      spotcheck.capture.begin(AGENT, () => ({ messages: "In a tool" })).end({ response: "Inner." });
+      outer.end({ response: "Outer." });
+    });
+    expect(await brief()).toEqual([["completed", "Hi", "Outer."]]);
   });
 
   it("is not shared between instances", async () => {

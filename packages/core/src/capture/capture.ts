@@ -32,7 +32,8 @@ export interface WrapOptions<Args extends unknown[], Output> {
 export type CallInput = Pick<Run, "messages" | "system" | "tools" | "context">;
 
 /** How a model call ended. */
-export interface CallOutput extends Pick<Run, "response" | "usage" | "traceId" | "spanId"> {
+export interface CallOutput
+  extends Pick<Run, "response" | "usage" | "durationMs" | "traceId" | "spanId"> {
   /** Default: `"completed"`. */
   status?: RunStatus | undefined;
   /**

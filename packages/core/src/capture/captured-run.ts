@@ -1,6 +1,7 @@
+import { SECOND_MS } from "../clock.js";
 import { SpotcheckError } from "../errors.js";
 import { isPass, openingGates, type Pass, statusGate } from "../gates/gates.js";
-import type { Fate } from "../intake/decision.js";
+import { type Fate, fate } from "../intake/decision.js";
 import type { Entrance } from "../intake/entrance.js";
 import { unreadable } from "../intake/prepare.js";
 import type { JsonObject } from "../json.js";
@@ -9,7 +10,14 @@ import type { Run, RunStatus } from "../run/run.js";
 import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../run/snapshot.js";
 import type { Runtime } from "../runtime.js";
 import type { Call, CallInput, CallOutput, Scope } from "./capture.js";
-import { type Boundary, compose, type Step, sinceLastAnswer, statusOf } from "./compose.js";
+import { type Boundary, byEnd, compose, type Step, sinceLastAnswer, statusOf } from "./compose.js";
+
+const CALL_WAIT_MS = 10 * SECOND_MS;
+const NO_OUTPUT = fate(
+  "invalid",
+  "The wrapped function returned an HTTP response or a stream result, and made no captured model call. Capture its client, or pass an output callback.",
+  "no-output",
+);
 
 export type Fields = Scope & { id: string; agentName: string };
 
@@ -25,6 +33,8 @@ export class CapturedRun {
   #boundary: Boundary | undefined;
   #bytes = 0;
   #openCalls = 0;
+  #endedCalls = 0;
+  #cancelWait: (() => void) | undefined;
   #bodyStatus: RunStatus | undefined;
   #over = false;
 
@@ -71,6 +81,8 @@ export class CapturedRun {
       this.#setSent(step, input());
     });
     this.#openCalls++;
+    this.#cancelWait?.();
+    this.#cancelWait = undefined;
     let ended = false;
 
     return {
@@ -82,10 +94,21 @@ export class CapturedRun {
           if (output.input) this.#setSent(step, output.input);
           step.received = this.#copy(output);
         });
+        step.endOrder = this.#endedCalls++;
         this.#openCalls--;
         this.#finishIfDone();
       },
     };
+  }
+
+  /** The body gave a handle to an answer, which a model call that may not have begun will give. */
+  expectCall(): void {
+    if (this.#openCalls + this.#endedCalls > 0) return;
+    this.#cancelWait = this.#runtime.clock.setTimer(() => {
+      this.#cancelWait = undefined;
+      if (this.recording) this.#gate = NO_OUTPUT;
+      this.#finishIfDone();
+    }, CALL_WAIT_MS);
   }
 
   /** Only the first call counts. */
@@ -134,12 +157,13 @@ export class CapturedRun {
   }
 
   #finishIfDone(): void {
-    if (this.#over || this.#bodyStatus === undefined || this.#openCalls > 0) return;
+    const waiting = this.#openCalls > 0 || this.#cancelWait !== undefined;
+    if (this.#over || this.#bodyStatus === undefined || waiting) return;
     this.#over = true;
 
     // A function that answered has dealt with whatever became of its last model call.
     const answered = this.#bodyStatus !== "completed" || Boolean(this.#boundary?.output);
-    const status = answered ? this.#bodyStatus : statusOf(this.#steps.at(-1));
+    const status = answered ? this.#bodyStatus : statusOf(byEnd(this.#steps).at(-1));
     const gate = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
     if (!isPass(gate)) {
       this.#entrance.refuse(this.#fields, gate);
@@ -147,7 +171,12 @@ export class CapturedRun {
     }
 
     const now = this.#runtime.clock.now();
-    const header = { ...this.#header, status, durationMs: Math.max(0, now - this.#startedAt) };
+    const durationMs = Math.max(
+      now - this.#startedAt,
+      0,
+      Number(this.#steps[0]?.received?.durationMs) || 0,
+    );
+    const header = { ...this.#header, status, durationMs };
     this.#entrance.accept(gate, this.#bytes, () =>
       recordRun({ ...compose(this.#steps, this.#boundary), ...header }, now),
     );

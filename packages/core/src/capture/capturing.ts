@@ -6,7 +6,7 @@ import { isName } from "../gates/gates.js";
 import { insideJudge } from "../gates/self-judging.js";
 import { fate } from "../intake/decision.js";
 import type { Entrance } from "../intake/entrance.js";
-import { withoutUndefined } from "../json.js";
+import { isRecord, withoutUndefined } from "../json.js";
 import type { Runtime } from "../runtime.js";
 import type { Call, CaptureSink, Scope, WrapOptions } from "./capture.js";
 import { CapturedRun, type Fields } from "./captured-run.js";
@@ -47,6 +47,11 @@ function fieldsOf(context: Context, defaults: Scope & { agentName: string }): Fi
   const { scope } = inherit({ ...context, scope: defaults }, context.scope);
   const id = context.scope.id === undefined ? (defaults.id ?? randomUUID()) : nextId(context);
   return { ...scope, id, agentName: scope.agentName ?? defaults.agentName };
+}
+
+/** An HTTP response or an AI SDK stream result, which cannot be read without taking it. */
+function isHandle(value: unknown): boolean {
+  return value instanceof Response || (isRecord(value) && "textStream" in value);
 }
 
 function activeRun(context: Context | undefined): CapturedRun | undefined {
@@ -145,13 +150,11 @@ export function createCapturing(
         onChunk: (chunk) => run.recording && run.hold(chunks.add(chunk)),
         onEnd(status, returned) {
           if (!returned && status !== "completed" && chunks.all.length === 0) return;
-          run.setOutput(() => {
-            if (options.output)
-              return options.output((returned ? returned.value : chunks.all) as never);
-            if (!returned) return chunks.text();
-            // A handler's HTTP response says nothing by itself. Its model calls give the answer.
-            return returned.value instanceof Response ? undefined : returned.value;
-          });
+          const { output } = options;
+          if (output)
+            run.setOutput(() => output((returned ? returned.value : chunks.all) as never));
+          else if (guarded(() => isHandle(returned?.value))) run.expectCall();
+          else run.setOutput(() => (returned ? returned.value : chunks.text()));
         },
       });
     };

@@ -9,6 +9,8 @@ import { addUsage } from "../spending/cost.js";
 export interface Step {
   sent: JsonObject;
   received?: JsonObject;
+  /** Its place among the calls by their end. A call inside a tool ends before the one around it. */
+  endOrder?: number;
 }
 
 /** What a wrapped function was given and gave back, copied. */
@@ -29,9 +31,14 @@ export function sinceLastAnswer(messages: unknown): unknown[] {
   return messages.slice(messages.findLastIndex(isAnswer) + 1);
 }
 
+export function byEnd(steps: readonly Step[]): Step[] {
+  return steps.toSorted((a, b) => (a.endOrder ?? 0) - (b.endOrder ?? 0));
+}
+
 function outputOf(steps: readonly Step[]): Message[] {
+  const ended = byEnd(steps);
   // A call that failed and was made again says nothing about the run.
-  const kept = steps.filter(
+  const kept = ended.filter(
     (step, index) => statusOf(step) !== "failed" || index === steps.length - 1,
   );
   return kept.flatMap((step) => [
