@@ -1,8 +1,9 @@
 import type { Clock } from "@spotcheck/core";
 import { testStore } from "@spotcheck/core/testing";
 import { afterEach, describe, it } from "vitest";
+import { setDatabaseTime } from "../../../tests/support/database-time.js";
 import { postgresUrl } from "../../../tests/support/outside.js";
-import { dropSchemas, setDatabaseTime } from "../test/database.js";
+import { admin, dropSchemas } from "../test/database.js";
 import { postgresStore } from "./index.js";
 
 const connectionString = postgresUrl ?? "postgres://unused";
@@ -14,7 +15,10 @@ function synchronise(schema: string, clock: Clock) {
   if (entry?.time !== clock.now()) {
     const store = postgresStore({ connectionString, schema });
     const created = entry?.ready ?? store.now().finally(store.close);
-    entry = { time: clock.now(), ready: created.then(() => setDatabaseTime(schema, clock)) };
+    entry = {
+      time: clock.now(),
+      ready: created.then(() => setDatabaseTime(admin, schema, clock.now())),
+    };
     schemas.set(schema, entry);
   }
   return entry.ready;

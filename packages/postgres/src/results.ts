@@ -65,7 +65,8 @@ export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<Sto
   if (query.order === "newest") {
     where.add("(completed_at, id) < (?, ?)", completedAt, id);
   } else {
-    where.add("score IS NOT NULL").add("score >= ?", score);
+    // The status lets the planner see at once that the worst of any other status are none.
+    where.add("status = 'scored' AND score IS NOT NULL").add("score >= ?", score);
     where.add("(score > ? OR (completed_at, id) < (?, ?))", score, completedAt, id);
     // "+ 0" rules out the indexes by score: sorting one window costs the same for any history.
     order = `${from === undefined ? "score" : "score + 0"}, ${order}`;

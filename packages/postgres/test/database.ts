@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import type { Clock } from "@spotcheck/core";
 import pg from "pg";
 import { onTestFinished } from "vitest";
 import { postgresUrl } from "../../../tests/support/outside.js";
@@ -15,15 +14,4 @@ export function scratchSchema() {
   const schema = `spotcheck_test_${randomBytes(6).toString("hex")}`;
   onTestFinished(() => dropSchemas(schema));
   return schema;
-}
-
-/**
- * The store reads the time from one SQL function and has no other clock, so a test moves time by
- * replacing that function. Everything else runs as in production.
- */
-export async function setDatabaseTime(schema: string, clock: Pick<Clock, "now">) {
-  await admin.query(
-    `CREATE OR REPLACE FUNCTION ${schema}.now_ms() RETURNS bigint LANGUAGE sql STABLE
-     AS 'SELECT ${clock.now()}::bigint'`,
-  );
 }

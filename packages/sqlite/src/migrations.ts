@@ -72,6 +72,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX results_worst ON results (score DESC, completed_at) WHERE score IS NOT NULL;
   CREATE INDEX results_worst_of_tenant ON results (tenant_id, score DESC, completed_at)
     WHERE score IS NOT NULL;
+  CREATE INDEX results_worst_of_agent ON results (agent_name, score DESC, completed_at)
+    WHERE score IS NOT NULL;
   CREATE INDEX results_worst_of_judge ON results (judge, score DESC, completed_at)
     WHERE score IS NOT NULL;
 

@@ -13,18 +13,17 @@ const CONDITIONS = {
 
 const NEWEST = "completed_at DESC, id DESC";
 
+const isUnscored = (status?: string): boolean => status !== undefined && status !== "scored";
+
 /** Named in the query, so that its speed does not hang on the planner's statistics. */
 function indexFor({ order, runId, tenantId, agentName, judge, status, from }: ResultQuery): string {
   if (runId !== undefined) return "results_by_run";
   // Sorting one window costs the same however long the history before it is.
-  if (order === "worst" && from === undefined) {
-    if (tenantId !== undefined) return "results_worst_of_tenant";
-    return judge === undefined ? "results_worst" : "results_worst_of_judge";
-  }
-  if (tenantId !== undefined) return "results_newest_of_tenant";
-  if (status !== undefined && status !== "scored") return "results_newest_unscored";
-  if (agentName !== undefined) return "results_newest_of_agent";
-  return judge === undefined ? "results_newest" : "results_newest_of_judge";
+  const sorted = order === "worst" && from === undefined ? "results_worst" : "results_newest";
+  if (tenantId !== undefined) return `${sorted}_of_tenant`;
+  if (isUnscored(status) && order === "newest") return "results_newest_unscored";
+  if (agentName !== undefined) return `${sorted}_of_agent`;
+  return judge === undefined ? sorted : `${sorted}_of_judge`;
 }
 
 /** The statement for a page of results and one more. Its text depends on no value. */
@@ -35,7 +34,7 @@ export function resultsSql(query: ResultQuery): { sql: string; values: object } 
     .filter(([field]) => query[field as keyof typeof CONDITIONS] !== undefined)
     .map(([, condition]): string => condition);
   if (!query.includeSuperseded) where.push("superseded = 0");
-  if (status !== undefined && status !== "scored") where.push("score IS NULL");
+  if (isUnscored(status)) where.push("score IS NULL");
   if (order === "worst") where.push("score IS NOT NULL");
 
   let { to } = query;

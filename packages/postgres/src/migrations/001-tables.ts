@@ -59,6 +59,8 @@ export const TABLES = `
     WHERE score IS NOT NULL;
   CREATE INDEX results_worst_of_tenant
     ON $own.results (tenant, score DESC, completed_at, id) WHERE score IS NOT NULL;
+  CREATE INDEX results_worst_of_agent
+    ON $own.results (agent, score DESC, completed_at, id) WHERE score IS NOT NULL;
   CREATE INDEX results_worst_of_judge
     ON $own.results (judge, score DESC, completed_at, id) WHERE score IS NOT NULL;
 
