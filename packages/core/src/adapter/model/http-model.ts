@@ -1,9 +1,14 @@
 import { z } from "zod";
-import { SpotcheckError } from "../errors.js";
-import { isRecord, withoutUndefined } from "../json.js";
-import { type JudgeModel, type ModelReply, type ModelRequest, modelName } from "../judge/model.js";
-import { ModelError } from "../judge/model-error.js";
-import type { Usage } from "../run/run.js";
+import { SpotcheckError } from "../../errors.js";
+import { isRecord, withoutUndefined } from "../../json.js";
+import {
+  type JudgeModel,
+  type ModelReply,
+  type ModelRequest,
+  modelName,
+} from "../../judge/model.js";
+import { ModelError } from "../../judge/model-error.js";
+import type { Usage } from "../../run/run.js";
 import type { Failure } from "./failure.js";
 import { type Fixes, toModelError } from "./to-model-error.js";
 

@@ -1,4 +1,4 @@
-import type { ModelErrorKind } from "../judge/model-error.js";
+import type { ModelErrorKind } from "../../judge/model-error.js";
 
 /** What is known about a model call that gave no reply. */
 export interface Failure {

@@ -1,5 +1,5 @@
-import type { ModelRequest } from "../judge/model.js";
-import { ModelError, type ModelErrorKind } from "../judge/model-error.js";
+import type { ModelRequest } from "../../judge/model.js";
+import { ModelError, type ModelErrorKind } from "../../judge/model-error.js";
 import { type Failure, failureKind, retryAfterMs } from "./failure.js";
 import { scrub } from "./scrub.js";
 
