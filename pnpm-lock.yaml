@@ -287,6 +287,12 @@ importers:
       '@anthropic-ai/sdk':
         specifier: ^1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@opentelemetry/api':
+        specifier: ^1.10.0
+        version: 1.10.0
+      '@opentelemetry/sdk-trace':
+        specifier: ^3.1.2
+        version: 3.1.2(@opentelemetry/api@1.10.0)
       '@spotcheck/core':
         specifier: workspace:^
         version: link:../core
@@ -401,12 +407,18 @@ importers:
 
   packages/openai:
     devDependencies:
+      '@openai/agents':
+        specifier: ^0.20.0
+        version: 0.20.0(ws@8.23.4)(zod@4.6.7)
       '@spotcheck/core':
         specifier: workspace:^
         version: link:../core
       openai:
         specifier: ^7.79.0
         version: 7.79.0(ws@8.23.4)(zod@4.6.7)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/otel:
     devDependencies:

@@ -1,1 +1,2 @@
+export { captureOpenAI } from "./capture/capture-openai.js";
 export { type OpenAIModelOptions, openaiModel } from "./model/openai-model.js";

@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { TracerProvider } from "@opentelemetry/sdk-trace";
 import { testModel } from "@spotcheck/core/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { ask, askFails, outcomeOf, QUESTION, tally } from "../../../../tests/support/ask-model.ts";
@@ -77,6 +78,17 @@ it.each([
   [400, "prompt is too long: 210000 tokens > 200000 maximum", undefined, "prompt-too-long"],
 ])("takes HTTP %i, %j, %s as %s", async (status, words, code, kind) => {
   expect((await askFails((await setUp(errorBody(words, code), status)).model)).kind).toBe(kind);
+});
+
+it("makes no span, although the user's client does", async () => {
+  const { url: baseURL } = await setUp(message({ text: "{}" }));
+  const onStart = vi.fn();
+  const tracerProvider = new TracerProvider({ spanProcessors: [{ onStart, onEnd() {} }] });
+  const client = new Anthropic({ baseURL, apiKey: "test", openTelemetry: { tracerProvider } });
+  await ask(anthropicModel({ model: "m", client }));
+  expect(onStart).not.toHaveBeenCalled();
+  await client.messages.create({ model: "m", max_tokens: 9, messages: [] });
+  expect(onStart).toHaveBeenCalledOnce();
 });
 
 it("needs a key only at the first call, and then names the variable", async () => {

@@ -1,12 +1,13 @@
 import Anthropic, { type APIError } from "@anthropic-ai/sdk";
 import { type JsonObject, type JudgeModel, ModelError } from "@spotcheck/core";
 import { type Failure, httpModel } from "@spotcheck/core/adapter";
+import type { AnthropicClient } from "../client.js";
 import { readMessage } from "./read-message.js";
 
 export interface AnthropicModelOptions {
   model: string;
   /** Default: a client made at the first call, from `ANTHROPIC_API_KEY` and `ANTHROPIC_BASE_URL`. */
-  client?: Anthropic | undefined;
+  client?: AnthropicClient | undefined;
   /** Whose prices apply, and how results name the model. Default: `"anthropic"`. */
   provider?: string | undefined;
   /** Thinking counts towards it. Default: 4,096. */
@@ -22,6 +23,7 @@ const NO_KEY = "anthropicModel has no key. Set ANTHROPIC_API_KEY, or pass a clie
 /** A judge model on Anthropic's Messages API. */
 export function anthropicModel(options: AnthropicModelOptions): JudgeModel {
   const { model, settings, maxOutputTokens = 4096 } = options;
+  const given = options.client as Anthropic | undefined;
   let client: Anthropic | undefined;
 
   return httpModel({
@@ -33,7 +35,7 @@ export function anthropicModel(options: AnthropicModelOptions): JudgeModel {
     async send({ system, prompt, schema }, signal) {
       // The SDK's own spans would put a judge's calls among the agent's.
       const untraced = { openTelemetry: false } as const;
-      client ??= options.client?.withOptions(untraced) ?? new Anthropic(untraced);
+      client ??= given?.withOptions(untraced) ?? new Anthropic(untraced);
       try {
         return await client.messages.create(
           {

@@ -9,6 +9,7 @@ import { type Failure, httpModel } from "@spotcheck/core/adapter";
 import OpenAI, { type APIError } from "openai";
 import type { ChatCompletion } from "openai/resources/chat/completions";
 import type { Response } from "openai/resources/responses/responses";
+import type { OpenAIClient } from "../client.js";
 import { type Dialect, defaultDialect } from "./dialect.js";
 import { readCompletion, readResponse } from "./read-reply.js";
 import { schemaFormat } from "./schema-format.js";
@@ -17,7 +18,7 @@ export interface OpenAIModelOptions {
   /** The model's name or, on Azure, the deployment's. */
   model: string;
   /** Default: a client made at the first call, from `OPENAI_API_KEY` and `OPENAI_BASE_URL`. */
-  client?: OpenAI | undefined;
+  client?: OpenAIClient | undefined;
   /** Default: `"responses"` on OpenAI's own servers, and `"chat"` everywhere else. */
   api?: "responses" | "chat" | undefined;
   /** Whose prices apply, and how results name the model. Default: `"openai"`. */
@@ -51,7 +52,7 @@ export function openaiModel(options: OpenAIModelOptions): JudgeModel {
     ...options.settings,
     ...(temperature !== undefined && { temperature }),
   };
-  let client = options.client;
+  let client = options.client as OpenAI | undefined;
   let dialect: Dialect | undefined;
 
   function ask({ system, prompt, schema }: ModelRequest, signal: AbortSignal): Promise<Body> {

@@ -1,0 +1,61 @@
+import type { SpanError } from "@openai/agents";
+import type { Call, RunStatus, Scope, Spotcheck } from "@spotcheck/core";
+import { type AnySpan, modelStep } from "./model-step.js";
+import { runInput, runOutput } from "./read-spans.js";
+
+const NO_CONTENT =
+  "The Agents SDK's spans hold no messages. Leave traceIncludeSensitiveData on, and use a model " +
+  "that makes response or generation spans.";
+
+/** One call of the SDK's `run`, with its hand-offs. */
+export interface AgentRun {
+  /** Only the first agent counts: it names the run. */
+  begin(fields: Scope & { agentName: string }): void;
+  add(span: AnySpan): void;
+  /** `"aborted"` gives up a run that has not ended. Only the first call counts. */
+  end(outcome: SpanError | "aborted" | null): void;
+}
+
+export function agentRun(sink: Spotcheck["capture"]): AgentRun {
+  const spans: AnySpan[] = [];
+  let begun: { fields: Scope & { agentName: string }; call: Call } | undefined;
+  let isOver = false;
+
+  return {
+    begin(fields) {
+      begun ??= { fields, call: sink.begin(fields, () => ({ messages: [] })) };
+    },
+    add(span) {
+      if (begun?.call.recording) spans.push(span);
+    },
+    end(outcome) {
+      if (!begun || isOver) return;
+      isOver = true;
+      const { call, fields } = begun;
+      if (!call.recording) return call.end({ status: statusOf(outcome) });
+      try {
+        const steps = spans.flatMap((span) => modelStep(span) ?? []);
+        if (outcome === null && steps[0]?.input === undefined) {
+          return sink.refuse(fields, "no-content", NO_CONTENT);
+        }
+        // A cancelled stream leaves no error, only a model's span without output.
+        const status = statusOf(outcome ?? (steps.at(-1)?.output ? null : "aborted"));
+        const output = runOutput(spans);
+        const continues = status === "completed" && output.continues;
+        const traceId = spans[0]?.traceId;
+        call.end({ ...output, input: runInput(steps), status, continues, traceId });
+      } finally {
+        // This counts only if the call has not been ended above.
+        call.end({ status: "aborted", continues: true });
+      }
+    },
+  };
+}
+
+function statusOf(outcome: SpanError | "aborted" | null): RunStatus {
+  if (outcome === null) return "completed";
+  return outcome === "aborted" || ABORT.test(outcome.data?.error) ? "aborted" : "failed";
+}
+
+/** A span has only the text of its error. */
+const ABORT = /^AbortError|Request was aborted/;

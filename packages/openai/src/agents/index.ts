@@ -1,0 +1,1 @@
+export { type AgentsProcessorOptions, agentsProcessor } from "./processor.js";

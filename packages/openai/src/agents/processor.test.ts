@@ -1,0 +1,187 @@
+import {
+  Agent,
+  OpenAIProvider,
+  Runner,
+  setTraceProcessors,
+  setTracingDisabled,
+  tool,
+  withTrace,
+} from "@openai/agents";
+import { defineJudge, llmJudge } from "@spotcheck/core";
+import { describe, expect, it, vi } from "vitest";
+import { z } from "zod";
+import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
+import { type Said, writeEvents } from "../../../../tests/support/openai-replies.ts";
+import { lookUp, RUBRIC, setUp, VERDICT, wrapped } from "../../../../tests/support/test-capture.ts";
+import { chat, responses } from "../../test/vendors.ts";
+import { agentsProcessor } from "./index.js";
+
+// This removes the SDK's own exporter, which would send traces to OpenAI.
+setTraceProcessors([]);
+setTracingDisabled(false);
+
+const lookUpTool = (options = {}) =>
+  tool({
+    name: "look_up",
+    description: "Looks up a number.",
+    parameters: z.object({ n: z.number() }),
+    async execute({ n }) {
+      if (n === 13) throw new Error("Unlucky.");
+      // The first of two parallel calls ends last.
+      await new Promise((resolve) => setTimeout(resolve, n === 1 ? 10 : 0));
+      return `found ${n}`;
+    },
+    ...options,
+  });
+const support = (options = {}) =>
+  new Agent({ name: "support", model: "m", tools: [lookUpTool()], ...options });
+const calling = (name: string, args = {}) => ({ toolCalls: [{ id: "c0", name, arguments: args }] });
+const LOOK_UP_ONE = [{ toolCalls: [lookUp(1)] }, { text: "Done" }];
+const LOOKED_UP = ['call look_up {"n":1}', "result c1: found 1", "assistant: Done"];
+
+describe.each([
+  ["Responses", responses, true],
+  ["Chat Completions", chat, false],
+])("on %s", (_api, vendor, useResponses) => {
+  function attach<Setup extends ReturnType<typeof wrapped>>(setup: Setup) {
+    setTraceProcessors([agentsProcessor(setup.spotcheck)]);
+    const runnerOn = (openAIClient, config = {}) =>
+      new Runner({ modelProvider: new OpenAIProvider({ openAIClient, useResponses }), ...config });
+    const said = async () => (await setup.outlines()).map((run) => run.said);
+    return { ...setup, runnerOn, runner: runnerOn(setup.plain), said };
+  }
+  const start = async (script: Said[], config = {}) => attach(await setUp(vendor, script, config));
+
+  it.each([false, true])("makes one run of five steps, with stream: %s", async (stream) => {
+    const steps = [2, 3, 4, 5];
+    const script = [...steps.map((n) => ({ toolCalls: [lookUp(n)] })), { text: "Done" }];
+    const { runner, spotcheck, said } = await start(script);
+    const trace = { groupId: "chat-7", metadata: { release: "v2" } };
+    await withTrace(
+      "w",
+      async () => (await runner.run(support(), "Hi", { stream })).completed,
+      trace,
+    );
+    expect(await said()).toEqual([
+      [
+        ...steps.flatMap((n) => [`call look_up {"n":${n}}`, `result c${n}: found ${n}`]),
+        "assistant: Done",
+      ],
+    ]);
+    const [{ runId }] = (await spotcheck.results()).items;
+    expect(await spotcheck.getRun({ runId })).toMatchObject({
+      agentName: "support",
+      conversationId: "chat-7",
+      metadata: { release: "v2" },
+      inputs: { messages: [{ role: "user", parts: [{ content: "Hi" }] }] },
+      usage: { inputTokens: 500, outputTokens: 50 },
+    });
+  });
+
+  it("pairs parallel calls with their own results, and flags a tool that threw", async () => {
+    const { runner, said } = await start([{ toolCalls: [1, 13].map(lookUp) }, { text: "Done" }]);
+    await runner.run(support(), "Hi");
+    expect((await said())[0].slice(2, 4)).toEqual([
+      expect.stringMatching(/^error c13: An error occurred/),
+      "result c1: found 1",
+    ]);
+  });
+
+  it.each([true, false])("keeps a hand-off in one run, with task spans: %s", async (tasks) => {
+    const { plain, runnerOn, said } = await start([calling("transfer_to_support"), ...LOOK_UP_ONE]);
+    const triage = new Agent({ name: "triage", model: "m", handoffs: [support()] });
+    await runnerOn(plain, { tracing: { includeTaskAndTurnSpans: tasks } }).run(triage, "Hi");
+    expect(await said()).toEqual([
+      ["call transfer_to_support {}", 'result c0: {"assistant":"support"}', ...LOOKED_UP],
+    ]);
+  });
+
+  it("shows an agent that is a tool as that tool alone", async () => {
+    const script = [calling("ask", { input: "Look" }), ...LOOK_UP_ONE, { text: "Bye" }];
+    const { runner, said } = await start(script);
+    const tools = [support().asTool({ toolName: "ask", toolDescription: "Asks." })];
+    await runner.run(support({ tools }), "Hi");
+    expect(await said()).toEqual([
+      ['call ask {"input":"Look"}', "result c0: Done", "assistant: Bye"],
+    ]);
+  });
+
+  it("keeps two runs of one trace apart", async () => {
+    const { runner, runs } = await start([{ text: "Hello" }]);
+    const both = ["a", "b"].map((name) => () => runner.run(support({ name }), "Hi"));
+    await withTrace("w", () => Promise.all(both.map((run) => run())));
+    expect((await runs()).map(({ agentName }) => agentName).sort()).toEqual(["a", "b"]);
+  });
+
+  it("takes the id of a scope", async () => {
+    const { runner, runs, spotcheck } = await start(LOOK_UP_ONE);
+    await spotcheck.scope({ id: "r1", tenantId: "t" }, () => runner.run(support(), "Hi"));
+    expect(await runs()).toMatchObject([{ id: "r1", tenantId: "t" }]);
+  });
+
+  it("waits for a run that stops for approval", async () => {
+    const { runner, said } = await start(LOOK_UP_ONE);
+    const agent = support({ tools: [lookUpTool({ needsApproval: true })] });
+    const { state, interruptions } = await runner.run(agent, "Hi");
+    expect(await said()).toEqual([]);
+    state.approve(interruptions[0]);
+    await runner.run(agent, state);
+    expect(await said()).toEqual([LOOKED_UP]);
+  });
+
+  it("takes the tool's output as the answer of an agent that stops there", async () => {
+    const { runner, said } = await start(LOOK_UP_ONE);
+    await runner.run(support({ toolUseBehavior: "stop_on_first_tool" }), "Hi");
+    expect((await said())[0].at(-1)).toBe("assistant: found 1");
+  });
+
+  it("fails a run whose model fails, with the steps so far", async () => {
+    const server = await loopback((request, response) =>
+      server.requests.length === 1
+        ? vendor.send(request, response, LOOK_UP_ONE[0])
+        : sendJson(response, {}, 400),
+    );
+    const { runner, outlines } = attach(wrapped(vendor, server.url));
+    await expect(runner.run(support(), "Hi")).rejects.toMatchObject({ status: 400 });
+    expect(await outlines()).toMatchObject([{ status: "failed", said: LOOKED_UP.slice(0, 2) }]);
+  });
+
+  it("aborts a run whose stream is cancelled", async () => {
+    const head = vendor.chunks({ text: "Half of it" }).slice(0, 4);
+    const { url } = await loopback((_request, response) => writeEvents(response, head));
+    const { runner, runs } = attach(wrapped(vendor, url));
+    const result = await runner.run(support(), "Hi", { stream: true });
+    for await (const _text of result.toTextStream()) break;
+    await vi.waitFor(async () => expect(await runs()).toMatchObject([{ status: "aborted" }]));
+  });
+
+  it("counts a run without content, and says how to switch content on", async () => {
+    const { plain, runnerOn, runs, errors, spotcheck } = await start([{ text: "Hello" }]);
+    await runnerOn(plain, { traceIncludeSensitiveData: false }).run(support(), "Hi");
+    expect(await runs()).toEqual([]);
+    expect((await spotcheck.status()).counts).toEqual({ "invalid:no-content": 1 });
+    expect(errors[0].message).toContain("traceIncludeSensitiveData");
+  });
+
+  it("judges one run when the agent and the judges share a wrapped client", async () => {
+    const model = { provider: "p", modelId: "m", maxOutputTokens: 9, generate: vi.fn() };
+    const judges = [
+      llmJudge({ name: "rubric", model, rubric: RUBRIC }),
+      defineJudge({
+        name: "agent",
+        evaluate: async () =>
+          runnerOn(client)
+            .run(support(), "Judge")
+            .then(() => ({ score: 100 })),
+      }),
+    ];
+    const script = [...LOOK_UP_ONE, { text: VERDICT }];
+    const { client, runnerOn, said, requests, spotcheck } = await start(script, { judges });
+    model.generate.mockImplementation(vendor.judgeModel(client).generate);
+    await runnerOn(client).run(support(), "Hi");
+    expect(await said()).toEqual([LOOKED_UP]);
+    expect(await said()).toEqual([]);
+    expect(requests).toHaveLength(4);
+    expect((await spotcheck.results()).items.map(({ score }) => score)).toEqual([100, 100, 100]);
+  });
+});

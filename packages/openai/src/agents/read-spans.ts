@@ -1,0 +1,107 @@
+import { isDeepStrictEqual } from "node:util";
+import type { FunctionSpanData } from "@openai/agents";
+import {
+  type CallInput,
+  type CallOutput,
+  type Message,
+  type ToolCallPart,
+  type ToolResultPart,
+  toEvaluationInputs,
+  type Usage,
+} from "@spotcheck/core";
+import { type AnySpan, type ModelStep, modelStep } from "./model-step.js";
+
+/** What the first agent was sent, with the tools of every agent that took part. */
+export function runInput(steps: readonly ModelStep[]): CallInput {
+  const tools = new Map(steps.flatMap((step) => step.tools ?? []).map((t) => [t.name ?? t, t]));
+  const { input: messages, system } = steps[0] ?? {};
+  return { messages, system, tools: tools.size > 0 ? [...tools.values()] : undefined };
+}
+
+/** Joins the model and tool spans of one run, in the order in which they ended. */
+export function runOutput(spans: readonly AnySpan[]): CallOutput {
+  const response: Message[] = [];
+  let waiting: ToolCallPart[] = [];
+
+  function answer(call: ToolCallPart | undefined, result: ToolResultPart): void {
+    if (!call) return;
+    waiting = waiting.filter((other) => other !== call);
+    const part = { ...result, name: call.name, ...(call.id && { id: call.id }) };
+    response.push({ role: "tool", parts: [part] });
+  }
+
+  for (const span of spans) {
+    const step = modelStep(span);
+    if (step) {
+      // A hand-off has no tool span. Its result shows only in the next request.
+      for (const result of waiting.length > 0 ? trailingResults(step.input) : []) {
+        answer(
+          waiting.find(({ id }) => id === result.id),
+          result,
+        );
+      }
+      const said = step.output ? normalise(step.output) : [];
+      for (const message of said) response.push(message);
+      waiting = unanswered(said);
+    } else if (span.spanData.type === "function") {
+      const { output } = span.spanData;
+      const result = {
+        response: output || span.error?.message || "",
+        isError: span.error !== null,
+      };
+      answer(callOf(span.spanData, waiting), { type: "tool_call_response", ...result });
+    }
+  }
+
+  // An agent that is set to stop at a tool gives that tool's output as its answer.
+  const last = spans.at(-1);
+  if (last?.spanData.type === "function" && !last.error && waiting.length === 0) {
+    response.push({ role: "assistant", parts: [{ type: "text", content: last.spanData.output }] });
+  }
+  return { response, usage: totalUsage(spans), continues: waiting.length > 0 };
+}
+
+function normalise(response: unknown): readonly Message[] {
+  return toEvaluationInputs({ messages: "-", response }).modelResponse.messages;
+}
+
+function resultsIn(messages: readonly Message[]): ToolResultPart[] {
+  return messages
+    .flatMap(({ parts }) => parts)
+    .filter((part) => part.type === "tool_call_response");
+}
+
+function unanswered(said: readonly Message[]): ToolCallPart[] {
+  const answered = new Set(resultsIn(said).map(({ id }) => id));
+  const calls = said.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_call");
+  return calls.filter(({ id }) => !answered.has(id));
+}
+
+function trailingResults(input: unknown): ToolResultPart[] {
+  if (!Array.isArray(input)) return [];
+  const start = input.findLastIndex(
+    ({ role, type }) => role !== "tool" && !/_(?:result|output)$/.test(type),
+  );
+  return resultsIn(normalise(input.slice(start + 1)));
+}
+
+/** A tool's span has no call id, and parallel calls may end in any order. */
+function callOf(
+  { name, input }: FunctionSpanData,
+  waiting: readonly ToolCallPart[],
+): ToolCallPart | undefined {
+  const named = waiting.filter((call) => call.name === name);
+  if (named.length < 2) return named[0];
+  const [own] = unanswered(normalise([{ type: "function_call", call_id: "-", arguments: input }]));
+  return named.find((call) => isDeepStrictEqual(call.arguments, own?.arguments));
+}
+
+function totalUsage(spans: readonly AnySpan[]): Usage | undefined {
+  const total = { inputTokens: 0, outputTokens: 0 };
+  for (const span of spans) {
+    const { input_tokens = 0, output_tokens = 0 } = modelStep(span)?.usage ?? {};
+    total.inputTokens += input_tokens;
+    total.outputTokens += output_tokens;
+  }
+  return total.inputTokens > 0 ? total : undefined;
+}
