@@ -39,3 +39,10 @@ export async function findSource(path: string): Promise<Source> {
   };
   return source;
 }
+
+/** From 0 to 1, or undefined if a size is not known. */
+export function fractionRead(sources: readonly Source[]): number | undefined {
+  const size = sources.reduce((sum, source) => sum + (source.size ?? Number.NaN), 0);
+  const position = sources.reduce((sum, source) => sum + source.position, 0);
+  return size > 0 ? Math.min(1, position / size) : undefined;
+}

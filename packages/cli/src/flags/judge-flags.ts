@@ -1,0 +1,65 @@
+import type { OptionsInput } from "@spotcheck/core";
+import { Option } from "commander";
+import { durationText, given, list, numberFrom, wholeNumberFrom } from "./values.js";
+
+export interface JudgeFlags {
+  readonly judge?: readonly string[];
+  readonly model?: string;
+  readonly judgeTimeout?: string;
+  readonly maxAttempts?: number;
+  readonly cache?: string;
+  readonly replayOnly?: boolean;
+}
+
+export interface BudgetFlags {
+  readonly budgetUsdPerHour?: number;
+  readonly budgetUsdPerDay?: number;
+  readonly budgetTokensPerHour?: number;
+  readonly budgetTokensPerDay?: number;
+}
+
+export interface SpendingFlags extends BudgetFlags {
+  readonly concurrency?: number;
+}
+
+export function judgeFlags(): Option[] {
+  return [
+    new Option("--judge <names>", "judges, with commas; `spotcheck judges` lists them").argParser(
+      list,
+    ),
+    new Option("--model <provider:id>", "judge model, from ollama, openai or anthropic"),
+    new Option("--judge-timeout <duration>", "for each judge and attempt (default: 60s)").argParser(
+      durationText,
+    ),
+    new Option("--max-attempts <n>", "tries of a judge on a run (default: 3)").argParser(
+      wholeNumberFrom(1),
+    ),
+    new Option("--cache <folder>", "keep model replies here, and reuse them"),
+    new Option("--replay-only", "call no model: a reply that is not in the cache is a failure"),
+  ].map((option) => option.helpGroup("Judges:"));
+}
+
+export function budgetFlags(): Option[] {
+  return Object.entries({ usd: "dollars", tokens: "tokens" }).flatMap(([unit, units]) =>
+    Object.entries({ hour: "60 minutes", day: "24 hours" }).map(([period, span]) =>
+      new Option(`--budget-${unit}-per-${period} <n>`, `most ${units} in any ${span}`)
+        .argParser(numberFrom(0))
+        .helpGroup("Limits:"),
+    ),
+  );
+}
+
+export function spendingFlags(): Option[] {
+  const concurrency = new Option("--concurrency <n>", "jobs judged at once (default: 8)");
+  return [concurrency.argParser(wholeNumberFrom(1)).helpGroup("Limits:"), ...budgetFlags()];
+}
+
+export function withBudget(options: OptionsInput | undefined, flags: BudgetFlags): OptionsInput {
+  const budget = given({
+    usdPerHour: flags.budgetUsdPerHour,
+    usdPerDay: flags.budgetUsdPerDay,
+    tokensPerHour: flags.budgetTokensPerHour,
+    tokensPerDay: flags.budgetTokensPerDay,
+  });
+  return { ...options, budget: { ...options?.budget, ...budget } };
+}

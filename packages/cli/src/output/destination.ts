@@ -1,0 +1,38 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm, stat } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import { codeOf, messageOf, UsageError } from "../usage-error.js";
+
+type Chunks = AsyncIterable<string> | Iterable<string>;
+
+async function writeStdout(chunks: Chunks): Promise<void> {
+  for await (const chunk of chunks) {
+    // The error itself is handled where stdout is set up.
+    if (await new Promise((resolve) => process.stdout.write(chunk, resolve))) return;
+  }
+}
+
+/** Writes beside the file first, so that a failure leaves an earlier export as it was. */
+async function writeFile(path: string, chunks: Chunks): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (existing && !existing.isFile()) return pipeline(chunks, createWriteStream(path));
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    await pipeline(chunks, createWriteStream(draft, { mode: existing?.mode }));
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** To a file, or with no path or `"-"` to stdout. */
+export async function writeTo(path: string | undefined, chunks: Chunks): Promise<void> {
+  if (path === undefined || path === "-") return writeStdout(chunks);
+  try {
+    await writeFile(path, chunks);
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    const cause = codeOf(error) === "ENOENT" ? "its folder does not exist" : messageOf(error);
+    throw new UsageError(`Cannot write ${path}: ${cause}.`);
+  }
+}

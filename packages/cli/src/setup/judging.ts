@@ -1,0 +1,34 @@
+import { fileCache, type SpotcheckConfig } from "@spotcheck/core";
+import { type JudgeFlags, type SpendingFlags, withBudget } from "../flags/judge-flags.js";
+import { given } from "../flags/values.js";
+import { UsageError } from "../usage-error.js";
+import { chooseJudges, usesModel } from "./judges.js";
+
+function chooseCache(flags: JudgeFlags, { cache }: SpotcheckConfig): SpotcheckConfig["cache"] {
+  const { cache: directory, replayOnly } = flags;
+  if (directory !== undefined) return fileCache({ directory, replayOnly });
+  if (!replayOnly) return cache;
+  if (!cache) throw new UsageError("--replay-only needs a cache. Add --cache <folder>.");
+  return { replayOnly, get: (key) => cache.get(key), set: (key, reply) => cache.set(key, reply) };
+}
+
+/** The configuration, with the flags on judges and spending laid over it. */
+export async function judgingConfig(
+  flags: JudgeFlags & SpendingFlags,
+  config: SpotcheckConfig,
+): Promise<SpotcheckConfig> {
+  const judges = await chooseJudges(flags, config);
+  const needsPrices = !config.prices && usesModel(judges);
+  return {
+    ...config,
+    ...given({ concurrency: flags.concurrency, maxAttempts: flags.maxAttempts }),
+    judges,
+    options: {
+      ...withBudget(config.options, flags),
+      ...given({ judgeTimeout: flags.judgeTimeout }),
+    },
+    cache: chooseCache(flags, config),
+    prices: needsPrices ? (await import("@spotcheck/prices")).prices() : config.prices,
+    waitUntil: undefined,
+  };
+}
