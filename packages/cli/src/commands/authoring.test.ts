@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { MODEL, provider, record, records, workspace } from "../../test/workspace.ts";
+
+const names = (judges: { judge: string }[]) => judges.map(({ judge }) => judge);
+
+test("init writes a configuration that works where nothing is installed, and overwrites none", async () => {
+  const { cli, write, read } = workspace(records(2));
+  expect((await cli("init")).code).toBe(0);
+  const { json } = await cli("run runs.jsonl --json");
+  expect(json.judges.at(-1)).toMatchObject({ judge: "concise", scored: 2, mean: 100 });
+  expect((await cli("judges --json")).json).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: "concise", default: true }),
+      expect.objectContaining({ name: "groundedness", kind: "rubric", default: false }),
+    ]),
+  );
+  write("spotcheck.config.ts", "mine");
+  expect([(await cli("init")).code, read("spotcheck.config.ts")]).toEqual([2, "mine"]);
+});
+
+test("the configuration gives the judges, store and options, and flags win over it", async () => {
+  const { cli, write, files } = workspace(records(1000));
+  write(
+    "own.ts",
+    `import { sqliteStore } from "@spotcheck/sqlite";
+    const score: number = 7;
+    export default {
+      store: sqliteStore({ path: "own.db" }),
+      options: { sampleRate: 0.1 },
+      judges: [{ name: "seven", evaluate: () => ({ score }) }, { name: "other", evaluate: () => ({ score }) }],
+    };`,
+  );
+  const own = await cli("run runs.jsonl --config own.ts --json");
+  expect([own.json.admitted, names(own.json.judges)]).toEqual([108, ["seven", "other"]]);
+  expect(files()).toEqual(["own.db", "own.ts", "runs.jsonl"]);
+  const { json } = await cli(
+    "run runs.jsonl --config own.ts --db :memory: --sample-rate 1 --judge seven,tool-loops --json",
+  );
+  expect([json.admitted, names(json.judges)]).toEqual([1000, ["seven", "tool-loops"]]);
+});
+
+test.each([
+  ["export const judges = [];", "must export what createSpotcheck takes"],
+  ["export default {", "Cannot load"],
+  ['import "not-installed";', "Is it installed?"],
+  ["export default { options: { sampleRat: 1 } };", "sampleRate"],
+  [
+    'import { toolErrors } from "@spotcheck/judges"; export default { judges: [toolErrors] };',
+    "Call it",
+  ],
+])("the configuration %s is refused with its fix", async (text, message) => {
+  const { cli, write } = workspace(records(1));
+  write("spotcheck.config.ts", text);
+  const { code, stderr } = await cli("run runs.jsonl");
+  expect([code, stderr.trimEnd().split("\n")]).toEqual([2, [expect.stringContaining(message)]]);
+});
+
+test("a judge that hides its model cannot call it on every run, uncapped", async () => {
+  const { cli, write } = workspace(records(1));
+  write(
+    "spotcheck.config.ts",
+    `const model = { provider: "p", modelId: "m", maxOutputTokens: 1, generate: () => process.exit(9) };
+    const evaluate = (_, { generate }) => generate(model, { system: "", prompt: "", schema: {} });
+    export default { judges: [{ name: "hidden", evaluate }] };`,
+  );
+  expect(await cli("run runs.jsonl")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("does not declare"),
+  });
+});
+
+test("try shows the prompt exactly as sent, with the reply, verdict and cost, and stores nothing", async () => {
+  const { env, requests } = await provider();
+  const { cli, files } = workspace([record("a"), record("b", { response: "Done \x1b[2J" })], env);
+  const args = `try runs.jsonl --run b --judge task-completion ${MODEL}`;
+  const [dry] = (await cli(`${args} --dry-run --json`)).json.judges;
+  expect(requests).toHaveLength(0);
+
+  const [real] = (await cli(`${args} --json`)).json.judges;
+  const sent = requests[0]?.json.messages.map(({ content }: { content: string }) => content);
+  for (const { request } of [dry.calls[0], real.calls[0]])
+    expect(sent).toEqual([request.system, request.prompt]);
+
+  const { stdout } = await cli(args);
+  // 100 tokens at $0.15 a million, and 10 at $0.60.
+  expect(stdout).toMatch(/Question b.*Reply \(complete\).*Verdict: 100.*Cost: \$0\.000021/s);
+  expect(stdout).not.toContain("\x1b");
+  expect(files()).toEqual(["runs.jsonl"]);
+  expect((await cli("try runs.jsonl --record 3")).stderr).toContain(
+    "has 2 records, and no record 3",
+  );
+});

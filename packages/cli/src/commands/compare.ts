@@ -1,0 +1,107 @@
+import type { Comparison, Filter, GroupKey } from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import {
+  type FilterFlags,
+  filterFlags,
+  filterOf,
+  groupByFlag,
+  metadataKey,
+} from "../flags/filter-flags.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { keyValue, repeated } from "../flags/values.js";
+import { plainName } from "../input/field-map.js";
+import { count, decimal, interval } from "../output/format.js";
+import { note, print, printJson } from "../output/print.js";
+import { table } from "../output/table.js";
+import { withReader } from "../setup/instance.js";
+import { figure, groupColumns } from "../views/columns.js";
+
+type Terms = readonly [string, string][];
+
+interface Flags extends StoreFlags, FilterFlags, JsonFlag {
+  readonly baseline: Terms;
+  readonly candidate: Terms;
+  readonly groupBy?: readonly GroupKey[];
+}
+
+const SIDE_KEYS = new Map<string, keyof Filter>([
+  ["from", "from"],
+  ["to", "to"],
+  ["window", "window"],
+  ["tenant", "tenantId"],
+  ["agent", "agentName"],
+  ["judgeversion", "version"],
+]);
+const STYLES = { better: "green", worse: "red", inconclusive: undefined } as const;
+
+function sideOf(terms: Terms): Filter {
+  const side: Filter = {};
+  for (const [key, value] of terms) {
+    const field = SIDE_KEYS.get(plainName(key));
+    if (field) Object.assign(side, { [field]: value });
+    else side.metadata = { ...side.metadata, [metadataKey(key)]: value };
+  }
+  // A run's score by the older version has been replaced, if the newer one judged it again.
+  return side.version === undefined ? side : { ...side, includeSuperseded: true };
+}
+
+function comparisonTable(rows: readonly Comparison[]): string {
+  const side = ({ mean, scored }: Comparison["baseline"]): string =>
+    `${decimal(mean)} (${count(scored)})`;
+  return table(rows, [
+    ...groupColumns(rows),
+    figure("Baseline (n)", (row) => side(row.baseline)),
+    figure("Candidate (n)", (row) => side(row.candidate)),
+    figure(
+      "Change",
+      ({ difference }) => `${difference && difference > 0 ? "+" : ""}${decimal(difference)}`,
+    ),
+    figure("95% interval", (row) => interval(row.interval)),
+    { title: "Verdict", cell: (row) => row.verdict, style: (row) => STYLES[row.verdict] },
+  ]);
+}
+
+function compare(flags: Flags): Promise<void> {
+  return withReader(flags, async (spotcheck) => {
+    const sides = { baseline: sideOf(flags.baseline), candidate: sideOf(flags.candidate) };
+    const rows = await spotcheck.compare({ ...filterOf(flags), ...sides, groupBy: flags.groupBy });
+    if (flags.json) printJson(rows);
+    else if (rows.length > 0) print(comparisonTable(rows));
+    for (const name of ["baseline", "candidate"] as const) {
+      if (rows.some((row) => row[name].scored > 0)) continue;
+      const keys = Object.keys(sides[name].metadata ?? {}).map(
+        (key) => ` --group-by metadata.${key}`,
+      );
+      note(
+        `No scores match --${name}. \`spotcheck summary --all${keys.join("")}\` shows what there is.`,
+      );
+    }
+  });
+}
+
+export function compareCommand(): Command {
+  const side = (name: string, description: string): Option =>
+    new Option(`--${name} <key=value>`, description)
+      .argParser(repeated(keyValue))
+      .makeOptionMandatory();
+  return defineCommand("compare", "say whether two releases or periods differ", [
+    side(
+      "baseline",
+      "a metadata key, or from, to, window, tenant, agent or judge-version; repeatable",
+    ),
+    side("candidate", "the same, for the other side"),
+    storeFlags(),
+    filterFlags({ without: ["run", "status"] }),
+    groupByFlag(),
+    jsonFlag(),
+  ])
+    .addHelpText(
+      "after",
+      `
+Examples:
+  spotcheck compare --baseline release=1.3 --candidate release=1.4
+  spotcheck compare --baseline to=2026-03-01 --candidate from=2026-03-01`,
+    )
+    .action(compare);
+}

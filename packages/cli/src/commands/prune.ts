@@ -1,0 +1,54 @@
+import type { Spotcheck, SpotcheckConfig } from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { durationText, given } from "../flags/values.js";
+import { counted, duration } from "../output/format.js";
+import { print, printJson } from "../output/print.js";
+import { withEnvironment, withReader } from "../setup/instance.js";
+
+interface Flags extends StoreFlags, JsonFlag {
+  readonly transcriptRetention?: string;
+  readonly resultRetention?: string;
+}
+
+function withRetention(config: SpotcheckConfig, flags: Flags): SpotcheckConfig {
+  const { transcriptRetention, resultRetention } = flags;
+  const { options } = withEnvironment(config);
+  return { ...config, options: { ...options, ...given({ transcriptRetention, resultRetention }) } };
+}
+
+async function prune(spotcheck: Spotcheck, flags: Flags): Promise<void> {
+  const deleted = await spotcheck.prune();
+  if (flags.json) return printJson(deleted);
+  const { transcriptRetention, resultRetention } = spotcheck.options;
+  print(
+    `Deleted ${counted(deleted.transcripts, "transcript")} older than ${duration(transcriptRetention)}.`,
+  );
+  print(
+    resultRetention === undefined
+      ? "Kept all results."
+      : `Deleted ${counted(deleted.results, "result")} older than ${duration(resultRetention)}.`,
+  );
+}
+
+export function pruneCommand(): Command {
+  return defineCommand("prune", "delete old transcripts, unless labelled or promoted", [
+    storeFlags(),
+    new Option(
+      "--transcript-retention <duration>",
+      "how long to keep them (default: 30d)",
+    ).argParser(durationText),
+    new Option(
+      "--result-retention <duration>",
+      "how long to keep results (default: for ever)",
+    ).argParser(durationText),
+    jsonFlag(),
+  ]).action((flags: Flags) =>
+    withReader(
+      flags,
+      (spotcheck) => prune(spotcheck, flags),
+      (config) => withRetention(config, flags),
+    ),
+  );
+}

@@ -1,0 +1,78 @@
+import type { StoredResult } from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { wholeNumberFrom } from "../flags/values.js";
+import { score, time } from "../output/format.js";
+import { note, print, printJson } from "../output/print.js";
+import type { Style } from "../output/style.js";
+import { table } from "../output/table.js";
+import { withReader } from "../setup/instance.js";
+import { figure, tenantColumn } from "../views/columns.js";
+import { explainNothingFound } from "../views/nothing-found.js";
+
+interface Flags extends StoreFlags, FilterFlags, JsonFlag {
+  readonly worst?: boolean;
+  readonly history?: boolean;
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
+function styleOf(result: StoredResult, threshold: number): Style | undefined {
+  if (result.status === "scored") return result.score < threshold ? "red" : undefined;
+  return result.status === "failed" ? "yellow" : "dim";
+}
+
+function resultsTable(items: readonly StoredResult[], threshold: number, history = false): string {
+  const severalAgents = items.some(({ agentName }) => agentName !== items[0]?.agentName);
+  const ifHistory = (text: string): string | undefined => (history ? text : undefined);
+  return table(items, [
+    tenantColumn(items),
+    { title: "Agent", cell: (item) => (severalAgents ? item.agentName : undefined) },
+    { title: "Run", cell: (item) => item.runId },
+    { title: "Judge", cell: (item) => item.judge },
+    { title: "Version", cell: (item) => ifHistory(item.version) },
+    {
+      title: "Judged",
+      cell: (item) => ifHistory(time(item.judgedAt) + (item.superseded ? " (replaced)" : "")),
+    },
+    {
+      ...figure<StoredResult>("Score", (item) =>
+        item.status === "scored" ? score(item.score) : item.status,
+      ),
+      style: (item) => styleOf(item, threshold),
+    },
+    { title: "Reason", cell: (item) => item.reason, clip: true },
+  ]);
+}
+
+function results(flags: Flags): Promise<void> {
+  return withReader(flags, async (spotcheck) => {
+    const { limit, cursor, history } = flags;
+    const filter = { ...filterOf(flags), includeSuperseded: history };
+    const order = flags.worst ? "worst" : "newest";
+    const page = await spotcheck.results({ ...filter, order, limit, cursor });
+    if (flags.json) printJson(page);
+    else if (page.items.length > 0) {
+      print(resultsTable(page.items, spotcheck.options.lowScoreThreshold, history));
+      if (page.cursor)
+        note("There are more. Raise --limit, or use `spotcheck export --format csv`.");
+    }
+    if (page.items.length > 0) return;
+    if (flags.worst) note("--worst lists only results that have a score.");
+    await explainNothingFound(spotcheck, { ...filter, ...(flags.worst && { status: "scored" }) });
+  });
+}
+
+export function resultsCommand(): Command {
+  return defineCommand("results", "list results, newest first", [
+    storeFlags(),
+    filterFlags(),
+    new Option("--worst", "lowest scores first"),
+    new Option("--history", "also results that a later one replaced"),
+    new Option("--limit <n>", "how many").argParser(wholeNumberFrom(1, 10_000)).default(50),
+    new Option("--cursor <cursor>", "the next page, from the previous page's JSON"),
+    jsonFlag(),
+  ]).action(results);
+}

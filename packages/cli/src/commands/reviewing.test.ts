@@ -1,0 +1,162 @@
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { dataDir } from "../../../../tests/support/outside.ts";
+import { record, records, workspace } from "../../test/workspace.ts";
+
+const RUNS = [
+  record("a"),
+  record("b"),
+  record("c", { response: "" }),
+  record("-d", { response: "" }),
+];
+const LABELS = "Run ID;Label\r\na;pass\r\nb;fail\r\nc;fail\r\n-d;fail\r\n";
+// Three of four agree, and chance alone gives 1/2 * 1/4 + 1/2 * 3/4 = 1/2.
+const AGREEMENT = {
+  judge: "empty-response",
+  n: 4,
+  agreement: 0.75,
+  kappa: 0.5,
+  falsePasses: 1,
+  falseFails: 0,
+};
+
+async function judged(runs: unknown[] = RUNS) {
+  const space = workspace(runs);
+  space.write("labels.csv", LABELS);
+  await space.cli("run runs.jsonl --judge empty-response");
+  return space;
+}
+
+test("calibrate gives the same figures on a store and on its exported scores", async () => {
+  const { cli } = await judged();
+  expect((await cli("calibrate")).stderr).toContain("spotcheck label");
+  expect((await cli("label labels.csv")).stdout).toBe("Recorded 4 labels.\n");
+  expect((await cli("calibrate --json")).json).toMatchObject([AGREEMENT]);
+  expect((await cli("calibrate --disagreements")).stdout).toMatch(/ b +false-pass +100 +0$/m);
+  await cli("export -o scores.csv");
+  expect(
+    (await cli("calibrate --labels labels.csv --scores scores.csv --json")).json,
+  ).toMatchObject([AGREEMENT]);
+});
+
+test("one label is recorded with its author, and a file with an unknown run records none", async () => {
+  const { cli, write } = await judged();
+  write("more.csv", "run_id,label\nb,pass\nnobody,fail\n");
+  expect(await cli("label more.csv")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"nobody"'),
+  });
+  expect((await cli("label a maybe")).code).toBe(2);
+  const { json } = await cli("label a --stars 4 --author kim --comment Good --random --json");
+  expect(json).toMatchObject([
+    { runId: "a", score: 75, author: "kim", comment: "Good", random: true },
+  ]);
+  expect((await cli("calibrate --json")).json).toMatchObject([{ n: 1, randomLabels: 1 }]);
+});
+
+test("scores on an unclear scale are refused until it is given, and files with no run in common too", async () => {
+  const { cli, write, files } = workspace();
+  write("labels.csv", LABELS);
+  write("scores.csv", "run_id,judge,score\na,j,0.9\nb,j,0.2\n");
+  const args = "calibrate --labels labels.csv --scores scores.csv --json";
+  expect(await cli(args)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--score-range 0-1"),
+  });
+  expect(await cli(`${args} --score-range 0-1`)).toMatchObject({
+    json: [{ n: 2, agreement: 1 }],
+    stderr: "scores.csv has no score for 2 of 4 labelled runs.\n",
+  });
+  write("scores.csv", "run_id,judge,score\nz,j,90\n");
+  expect(await cli(args)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("No run is in both"),
+  });
+  expect(files()).toEqual(["labels.csv", "scores.csv"]);
+});
+
+test("exported runs are read back unchanged", async () => {
+  const { cli } = await judged();
+  const { stdout } = await cli("export");
+  expect(
+    (await cli("run - --db copy.db --judge empty-response --json", { input: stdout })).json,
+  ).toMatchObject({
+    admitted: 4,
+    judges: [{ mean: 50 }],
+  });
+  expect((await cli("export --db copy.db")).stdout.split("\n").sort()).toEqual(
+    stdout.split("\n").sort(),
+  );
+  expect((await cli("export --below 60")).stdout.match(/"id":"[^"]+"/g)?.sort()).toEqual([
+    '"id":"-d"',
+    '"id":"c"',
+  ]);
+});
+
+test("a test set holds promoted runs, good or bad by their labels or else their scores", async () => {
+  const { cli, write, read } = await judged();
+  await cli("label b fail");
+  for (const id of ["a", "b", "c"]) await cli(`promote ${id} --set core`);
+  const lines = (await cli("export --set core")).stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(lines.map(({ id, metadata }) => `${id} ${metadata.example}`)).toEqual([
+    "a good",
+    "b bad",
+    "c bad",
+  ]);
+  expect(JSON.parse((await cli("export --set core --example good")).stdout).id).toBe("a");
+
+  write("set.jsonl", "earlier");
+  expect((await cli("export --set cor -o set.jsonl")).stderr).toContain("There is: core.");
+  expect(read("set.jsonl")).toBe("earlier");
+});
+
+test("no CSV cell can be taken for a formula", async () => {
+  const ids = ["=1+1", "+1", "@SUM(A1)", " -1", "x;=1+1", 'a,"b"\nc'];
+  const { cli } = await judged(ids.map((id) => record(id)));
+  const rows: { run_id: string }[] = parse((await cli("export --format csv")).stdout, {
+    columns: true,
+  });
+  expect(rows.map((row) => row.run_id).sort()).toEqual(
+    ["'=1+1", "'+1", "'@SUM(A1)", "' -1", "x;'=1+1", 'a,"b"\nc'].sort(),
+  );
+});
+
+test("an export ends quietly when its reader stops", async () => {
+  const { start } = await judged(records(300, () => ({ response: "x".repeat(5000) })));
+  const { child, output, exitCode } = start("export");
+  child.stdout.once("data", () => child.stdout.destroy());
+  expect([await exitCode, output.stderr]).toEqual([0, ""]);
+});
+
+test.skipIf(!dataDir)(
+  "calibrate reproduces the agreement of five judges on LiveMCPBench",
+  async () => {
+    const file = (name: string) => join(dataDir ?? "", "livemcpbench", name);
+    const { json } = await workspace().cli([
+      "calibrate",
+      "--labels",
+      file("labels.csv"),
+      "--scores",
+      file("verdicts.csv"),
+      "--json",
+    ]);
+    const expected = [
+      ["claude-sonnet-4", 0.7053, 0.4028, 5, 23],
+      ["deepseek-r1", 0.6, 0.2891, 2, 36],
+      ["gpt-4.1-mini", 0.8526, 0.6044, 12, 2],
+      ["gemini-2.5-pro", 0.7684, 0.5047, 5, 17],
+      ["qwen3-32b", 0.7368, 0.4714, 3, 22],
+    ] as const;
+    expect(json).toMatchObject(
+      expected.map(([judge, agreement, kappa, falsePasses, falseFails]) => ({
+        ...{ judge, n: 95, falsePasses, falseFails },
+        agreement: expect.closeTo(agreement, 4),
+        kappa: expect.closeTo(kappa, 4),
+      })),
+    );
+  },
+);

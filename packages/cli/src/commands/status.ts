@@ -1,0 +1,34 @@
+import type { Spotcheck } from "@spotcheck/core";
+import type { Command } from "commander";
+import { defineCommand } from "../define-command.js";
+import { type FilterFlags, filterFlags, filterOf, periodOf } from "../flags/filter-flags.js";
+import { type BudgetFlags, budgetFlags, withBudget } from "../flags/judge-flags.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { print, printJson } from "../output/print.js";
+import { withEnvironment, withReader } from "../setup/instance.js";
+import { statusView } from "../views/status.js";
+
+interface Flags extends StoreFlags, FilterFlags, BudgetFlags, JsonFlag {}
+
+async function show(spotcheck: Spotcheck, flags: Flags): Promise<void> {
+  const { instance: _, ...status } = await spotcheck.status(filterOf(flags));
+  if (flags.json) printJson(status);
+  else print(statusView(status, periodOf(flags, spotcheck.options.evaluationWindow)));
+}
+
+function status(flags: Flags): Promise<void> {
+  return withReader(
+    flags,
+    (spotcheck) => show(spotcheck, flags),
+    (config) => ({ ...config, options: withBudget(withEnvironment(config).options, flags) }),
+  );
+}
+
+export function statusCommand(): Command {
+  return defineCommand("status", "show the queue, what became of runs, budgets and pauses", [
+    storeFlags(),
+    filterFlags({ without: ["judge", "judgeVersion", "run", "status", "meta"] }),
+    jsonFlag(),
+    budgetFlags(),
+  ]).action(status);
+}

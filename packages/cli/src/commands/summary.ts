@@ -1,0 +1,74 @@
+import type { GroupKey, SummaryRow } from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import {
+  type FilterFlags,
+  filterFlags,
+  filterOf,
+  groupByFlag,
+  periodOf,
+} from "../flags/filter-flags.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { durationText } from "../flags/values.js";
+import { decimal, dollars, interval, time } from "../output/format.js";
+import { note, print, printJson } from "../output/print.js";
+import { table } from "../output/table.js";
+import { withReader } from "../setup/instance.js";
+import { figure, groupColumns, outcomeColumns } from "../views/columns.js";
+import { explainNothingFound } from "../views/nothing-found.js";
+
+interface Flags extends StoreFlags, FilterFlags, JsonFlag {
+  readonly all?: boolean;
+  readonly groupBy?: readonly GroupKey[];
+  readonly bucket?: string;
+}
+
+function costOf({ costUsd, costUnknown }: SummaryRow): string | undefined {
+  if (costUnknown > 0) return costUsd > 0 ? `over ${dollars(costUsd)}` : "unknown";
+  return costUsd > 0 ? dollars(costUsd) : undefined;
+}
+
+function summaryTable(rows: readonly SummaryRow[]): string {
+  return table(rows, [
+    {
+      title: "From",
+      cell: (row) => (row.bucketStart === undefined ? undefined : time(row.bucketStart)),
+    },
+    ...groupColumns(rows),
+    ...outcomeColumns<SummaryRow>(),
+    figure("Mean", (row) => decimal(row.mean)),
+    figure("95% interval", (row) => interval(row.interval)),
+    figure("Cost", costOf),
+  ]);
+}
+
+function summary(flags: Flags): Promise<void> {
+  return withReader(flags, async (spotcheck) => {
+    const filter = { ...filterOf(flags), ...(flags.all && { from: 0 }) };
+    const rows = await spotcheck.summary({
+      ...filter,
+      groupBy: flags.groupBy,
+      bucket: flags.bucket,
+    });
+    if (flags.json) printJson(rows);
+    else if (rows.length > 0) print(summaryTable(rows));
+
+    const isDefaultPeriod = !(flags.all || flags.from || flags.window);
+    if (isDefaultPeriod && (rows.length === 0 || !flags.json)) {
+      note(`This covers runs completed ${periodOf(flags, spotcheck.options.evaluationWindow)}.`);
+    }
+    if (rows.length === 0)
+      await explainNothingFound(spotcheck, filter, "Try --window 7d, or --all");
+  });
+}
+
+export function summaryCommand(): Command {
+  return defineCommand("summary", "show each judge's mean, with its interval", [
+    storeFlags(),
+    filterFlags({ without: ["run", "status"] }),
+    new Option("--all", "all time (default: the last hour)").conflicts(["from", "window"]),
+    groupByFlag(),
+    new Option("--bucket <duration>", "also split by time, as in 1h or 1d").argParser(durationText),
+    jsonFlag(),
+  ]).action(summary);
+}

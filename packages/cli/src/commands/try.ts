@@ -1,0 +1,103 @@
+import {
+  type ModelCall,
+  memoryStore,
+  type Run,
+  type Spotcheck,
+  SpotcheckError,
+} from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import { EXIT } from "../exit-code.js";
+import { type JudgeFlags, judgeFlags } from "../flags/judge-flags.js";
+import { recordFlags } from "../flags/record-flags.js";
+import { type ConfigFlags, configFlags, type JsonFlag, jsonFlag } from "../flags/store-flags.js";
+import { wholeNumberFrom } from "../flags/values.js";
+import { readRuns } from "../input/read-runs.js";
+import type { RecordOptions } from "../input/record-to-run.js";
+import { findSource, type Source } from "../input/source.js";
+import { counted } from "../output/format.js";
+import { note, print, printJson } from "../output/print.js";
+import { withProgress } from "../output/progress.js";
+import { loadConfig } from "../setup/config-file.js";
+import { withInstance } from "../setup/instance.js";
+import { judgingConfig } from "../setup/judging.js";
+import { UsageError } from "../usage-error.js";
+import { estimateView, resultView } from "../views/trial.js";
+
+interface Flags extends ConfigFlags, JudgeFlags, RecordOptions, JsonFlag {
+  readonly run?: string;
+  readonly record?: number;
+  readonly dryRun?: boolean;
+}
+
+async function findRun(source: Source, flags: Flags): Promise<{ run: Run; place: string }> {
+  let seen = 0;
+  for await (const entry of readRuns([source], flags)) {
+    seen++;
+    if (flags.run !== undefined) {
+      if ("run" in entry && entry.run.id === flags.run) return entry;
+    } else if (seen === (flags.record ?? 1)) {
+      if ("run" in entry) return entry;
+      throw new UsageError(`${entry.place}: ${entry.problem}.`);
+    }
+  }
+  const wanted = flags.run === undefined ? `record ${flags.record ?? 1}` : `run "${flags.run}"`;
+  throw new UsageError(`${source.name} has ${counted(seen, "record")}, and no ${wanted}.`);
+}
+
+async function showEstimates(spotcheck: Spotcheck, run: Run, { json }: Flags): Promise<void> {
+  const judges = await spotcheck.estimate(run);
+  if (json) printJson({ runId: run.id, dryRun: true, judges });
+  else print(judges.map(estimateView).join("\n\n"));
+}
+
+async function showResults(spotcheck: Spotcheck, run: Run, { json }: Flags): Promise<void> {
+  const all: ModelCall[] = [];
+  const results = await withProgress(
+    () => ({ fraction: undefined, text: `Judging: ${counted(all.length, "model call")} made` }),
+    () => spotcheck.evaluate(run, { onModelCall: (call) => all.push(call) }),
+  );
+  const judges = results.map((result) => {
+    return {
+      judge: result.judge,
+      calls: all.filter(({ judge }) => judge === result.judge),
+      result,
+    };
+  });
+  if (json) printJson({ runId: run.id, judges });
+  else print(judges.map(({ result, calls }) => resultView(result, calls)).join("\n\n"));
+  if (results.some(({ status }) => status === "failed")) process.exitCode = EXIT.trouble;
+}
+
+async function tryRun(path: string, flags: Flags): Promise<void> {
+  const { run, place } = await findRun(await findSource(path), flags);
+  const config = await judgingConfig(flags, await loadConfig(flags));
+  const options = { ...config.options, enabled: false };
+  await withInstance(
+    { ...config, options, store: memoryStore(), worker: false },
+    async (spotcheck) => {
+      note(`Run ${run.id}, from ${place}. Nothing is stored.`);
+      try {
+        await (flags.dryRun ? showEstimates : showResults)(spotcheck, run, flags);
+      } catch (error) {
+        throw error instanceof SpotcheckError
+          ? new UsageError(`${place}: ${error.message}`)
+          : error;
+      }
+    },
+  );
+}
+
+export function tryCommand(): Command {
+  return defineCommand("try <file>", "show the prompt, reply, verdict and cost for one run", [
+    configFlags(),
+    new Option("--record <n>", "which record of the file (default: 1)").argParser(
+      wholeNumberFrom(1),
+    ),
+    new Option("--run <id>", "the record with this id").conflicts("record"),
+    new Option("--dry-run", "show the prompts and call no model"),
+    jsonFlag(),
+    recordFlags(),
+    judgeFlags(),
+  ]).action(tryRun);
+}

@@ -1,0 +1,120 @@
+import {
+  createSpotcheck,
+  type Spotcheck,
+  type SpotcheckConfig,
+  SpotcheckError,
+} from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import {
+  type JudgeFlags,
+  judgeFlags,
+  type SpendingFlags,
+  spendingFlags,
+} from "../flags/judge-flags.js";
+import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { numberFrom } from "../flags/values.js";
+import { createLog, type Log, type LogLevel, logLevelFlag } from "../output/log.js";
+import { loadConfig } from "../setup/config-file.js";
+import { withEnvironment } from "../setup/instance.js";
+import { judgingConfig } from "../setup/judging.js";
+import { chooseStore } from "../setup/store.js";
+import { stopRequested } from "../stop-signal.js";
+
+interface Flags extends StoreFlags, JudgeFlags, SpendingFlags {
+  readonly logLevel: LogLevel;
+  readonly shutdownTimeout: number;
+}
+
+const STATUS_EVERY_MS = 60_000;
+
+/** Reasons may quote a transcript, so no event carries one. */
+function createLoggingInstance(config: SpotcheckConfig, log: Log): Spotcheck {
+  const spotcheck = createSpotcheck({
+    ...config,
+    worker: "background",
+    onError(error) {
+      log("error", "error", {
+        code: error.code,
+        message: error.message,
+      });
+      return config.onError?.(error);
+    },
+    // A notifier of its own name, so that no delivery to the application's onAlert is used up.
+    notifiers: [
+      ...(config.notifiers ?? []),
+      { name: "worker-log", notify: ({ worstRuns: _, ...alert }) => log("warn", "alert", alert) },
+    ],
+  });
+  spotcheck.onResult((result) => {
+    const { tenantId, runId, agentName, judge, version, status, score } = result;
+    const { attempts, latencyMs, costUsd } = result;
+    const code = result.status === "failed" ? result.code : undefined;
+    const names = { tenantId, runId, agentName, judge, version };
+    log(code ? "warn" : "info", "result", {
+      ...names,
+      status,
+      score,
+      code,
+      attempts,
+      latencyMs,
+      costUsd,
+    });
+  });
+  return spotcheck;
+}
+
+/** A store that is down may come back. Any other fault of the store is thrown. */
+async function logStatus(spotcheck: Spotcheck, judges: readonly string[], log: Log): Promise<void> {
+  try {
+    const { pending, queue, budgets, pauses } = await spotcheck.status();
+    log("info", "status", { pending, budgets, paused: pauses.map(({ model }) => model) });
+    const others = queue.filter((row) => row.due > 0 && !judges.includes(row.judge));
+    if (others.length === 0) return;
+    const message =
+      "Jobs wait for judges that this worker lacks. Give it the application's --config.";
+    log("warn", "unknown-judges", { judges: others.map(({ judge }) => judge), message });
+  } catch (error) {
+    if (!(error instanceof SpotcheckError) || error.code !== "store-unavailable") throw error;
+    log("error", "error", { code: error.code, message: error.message });
+  }
+}
+
+async function worker(flags: Flags): Promise<void> {
+  const stopping = stopRequested();
+  const log = createLog(flags.logLevel);
+  const config = await judgingConfig(
+    flags,
+    withEnvironment(await loadConfig(flags), { enabled: true }),
+  );
+  const store = await chooseStore(flags, config, { mustExist: false });
+  const spotcheck = createLoggingInstance({ ...config, store }, log);
+  const judges = config.judges?.map(({ name }) => name) ?? [];
+  const report = (): Promise<void> => logStatus(spotcheck, judges, log);
+  try {
+    log("info", "started", { judges, pid: process.pid });
+    if (!spotcheck.options.enabled) {
+      log("warn", "disabled", { message: "enabled is false, so this worker judges nothing." });
+    }
+    const broken = new Promise<never>((_, reject) => {
+      report().catch(reject);
+      setInterval(() => report().catch(reject), STATUS_EVERY_MS);
+    });
+    log("info", "stopping", { signal: await Promise.race([stopping, broken]) });
+  } finally {
+    await spotcheck.close({ timeout: flags.shutdownTimeout * 1000 });
+  }
+  log("info", "stopped");
+}
+
+export function workerCommand(): Command {
+  return defineCommand("worker", "judge what other processes admit, until stopped", [
+    storeFlags(),
+    logLevelFlag(),
+    new Option("--shutdown-timeout <seconds>", "how long calls in flight may finish")
+      .argParser(numberFrom(0, 86_400))
+      .default(10),
+    judgeFlags(),
+    spendingFlags(),
+  ]).action(worker);
+}

@@ -1,0 +1,51 @@
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { alertsCommand } from "./commands/alerts.js";
+import { calibrateCommand } from "./commands/calibrate.js";
+import { compareCommand } from "./commands/compare.js";
+import { eraseCommand } from "./commands/erase.js";
+import { explainCommand } from "./commands/explain.js";
+import { exportCommand } from "./commands/export.js";
+import { initCommand } from "./commands/init.js";
+import { judgesCommand } from "./commands/judges.js";
+import { labelCommand } from "./commands/label.js";
+import { promoteCommand } from "./commands/promote.js";
+import { pruneCommand } from "./commands/prune.js";
+import { rejudgeCommand } from "./commands/rejudge.js";
+import { resultsCommand } from "./commands/results.js";
+import { retryCommand } from "./commands/retry.js";
+import { runCommand } from "./commands/run.js";
+import { statusCommand } from "./commands/status.js";
+import { summaryCommand } from "./commands/summary.js";
+import { tryCommand } from "./commands/try.js";
+import { workerCommand } from "./commands/worker.js";
+import { safeText } from "./output/safe-text.js";
+
+const GROUPS: Readonly<Record<string, readonly (() => Command)[]>> = {
+  "Judge:": [runCommand, tryCommand, judgesCommand, initCommand],
+  "Read:": [summaryCommand, resultsCommand, explainCommand, compareCommand, alertsCommand],
+  "Review:": [labelCommand, calibrateCommand, promoteCommand, exportCommand],
+  "Operate:": [
+    workerCommand,
+    statusCommand,
+    retryCommand,
+    rejudgeCommand,
+    pruneCommand,
+    eraseCommand,
+  ],
+};
+
+export function createProgram(): Command {
+  const program = new Command("spotcheck")
+    .description("Judge what your AI agents did, and find out when quality falls.")
+    .version(manifest.version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: (text, write) => write(safeText(text)) })
+    .exitOverride();
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    for (const create of commands) {
+      program.addCommand(create().copyInheritedSettings(program).helpGroup(heading));
+    }
+  }
+  return program;
+}

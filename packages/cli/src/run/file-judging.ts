@@ -1,0 +1,54 @@
+import type { Spotcheck, SpotcheckConfig } from "@spotcheck/core";
+import type { Entry } from "../input/read-runs.js";
+import { keyOf } from "../run-key.js";
+import type { GateScores } from "./gate-scores.js";
+import { Intake } from "./intake.js";
+import { OwnResults } from "./own-results.js";
+
+/** Reading stays at most about this many runs ahead of judging. */
+const MAX_RUNS_AHEAD = 1000;
+
+/** One invocation of `run`. Its figures can be read at any time. */
+export class FileJudging {
+  readonly intake: Intake;
+  readonly results: OwnResults;
+  /** Jobs that the last drain left waiting. */
+  pending = 0;
+  /** Whether the whole input has been read. */
+  finished = false;
+  readonly #spotcheck: Spotcheck;
+  #stopped = false;
+
+  constructor(spotcheck: Spotcheck, { judges = [] }: SpotcheckConfig, gate?: GateScores) {
+    this.#spotcheck = spotcheck;
+    this.results = new OwnResults(
+      spotcheck,
+      judges.map(({ name }) => name),
+    );
+    this.intake = new Intake(spotcheck, (run, status) => {
+      this.results.follow(keyOf(run), status);
+      return gate?.add(run, status);
+    });
+  }
+
+  /** Ends early once jobs are held up, since more would only take cap slots and expire. */
+  async judge(entries: AsyncIterable<Entry>): Promise<void> {
+    for await (const entry of entries) {
+      if (this.#stopped) return;
+      await this.intake.add(entry);
+      if (this.results.size >= MAX_RUNS_AHEAD && !(await this.#catchUp())) return;
+    }
+    this.finished = true;
+    await this.#catchUp();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  async #catchUp(): Promise<boolean> {
+    await this.intake.settled();
+    this.pending = (await this.#spotcheck.drain()).pending;
+    return this.#stopped ? false : (await this.results.collect()) || this.pending === 0;
+  }
+}

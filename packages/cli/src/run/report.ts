@@ -1,0 +1,96 @@
+import type { Spotcheck } from "@spotcheck/core";
+import { count, counted, decimal, dollars, time } from "../output/format.js";
+import { complain, note, print, warn } from "../output/print.js";
+import { safeLine } from "../output/safe-text.js";
+import { styled } from "../output/style.js";
+import { table } from "../output/table.js";
+import { figure, outcomeColumns } from "../views/columns.js";
+import { budgetName } from "../views/status.js";
+import type { Gate } from "./gate.js";
+import type { Counts, Intake } from "./intake.js";
+import type { JudgeFigures, Tally } from "./tally.js";
+
+/** The counts of `--json`. The rarer two appear only when they are not 0. */
+export function countsJson({ filtered, dropped, ...usual }: Counts): Partial<Counts> {
+  return { ...usual, ...(filtered > 0 && { filtered }), ...(dropped > 0 && { dropped }) };
+}
+
+export function countsLine({ read, ...fates }: Counts): string {
+  const parts = Object.entries(fates)
+    .filter(([fate, runs]) => runs > 0 || fate === "admitted")
+    .map(([fate, runs]) => `${count(runs)} ${fate === "notSampled" ? "not sampled" : fate}`);
+  return `Read ${counted(read, "record")}: ${parts.join(", ")}.`;
+}
+
+export function printTally({ judges, results, costUsd, costUnknown }: Tally): void {
+  if (results === 0) return;
+  print(
+    `\n${table(judges, [
+      { title: "Judge", cell: (row) => row.judge },
+      ...outcomeColumns<JudgeFigures>(),
+      figure("Mean", (row) => decimal(row.mean)),
+    ])}`,
+  );
+  const unknown = `unknown for ${counted(costUnknown, "result")}`;
+  const parts = [costUsd > 0 && dollars(costUsd), costUnknown > 0 && unknown].filter(Boolean);
+  if (parts.length > 0) print(`\nCost: ${parts.join(", and ")}.`);
+}
+
+export function printGate({ outcome, reasons }: Gate): void {
+  const title = { passed: "Passed", failed: "Failed", "too-few-scores": "Too few scores" }[outcome];
+  print(`\n${styled(outcome === "passed" ? "green" : "red", `${title}:`)}`);
+  for (const reason of reasons) print(`  ${safeLine(reason)}`);
+}
+
+/** Says why runs were left out, and what to do about it. */
+export function explainCounts({ counts, filterReasons }: Intake): void {
+  if (counts.filtered > 0) {
+    warn(`Filtered ${counted(counts.filtered, "run")}. ${[...filterReasons].join(" ")}`);
+  }
+  if (counts.capped > 0) {
+    warn(
+      `The hourly cap left out ${counted(counts.capped, "run")}. Raise --max-scores-per-hour, or lower --sample-rate for an even sample.`,
+    );
+  }
+  if (counts.notSampled > 0 && counts.admitted + counts.duplicate + counts.capped === 0) {
+    warn("No run was sampled. Raise --sample-rate.");
+  }
+  if (counts.duplicate > 0) {
+    note(
+      `The store already had ${counted(counts.duplicate, "run")}. \`spotcheck summary --all\` shows earlier scores, and \`spotcheck rejudge\` judges stored runs again.`,
+    );
+  }
+}
+
+/** Says why judges failed. Returns whether one did nothing but fail. */
+export function explainFailures({ judges, failures }: Tally): boolean {
+  for (const { judge, count: runs, code, reason } of failures) {
+    warn(`${judge} failed on ${counted(runs, "run")} (${code}): ${reason}`);
+  }
+  const broken = judges.filter(({ scored, failed }) => failed > 0 && scored === 0);
+  for (const { judge } of broken) {
+    complain(
+      `${judge} failed on every run that it tried. Fix the cause, then use \`spotcheck retry\`.`,
+    );
+  }
+  return broken.length > 0;
+}
+
+export async function explainPending(
+  spotcheck: Spotcheck,
+  pending: number,
+  resumer: string,
+): Promise<void> {
+  const { budgets, pauses } = await spotcheck.status();
+  const causes = [
+    ...budgets
+      .filter(({ exhausted }) => exhausted)
+      .map((use) => `The budget of ${budgetName(use)} has no room for the next call.`),
+    ...pauses.map(
+      ({ model, until, reason }) => `${model} is paused until ${time(until)}: ${reason}`,
+    ),
+  ];
+  for (const cause of causes) complain(cause);
+  const cause = causes.length > 0 ? "" : ", held by a budget, a rate limit or a pause";
+  complain(`${counted(pending, "job")} still pending${cause}. ${resumer} goes on from here.`);
+}
