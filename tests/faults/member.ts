@@ -1,0 +1,76 @@
+// One process of a fleet. It builds an instance, and does what the parent's messages ask.
+import { createSpotcheck, llmJudge, type OptionsInput } from "@spotcheck/core";
+import { openaiModel } from "@spotcheck/openai";
+import { prices } from "@spotcheck/prices";
+import { type Database, openStore } from "./database.ts";
+
+export interface MemberSettings {
+  database: Database;
+  options?: OptionsInput;
+  worker?: "background" | "manual" | false;
+  concurrency?: number;
+}
+
+const { database, options, ...config }: MemberSettings = JSON.parse(process.argv[2] ?? "");
+const errors = new Set<string>();
+const alerts: string[] = [];
+const spotcheck = createSpotcheck({
+  ...config,
+  store: await openStore(database),
+  options: { enabled: true, sampleRate: 1, maxScoresPerHour: 1e6, judgeTimeout: "10s", ...options },
+  judges: [
+    llmJudge({
+      name: "quality",
+      model: openaiModel({ model: "test", maxOutputTokens: 50 }),
+      rubric: {
+        question: "Is the answer good?",
+        labels: {
+          good: { score: 100, description: "It is." },
+          bad: { score: 0, description: "It is not." },
+        },
+      },
+    }),
+  ],
+  prices: prices({ overrides: { "openai:test": { inputPerMillion: 10, outputPerMillion: 50 } } }),
+  onError: ({ code }) => errors.add(code),
+  onAlert: ({ kind, state }) => alerts.push(`${kind} ${state}`),
+});
+
+const runOf = (n: number) => ({
+  id: `run-${n}`,
+  agentName: "support",
+  messages: `Question #${n}#`,
+  response: "An answer.",
+});
+let observed = 0;
+let traffic: NodeJS.Timeout | undefined;
+
+const commands = {
+  async submit(from: number, to: number) {
+    const statuses: Record<string, number> = {};
+    for (let start = from; start < to; start += 50) {
+      const batch = Array.from({ length: Math.min(50, to - start) }, (_, i) => runOf(start + i));
+      for (const { status } of await Promise.all(batch.map((run) => spotcheck.submit(run)))) {
+        statuses[status] = (statuses[status] ?? 0) + 1;
+      }
+    }
+    return statuses;
+  },
+  async startTraffic(everyMs: number) {
+    traffic = setInterval(() => spotcheck.observe(runOf(observed++)), everyMs);
+  },
+  async stopTraffic() {
+    clearInterval(traffic);
+    return observed;
+  },
+  drain: () => spotcheck.drain(),
+  heard: async () => ({ errors: [...errors], alerts }),
+};
+export type Commands = typeof commands;
+
+// Nothing is caught here: an exception that reaches the host ends this process, and the test.
+process.on("message", async ([name, ...args]: [keyof Commands, ...unknown[]]) => {
+  process.send?.([await Reflect.apply(commands[name], commands, args)]);
+});
+process.on("disconnect", () => process.exit());
+process.send?.(["ready"]);
