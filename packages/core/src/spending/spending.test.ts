@@ -208,6 +208,23 @@ describe("a pause", () => {
     },
   );
 
+  it("does not hide the failure of a fallback", async () => {
+    const [first, second] = (["auth", "bad-request"] as const).map((kind) =>
+      scriptedModel(new ModelError(kind, "No."), { modelId: kind }),
+    );
+    const judge = defineJudge({
+      name: "falling-back",
+      async evaluate(_, { generate }) {
+        await generate(first as never, REQUEST).catch(() => generate(second as never, REQUEST));
+        return { score: 1 };
+      },
+    });
+    const { submitAll, drain, items } = harness({ judges: [judge], concurrency: 1 });
+    await submitAll(runsOf(2));
+    await drain();
+    expect(await items()).toMatchObject([{ code: "bad-request" }, { code: "bad-request" }]);
+  });
+
   it("carries every job through a ten-minute outage", async () => {
     const clock = manualClock();
     const upAt = clock.now() + 10 * MINUTE;

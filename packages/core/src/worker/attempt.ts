@@ -3,6 +3,7 @@ import { runAsJudge } from "../gates/self-judging.js";
 import { deepFreeze } from "../json.js";
 import type { Judge, JudgeContext } from "../judge/judge.js";
 import { JudgeError } from "../judge/judge-error.js";
+import { ModelError } from "../judge/model-error.js";
 import type { Outcome } from "../result/result.js";
 import type { RecordedRun } from "../run/run.js";
 import type { Meter } from "../spending/meter.js";
@@ -57,7 +58,9 @@ export function startAttempt(
       const verdict = await runAsJudge(() => judge.evaluate(run.inputs, context));
       return { outcome: readVerdict(verdict), retryable: false };
     } catch (thrown) {
-      return meter.postponed ?? readThrown(thrown);
+      // A judge may wrap the wait in an error of its own. A fallback's failure is a real one.
+      const classified = thrown instanceof JudgeError || thrown instanceof ModelError;
+      return (!classified && meter.postponed) || readThrown(thrown);
     } finally {
       over = true;
       // Calls that are still open are paid for, so let them finish and be counted.
