@@ -264,6 +264,7 @@ describe("while the store is down", () => {
     spotcheck.observe(runOf("a"));
     await finish(spotcheck.close());
     expect(errors.map(({ code }) => code)).toContain("run-dropped");
+    expect(await spotcheck.flush()).toMatchObject({ dropped: 1, buffered: 0 });
   });
 });
 

@@ -81,7 +81,7 @@ export class Intake {
   /** Resolves when the runs accepted so far have left the buffer, or the store has failed. */
   settled(): Promise<void> {
     const last = this.#newest;
-    if (!last) return Promise.resolve();
+    if (!last || this.#buffer.size === 0) return Promise.resolve();
     this.#start();
     return new Promise((resolve) => this.#flushes.add({ last, resolve }));
   }
