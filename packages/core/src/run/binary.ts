@@ -36,6 +36,8 @@ export function withoutBase64(text: string, key: string): string {
     if (end - probe < STRIDE) continue;
     let start = probe;
     while (start > copied && BASE64_CHARACTER.test(text.charAt(start - 1))) start--;
+    // In JSON text, the "n" of a line break before the run is no part of it.
+    if (text.charAt(start - 1) === "\\") start++;
     if (isBinary(text, start, end, key)) {
       const bytes = Buffer.byteLength(text.slice(start, end), "base64");
       pieces.push(text.slice(copied, start), binaryPlaceholder(bytes));

@@ -5,7 +5,7 @@ import { PENDING } from "./instances.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import type { Message, Part, Role } from "./messages.js";
 import { contentParts, isReplyBlock, textParts } from "./parts.js";
-import { isKnownItem, itemMessage } from "./response-items.js";
+import { isItem, isKnownItem, itemMessage } from "./response-items.js";
 
 export { normaliseUsage } from "./usage.js";
 
@@ -25,8 +25,7 @@ function readItem(item: Json, where: string): Message[] {
     throw invalidRun(`${where} is ${describeKind(item)}, not a message. ${SHAPES}`);
   const role = roleOf(item);
   if (role === undefined) {
-    if (item.role === undefined && typeof item.type === "string")
-      return [itemMessage(item, item.type)];
+    if (isItem(item)) return [itemMessage(item, item.type)];
     throw invalidRun(`${where} needs a role of system, user, assistant or tool. ${SHAPES}`);
   }
   if (!hasContentKey(item) && Object.keys(item).some((key) => !ENVELOPE_KEYS.has(key))) {

@@ -7,6 +7,8 @@ import { toolCallPart, toolResultPart } from "./tool-parts.js";
 type Reader = (part: JsonObject) => Part[];
 
 const TEXT_TYPES = new Set<Json | undefined>(["text", "input_text", "output_text"]);
+/** With any other key, an object is a tool's own data, and all of it matters. */
+const TEXT_KEYS = /^(type|text|citations|annotations|cache_control|_meta|provider(Options|Data))$/;
 
 export function textParts(type: "text" | "reasoning", ...candidates: (Json | undefined)[]): Part[] {
   const content = firstText(...candidates);
@@ -14,7 +16,8 @@ export function textParts(type: "text" | "reasoning", ...candidates: (Json | und
 }
 
 function isTextBlock(block: Json): block is JsonObject & { text: string } {
-  return isObject(block) && TEXT_TYPES.has(block.type) && typeof block.text === "string";
+  if (!isObject(block) || !TEXT_TYPES.has(block.type)) return false;
+  return typeof block.text === "string" && Object.keys(block).every((key) => TEXT_KEYS.test(key));
 }
 
 /** A tool's output. Text blocks become plain text, so that a result reads alike from any provider. */

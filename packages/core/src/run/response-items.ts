@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json.js";
-import { fieldsOf, firstText, listOf } from "./fields.js";
+import { fieldsOf, firstText, isList, listOf } from "./fields.js";
 import type { Message, Part } from "./messages.js";
 import { otherPart, textParts, toolOutput } from "./parts.js";
 import { toolCallPart, toolResultPart } from "./tool-parts.js";
@@ -8,11 +8,22 @@ import { toolCallPart, toolResultPart } from "./tool-parts.js";
 
 const CALL = /_call$/;
 const RESULT = /_call_(output|result)$|^tool_search_output$/;
-const OTHER = /^(reasoning|compaction|item_reference|mcp_\w+)$/;
+const SERVER_ITEM =
+  /^(compaction|item_reference|mcp_\w+|(\w+_search|code_interpreter|image_generation|hosted_tool)_call)$/;
 
-export function isKnownItem({ type, role }: JsonObject): boolean {
+/** Strict, because an agent's structured output may have a `type` such as "phone_call". */
+export function isKnownItem(item: JsonObject): boolean {
+  const { type, role } = item;
   if (typeof type !== "string" || role !== undefined) return false;
-  return CALL.test(type) || RESULT.test(type) || OTHER.test(type);
+  if (type === "reasoning") return isList(item.summary ?? item.content);
+  const hasCallId = (item.call_id ?? item.callId) !== undefined;
+  return SERVER_ITEM.test(type) || (hasCallId && (CALL.test(type) || RESULT.test(type)));
+}
+
+/** An item of a type that is new is kept, unless it has text, which would then go unjudged. */
+export function isItem(item: JsonObject): item is JsonObject & { type: string } {
+  if (typeof item.type !== "string" || item.role !== undefined) return false;
+  return isKnownItem(item) || (item.content ?? item.text ?? item.data) === undefined;
 }
 
 function callParts(item: JsonObject, type: string): Part[] {
