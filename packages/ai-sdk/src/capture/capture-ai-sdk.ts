@@ -1,0 +1,100 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Spotcheck } from "@spotcheck/core";
+import type { Telemetry } from "ai";
+import { type EndEvent, readEnd, readStart, type StartEvent, statusAfter } from "./events.js";
+import { type Chunk, Generation } from "./generation.js";
+import { tap } from "./tap.js";
+
+export interface CaptureAiSdkOptions {
+  /** For calls that have no `telemetry.functionId`, and no scope that names them. Default: `"agent"`. */
+  agentName?: string | undefined;
+}
+
+const GENERATES =
+  /^ai\.(generateText|streamText|generateObject|streamObject|workflowAgent\.stream)$/;
+/** Past this many calls under way, the oldest is taken to be abandoned. */
+const MAX_OPEN = 10_000;
+const NO_CONTENT =
+  "An AI SDK call has recordInputs or recordOutputs set to false, so it cannot be judged. " +
+  "To have it judged, leave both on, and use Spotcheck's redact option for what must not be kept.";
+
+/**
+ * A telemetry integration that observes each call of `generateText`, `streamText` or an agent as
+ * one run, however many steps it takes. Pass it to `registerTelemetry`.
+ */
+export function captureAiSdk(
+  spotcheck: Pick<Spotcheck, "capture">,
+  options: CaptureAiSdkOptions = {},
+): Telemetry {
+  const { capture } = spotcheck;
+  const open = new Map<string | undefined, Generation>();
+  /** The generation whose tool is running. A call made there is part of that run. */
+  const parents = new AsyncLocalStorage<Generation>();
+
+  function guarded<Event>(handle: (event: Event) => void): (event: Event) => void {
+    return (event) => {
+      try {
+        handle(event);
+      } catch (error) {
+        capture.fault(error);
+      }
+    };
+  }
+
+  const onFailure = guarded((event: unknown) => {
+    const { callId, error } = event as { callId?: string; error?: unknown };
+    open.get(callId)?.cutShort(statusAfter(error, "failed"));
+  });
+
+  return {
+    onStart: guarded((event) => {
+      const { callId, operationId, functionId, recordInputs, recordOutputs } = event;
+      if (
+        !GENERATES.test(operationId) ||
+        capture.insideJudge() ||
+        parents.getStore()?.over === false
+      )
+        return;
+      const fields = { agentName: functionId || options.agentName || "agent" };
+      if (recordInputs === false || recordOutputs === false)
+        return capture.refuse(fields, "no-content", NO_CONTENT);
+      if (open.size >= MAX_OPEN) open.values().next().value?.cutShort("aborted");
+      const call = capture.begin(fields, () => readStart(event as StartEvent));
+      open.set(
+        callId,
+        new Generation(call, operationId.includes("stream"), () => open.delete(callId)),
+      );
+    }),
+
+    async executeLanguageModelCall({ callId, execute }) {
+      const result = await execute();
+      const generation = open.get(callId);
+      const reply = result as { stream?: ReadableStream<Chunk> } | undefined;
+      generation?.resetStep();
+      // Events tell of a step only once it is whole, so its partial output is read on the way.
+      if (
+        generation?.recording &&
+        reply?.stream instanceof ReadableStream &&
+        !reply.stream.locked
+      ) {
+        reply.stream = tap(reply.stream, (chunk) => generation.addChunk(chunk));
+      }
+      return result;
+    },
+
+    executeTool({ callId, execute }) {
+      const generation = open.get(callId);
+      return generation
+        ? generation.whileToolRuns(() => parents.run(generation, execute))
+        : execute();
+    },
+
+    onStepEnd: guarded((step) => open.get(step.callId)?.addStep(step.response.messages)),
+    onEnd: guarded((event) => open.get(event.callId)?.end(readEnd(event as EndEvent))),
+    onAbort: guarded(({ callId, reason }) =>
+      open.get(callId)?.cutShort(statusAfter(reason, "aborted")),
+    ),
+    onStepError: onFailure,
+    onError: onFailure,
+  };
+}

@@ -1,0 +1,86 @@
+import type { Call, CallOutput, RunStatus } from "@spotcheck/core";
+import type { ModelMessage } from "ai";
+
+/** The AI SDK reports nothing about a stream that its reader walks away from. */
+export const ABANDONED_AFTER_MS = 10 * 60_000;
+
+/** A chunk of a provider's stream, as far as it is read here. */
+export interface Chunk {
+  type: string;
+  delta?: string;
+}
+
+/** One call of `generateText` or its kin, with what it has produced in case it is cut short. */
+export class Generation {
+  readonly #call: Call;
+  readonly #onOver: () => void;
+  readonly #idleTimer: NodeJS.Timeout | undefined;
+  readonly #steps: ModelMessage[] = [];
+  #text = "";
+  #toolCalls: Chunk[] = [];
+  #runningTools = 0;
+  #over = false;
+
+  constructor(call: Call, streamed: boolean, onOver: () => void) {
+    this.#call = call;
+    this.#onOver = onOver;
+    if (!streamed) return;
+    this.#idleTimer = setTimeout(() => {
+      if (this.#runningTools === 0) this.cutShort("aborted");
+    }, ABANDONED_AFTER_MS).unref();
+  }
+
+  get recording(): boolean {
+    return this.#call.recording && !this.#over;
+  }
+
+  get over(): boolean {
+    return this.#over;
+  }
+
+  /** A step starts, or starts again after a retry. */
+  resetStep(): void {
+    this.#text = "";
+    this.#toolCalls = [];
+    this.#stayAlive();
+  }
+
+  addChunk(chunk: Chunk): void {
+    if (chunk?.type === "text-delta") this.#text += chunk.delta ?? "";
+    if (chunk?.type === "tool-call") this.#toolCalls.push(chunk);
+    this.#stayAlive();
+  }
+
+  addStep(messages: readonly ModelMessage[]): void {
+    if (this.recording) this.#steps.push(...messages);
+    this.resetStep();
+  }
+
+  async whileToolRuns<Output>(tool: () => PromiseLike<Output>): Promise<Output> {
+    this.#runningTools++;
+    try {
+      return await tool();
+    } finally {
+      this.#runningTools--;
+      this.#stayAlive();
+    }
+  }
+
+  cutShort(status: RunStatus): void {
+    const content = [{ type: "text", text: this.#text }, ...this.#toolCalls];
+    const started = this.#text !== "" || this.#toolCalls.length > 0;
+    const response = started ? [...this.#steps, { role: "assistant", content }] : this.#steps;
+    this.end({ status, response });
+  }
+
+  end(output: CallOutput): void {
+    this.#over = true;
+    clearTimeout(this.#idleTimer);
+    this.#onOver();
+    this.#call.end(output);
+  }
+
+  #stayAlive(): void {
+    if (!this.#over) this.#idleTimer?.refresh();
+  }
+}

@@ -1,0 +1,130 @@
+import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { testModel } from "@spotcheck/core/testing";
+import { createGateway } from "ai";
+import { describe, expect, it, vi } from "vitest";
+import { loopback, sendJson } from "../../../../tests/support/loopback.js";
+import { chatReply } from "../../../../tests/support/openai-replies.js";
+import { ollamaUrl } from "../../../../tests/support/outside.js";
+import { aiSdkModel } from "./ai-sdk-model.js";
+
+const schema = {
+  type: "object",
+  properties: { label: { type: "string", enum: ["good", "bad"] } },
+  required: ["label"],
+  additionalProperties: false,
+};
+const ask = (options) =>
+  aiSdkModel(options).generate(
+    { system: "Judge.", prompt: "Hi", schema },
+    { signal: new AbortController().signal },
+  );
+const compatible = (baseURL, model, apiKey?) =>
+  createOpenAICompatible({ name: "local", baseURL, apiKey, supportsStructuredOutputs: true })(
+    model,
+  );
+const gemini = (baseURL, apiKey?) =>
+  createGoogleGenerativeAI({ baseURL, apiKey })("gemini-2.5-flash");
+
+describe("an OpenAI-compatible provider", () => {
+  testModel(it, {
+    create: ({ url, apiKey, maxOutputTokens }) =>
+      aiSdkModel({ model: compatible(url, "m", apiKey), maxOutputTokens }),
+    reply({ text, finish, usage }) {
+      const reply = chatReply({ text, finish, usage: usage ?? null });
+      if (finish !== "refused") return reply;
+      return {
+        ...reply,
+        choices: [
+          { message: { role: "assistant", content: text }, finish_reason: "content_filter" },
+        ],
+      };
+    },
+  });
+});
+
+describe("Gemini", () => {
+  testModel(it, {
+    create: ({ url, apiKey, maxOutputTokens }) =>
+      aiSdkModel({ model: gemini(url, apiKey), maxOutputTokens }),
+    reply: ({ text, finish, usage }) => ({
+      candidates: [
+        {
+          content: { role: "model", parts: [{ text }] },
+          finishReason: { complete: "STOP", truncated: "MAX_TOKENS", refused: "SAFETY" }[finish],
+        },
+      ],
+      usageMetadata: usage && {
+        promptTokenCount: usage.inputTokens,
+        candidatesTokenCount: usage.outputTokens,
+      },
+    }),
+    error: (message) => ({ error: { code: 400, message, status: "FAILED_PRECONDITION" } }),
+  });
+
+  it("takes the HTTP 400 for a wrong key as an auth error", async () => {
+    const error = {
+      code: 400,
+      message: "API key not valid. Please pass a valid API key.",
+      status: "INVALID_ARGUMENT",
+    };
+    const { url } = await loopback((_, response) => sendJson(response, { error }, 400));
+    await expect(ask({ model: gemini(url, "wrong") })).rejects.toMatchObject({ kind: "auth" });
+  });
+
+  it("names the variable of a missing key", async () => {
+    vi.stubEnv("GOOGLE_GENERATIVE_AI_API_KEY", undefined);
+    const { url } = await loopback((_, response) => sendJson(response, {}));
+    await expect(ask({ model: gemini(url) })).rejects.toMatchObject({
+      kind: "auth",
+      message: expect.stringContaining("GOOGLE_GENERATIVE_AI_API_KEY"),
+    });
+  });
+});
+
+it.each([
+  [401, "authentication_error", "auth"],
+  [429, "rate_limit_exceeded", "rate-limited"],
+  [404, "model_not_found", "model-not-found"],
+  [400, "invalid_request_error", "bad-request"],
+])("classifies the gateway's HTTP %i", async (status, type, kind) => {
+  const { url } = await loopback((_, response) =>
+    sendJson(response, { error: { type, message: "No." } }, status),
+  );
+  const model = createGateway({ baseURL: url, apiKey: "gateway-key" })("google/gemini-2.5-flash");
+  await expect(ask({ model })).rejects.toMatchObject({ kind });
+});
+
+it("names a model as price lists do", () => {
+  const name = { provider: "google", modelId: "gemini-2.5-flash" };
+  expect(aiSdkModel({ model: gemini(undefined) })).toMatchObject(name);
+  expect(aiSdkModel({ model: "google/gemini-2.5-flash" })).toMatchObject(name);
+  expect(aiSdkModel({ model: "a/b", provider: "mine" }).provider).toBe("mine");
+});
+
+it("refuses a provider in place of a model", () => {
+  expect(() => aiSdkModel({ model: createGoogleGenerativeAI() as never })).toThrow(
+    /needs a language model/,
+  );
+});
+
+it("sends the user's settings, which cannot lift the output limit", async () => {
+  const { url, requests } = await loopback((_, response) => sendJson(response, chatReply("{}")));
+  await ask({
+    model: compatible(url, "m"),
+    maxOutputTokens: 50,
+    settings: { temperature: 0.5, maxOutputTokens: 999 },
+  });
+  expect(requests[0]?.json).toMatchObject({
+    temperature: 0.5,
+    max_tokens: 50,
+    response_format: { json_schema: { schema } },
+  });
+});
+
+it.skipIf(!ollamaUrl)("gets a reply in the schema from a real Ollama server", async () => {
+  const { text, finish, usage } = await ask({ model: compatible(`${ollamaUrl}/v1`, "toy") });
+  expect(finish).toBe("complete");
+  expect(["good", "bad"]).toContain(JSON.parse(text).label);
+  expect(usage?.outputTokens).toBeGreaterThan(0);
+});
