@@ -54,7 +54,8 @@ function place(
 
 /** Finds the top-level runs among the spans of one trace, which may come in any order. */
 export function groupRuns(trace: ReadonlyMap<string, Span>): RunSpans[] {
-  const byStart = (a: Span, b: Span): number => a.startMs - b.startMs || a.endMs - b.endMs;
+  // The SDK rounds start times to milliseconds. Ties keep the order in which the spans ended.
+  const byStart = (a: Span, b: Span): number => a.startMs - b.startMs;
   const children = new Map<string | undefined, Span[]>();
   for (const span of [...trace.values()].sort(byStart).reverse()) {
     const parent =

@@ -1,3 +1,5 @@
+import { SpotcheckError } from "@spotcheck/core";
+
 const HINTS = {
   "no-content":
     "The spans of a run hold no prompt or no reply, so it cannot be judged. Switch content on in " +
@@ -13,7 +15,7 @@ const HINTS = {
     "every span, read every stream to its end, or raise maxIdleMs or maxBufferedBytes.",
 };
 
-export type Cause = keyof typeof HINTS;
+type Cause = keyof typeof HINTS;
 
 /** Spans that stand for a run, but from which it cannot be read. The message says what to do. */
 export class Unreadable extends Error {
@@ -23,4 +25,11 @@ export class Unreadable extends Error {
     super(HINTS[cause]);
     this.cause = cause;
   }
+}
+
+/** Why reading a run threw. Any error that is not about the run is thrown again. */
+export function whyUnreadable(error: unknown): { cause: string; reason: string } {
+  if (error instanceof Unreadable) return { cause: error.cause, reason: error.message };
+  if (error instanceof SpotcheckError) return { cause: "unreadable", reason: error.message };
+  throw error;
 }

@@ -3,7 +3,7 @@ import { fieldsOfRun, groupRuns, type RunSpans } from "../spans/group.js";
 import { kindOf } from "../spans/kind.js";
 import { continues, outcome, readContent } from "../spans/read-run.js";
 import { JUDGE_ATTRIBUTE, type Span, sizeOf } from "../spans/span.js";
-import { Unreadable } from "../spans/unreadable.js";
+import { whyUnreadable } from "../spans/unreadable.js";
 import { spanReader } from "./formats.js";
 
 /** A run that was found in a trace, or the reason why one that is there cannot be read. */
@@ -51,9 +51,7 @@ function toRuns(spans: RunSpans, fallbackName: string | undefined): TracedRun[] 
     const completedAt = spans.root.endMs > 0 ? new Date(spans.root.endMs) : undefined;
     return [{ run: { ...fields, ...outcome(spans), ...content, messages, response, completedAt } }];
   } catch (error) {
-    if (!(error instanceof Unreadable || error instanceof SpotcheckError)) throw error;
-    const cause = error instanceof Unreadable ? error.cause : "unreadable";
-    return [{ id: fields.id, agentName: fields.agentName, cause, reason: error.message }];
+    return [{ id: fields.id, agentName: fields.agentName, ...whyUnreadable(error) }];
   }
 }
 

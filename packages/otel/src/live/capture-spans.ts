@@ -1,0 +1,77 @@
+import { type Spotcheck, SpotcheckError } from "@spotcheck/core";
+import { groupRuns, runFields } from "../spans/group.js";
+import { JUDGE_ATTRIBUTE } from "../spans/span.js";
+import { Unreadable } from "../spans/unreadable.js";
+import { observeSpans } from "./observe-spans.js";
+import { OpenRuns } from "./open-runs.js";
+import type { OpenSdkSpan, SdkSpan } from "./sdk-span.js";
+
+export interface CaptureSpansOptions {
+  /** For runs whose spans name no agent. Default: the service's name. */
+  agentName?: string | undefined;
+  /** The most content held for runs that are under way. Past it, the quietest go. Default: 64 MiB. */
+  maxBufferedBytes?: number | undefined;
+  /** A run in which no span has ended for this long is given up. Default: 30 minutes. */
+  maxIdleMs?: number | undefined;
+}
+
+/** A span processor for the OpenTelemetry SDK, version 2 or later. */
+export interface SpanProcessor {
+  onStart(span: OpenSdkSpan): void;
+  onEnd(span: SdkSpan): void;
+  /** Flushes Spotcheck. */
+  forceFlush(): Promise<void>;
+  /** Counts the runs still under way as unfinished, and flushes. It does not close Spotcheck. */
+  shutdown(): Promise<void>;
+}
+
+/** A span processor that observes each top-level agent run among the spans of this process. */
+export function captureSpans(
+  spotcheck: Pick<Spotcheck, "capture" | "flush">,
+  options: CaptureSpansOptions = {},
+): SpanProcessor {
+  const { capture } = spotcheck;
+  const { agentName, maxBufferedBytes = 64 * 2 ** 20, maxIdleMs = 30 * 60_000 } = options;
+  for (const [key, value] of Object.entries({ maxBufferedBytes, maxIdleMs })) {
+    if (!(value > 0))
+      throw new SpotcheckError("invalid-config", `captureSpans: ${key} must be a number above 0.`);
+  }
+  const runs = new OpenRuns({
+    maxBufferedBytes,
+    maxIdleMs,
+    onFinished(spans) {
+      for (const run of groupRuns(spans)) observeSpans(capture, run, agentName);
+    },
+    onDropped(root) {
+      const { cause, message } = new Unreadable("unfinished");
+      capture.refuse(runFields([root], agentName), cause, message);
+    },
+  });
+
+  /** The SDK lets a processor's exception through to whoever ended the span. */
+  function guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      capture.fault(error);
+    }
+  }
+
+  async function forceFlush(): Promise<void> {
+    await spotcheck.flush();
+  }
+
+  return {
+    onStart: (span) =>
+      guarded(() => {
+        if (capture.insideJudge()) span.setAttribute(JUDGE_ATTRIBUTE, true);
+        else runs.start(span);
+      }),
+    onEnd: (span) => guarded(() => runs.end(span)),
+    forceFlush,
+    shutdown() {
+      guarded(() => runs.dropWhile(() => true));
+      return forceFlush();
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { type Attributes, hrTimeMs, type Span, textAttribute } from "../spans/span.js";
+
+interface SpanIds {
+  readonly traceId: string;
+  readonly spanId: string;
+}
+
+/** What is read of a span of the OpenTelemetry SDK, version 2 or later. */
+export interface SdkSpan {
+  spanContext(): SpanIds;
+  readonly parentSpanContext?: SpanIds | undefined;
+  readonly startTime: readonly [number, number];
+  readonly endTime: readonly [number, number];
+  readonly status: { readonly code: number; readonly message?: string | undefined };
+  readonly attributes: Attributes;
+  readonly resource: { readonly attributes: Attributes };
+}
+
+export interface OpenSdkSpan extends SdkSpan {
+  setAttribute(key: string, value: boolean): unknown;
+}
+
+const ERROR_STATUS = 2;
+
+export function toSpan(span: SdkSpan, parent: SdkSpan | undefined): Span {
+  const { traceId, spanId } = span.spanContext();
+  return {
+    traceId,
+    spanId,
+    parentSpanId: parent?.spanContext().spanId,
+    startMs: hrTimeMs(span.startTime),
+    endMs: hrTimeMs(span.endTime),
+    error: span.status.code === ERROR_STATUS ? (span.status.message ?? "") : undefined,
+    service: textAttribute(span.resource.attributes, "service.name"),
+    attributes: span.attributes,
+  };
+}
