@@ -16,7 +16,7 @@ export const CLAIMS = `
   CREATE FUNCTION $own.claim(judge_hashes text[], overdue_ms bigint, wanted int, lease_ms bigint)
   RETURNS TABLE (job_id uuid, attempt int, job_data jsonb, waited_ms bigint) LANGUAGE plpgsql
   -- A queue's size swings faster than its statistics, so plans must not go by them.
-  SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
+  SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off
   SET plan_cache_mode = force_generic_plan
   AS $$
   DECLARE
@@ -29,22 +29,22 @@ export const CLAIMS = `
     chosen record;
   BEGIN
     FOR chosen IN
-      SELECT name, id FROM $queue.job WHERE priority = 0 AND start_after <= moment
+      SELECT ctid FROM $queue.job WHERE priority = 0 AND start_after <= moment
       ORDER BY start_after LIMIT greatest(wanted, 200) FOR UPDATE SKIP LOCKED
     LOOP
-      UPDATE $queue.job SET priority = 1 WHERE name = chosen.name AND id = chosen.id;
+      UPDATE $queue.job SET priority = 1 WHERE ctid = chosen.ctid;
     END LOOP;
 
     WHILE taken < wanted LOOP
       IF judge_hashes IS NULL THEN
-        SELECT name, id, group_id, start_after INTO chosen FROM $queue.job
+        SELECT ctid, group_id, start_after INTO chosen FROM $queue.job
         WHERE priority = 1 AND start_after <= moment - overdue_ms * ms
         ORDER BY start_after LIMIT 1 FOR UPDATE SKIP LOCKED;
         EXIT WHEN NOT FOUND;
       ELSE
         -- Tenants stand in a ring, in the order of their hashes.
         SELECT head.* INTO chosen FROM unnest(judge_hashes) AS judge, LATERAL (
-          SELECT name, id, group_id, start_after FROM $queue.job
+          SELECT ctid, group_id, start_after FROM $queue.job
           WHERE priority = 1 AND group_tier = judge AND group_id > turn
           ORDER BY group_id, start_after LIMIT 1 FOR UPDATE SKIP LOCKED
         ) AS head ORDER BY group_id, start_after LIMIT 1;
@@ -56,7 +56,7 @@ export const CLAIMS = `
       UPDATE $queue.job SET state = 'active', priority = 0, started_on = moment,
         retry_count = retry_count + (started_on IS NOT NULL)::int,
         start_after = moment + lease_ms * ms
-      WHERE name = chosen.name AND id = chosen.id
+      WHERE ctid = chosen.ctid
       RETURNING id, retry_count, data INTO job_id, attempt, job_data;
       waited_ms := greatest(0, extract(epoch FROM moment - chosen.start_after) * 1000);
       taken := taken + 1;
