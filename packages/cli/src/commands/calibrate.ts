@@ -57,10 +57,11 @@ function calibrateStore(flags: Flags): Promise<void> {
 
 async function calibrate(flags: Flags): Promise<void> {
   const { labels, scores, passScore = parseOptions({}).lowScoreThreshold } = flags;
-  if (labels === undefined && scores === undefined) return calibrateStore(flags);
+  const forFiles = [labels, scores, flags.labelRange, flags.scoreRange];
+  if (forFiles.every((flag) => flag === undefined)) return calibrateStore(flags);
   if (labels === undefined || scores === undefined) {
     throw new UsageError(
-      "--labels and --scores go together. To compare labels with a store's scores, record them with `spotcheck label <file>` first.",
+      "On files, give both --labels and --scores. To compare labels with a store's scores, record them with `spotcheck label <file>` first.",
     );
   }
   show(await calibrateFiles({ ...flags, labels, scores, passScore }), flags, passScore);

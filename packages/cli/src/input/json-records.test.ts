@@ -77,6 +77,14 @@ test("a bad item of a one-line array spares the others", async () => {
   expect(await read('[{"a":NaN},null,{"b":2}]')).toEqual([expect.any(String), null, { b: 2 }]);
 });
 
+test("a comment above an array costs no record, and a fault inside a record has its line", async () => {
+  expect(await read('// note\n[\n {"a":1},\n {\n  "b": 2\n  "c": 3\n }\n]')).toEqual([
+    "1: not valid JSON: JSON has no comments",
+    { a: 1 },
+    expect.stringMatching(/^4: not valid JSON near line 5: expected ','/),
+  ]);
+});
+
 test("what cannot be recovered is named", async () => {
   expect(await read('[{"a":"x},{"b":2}]')).toEqual([expect.stringMatching(/rest of the line/)]);
   expect(await read("id,text\n1,a\n2,b\n")).toEqual([expect.stringMatching(/up to line 3$/)]);

@@ -64,7 +64,7 @@ export class JsonSplitter {
       if (isBlank(byte) || byte === COMMA) continue;
       if (this.#broken) {
         const atMargin = cursor.blank && cursor.indent === 0;
-        const resumes = this.#inArray ? byte === END_BRACKET : this.#oneToALine;
+        const resumes = this.#inArray ? byte === END_BRACKET : this.#oneToALine || byte === BRACKET;
         if (!(atMargin && resumes) && !cursor.startsSibling(byte, this.#broken)) {
           this.#broken.lastLine = cursor.line;
           continue;
@@ -122,13 +122,13 @@ export class JsonSplitter {
     this.#open = undefined;
     const cursor = this.#cursor;
     const text = Buffer.concat(pieces);
-    const parsed = this.#parse(text, bytes);
+    const parsed = this.#parse(text, bytes, line);
     const endedInPlace = this.#inArray && looksWhole(open) && cursor.indent <= indent;
     if ("value" in parsed || (endedInPlace && !sibling)) {
       this.records.push({ line, bytes, ...parsed });
       this.#oneToALine ||= !this.#inArray && cursor.line === line;
     } else if (sibling) {
-      const own = this.#parse(text.subarray(0, sibling.offset), sibling.offset);
+      const own = this.#parse(text.subarray(0, sibling.offset), sibling.offset, line);
       this.records.push({ line, bytes: 0, ...own });
       cursor.startLine(sibling);
       this.#damaged = true;
@@ -136,8 +136,8 @@ export class JsonSplitter {
     } else this.#broken = { line, indent, lastLine: line, ...parsed };
   }
 
-  #parse(text: Buffer, bytes: number): Parsed {
-    if (bytes <= this.#maxBytes) return parseJson(text);
+  #parse(text: Buffer, bytes: number, line: number): Parsed {
+    if (bytes <= this.#maxBytes) return parseJson(text, line);
     return { problem: `the record is larger than the limit of ${this.#maxBytes / 2 ** 20} MiB` };
   }
 

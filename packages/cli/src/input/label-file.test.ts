@@ -28,6 +28,7 @@ test.each([
   ["other letter case and spaces", "LABEL , Run ID\nPass , a\n FAIL, b\n"],
   ["a title and empty rows", 'The 5" review, May\n\nrun_id,label\n,\na,pass\n \nb,fail\n,,\n'],
   ["Excel's separator line and quotes", 'sep=;\n"run_id";"label";\n"a";"pass";\n"b";"fail";\n'],
+  ["full-width letters and a full stop", "run_id,label\na,ｐａｓｓ\nb,Fail."],
   ["JSON Lines", '{"runId":"a","pass":true}\n{"run_id":"b","label":"fail"}\n'],
   [
     "a JSON array",

@@ -1,8 +1,6 @@
-import { messageOf } from "../usage-error.js";
-
 export type Parsed = { readonly value: unknown } | { readonly problem: string };
 
-export const NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8, uncompressed";
+const NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8, uncompressed";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -28,12 +26,22 @@ function causeOf(message: string): string {
   return message.replace(/( in JSON)? at position.*/s, "").replace(/^./, (c) => c.toLowerCase());
 }
 
-export function parseJson(bytes: Uint8Array): Parsed {
+/** Where in a record of several lines the fault is, if the parser says. */
+function whereIn(text: string, message: string, firstLine: number): string {
+  const position = Number(/ at position (\d+)( \(.*\))?$/.exec(message)?.[1] ?? 0);
+  const linesBefore = text.slice(0, position).trimEnd().split("\n").length - 1;
+  return linesBefore > 0 ? ` near line ${firstLine + linesBefore}` : "";
+}
+
+export function parseJson(bytes: Uint8Array, firstLine: number): Parsed {
+  let text = "";
   try {
-    return { value: JSON.parse(utf8.decode(bytes)) };
+    text = utf8.decode(bytes);
+    return { value: JSON.parse(text) };
   } catch (error) {
     if (!(error instanceof SyntaxError)) return { problem: NOT_UTF8 };
-    return { problem: `not valid JSON: ${causeOf(messageOf(error))}` };
+    const { message } = error;
+    return { problem: `not valid JSON${whereIn(text, message, firstLine)}: ${causeOf(message)}` };
   }
 }
 

@@ -26,7 +26,7 @@ export function parseRange(text: string): Range {
 
 /** True for a word that means pass, false for one that means fail. */
 export function passOf(text: string): boolean | undefined {
-  const word = text.toLowerCase();
+  const word = text.normalize("NFKC").toLowerCase().replace(/\.$/, "");
   return PASS.has(word) || (FAIL.has(word) ? false : undefined);
 }
 

@@ -57,7 +57,7 @@ export function explainCounts({ counts, filterReasons }: Intake): void {
   }
   if (counts.duplicate > 0) {
     note(
-      `The store already had ${counted(counts.duplicate, "run")}. \`spotcheck summary --all\` shows earlier scores, and \`spotcheck rejudge\` judges stored runs again.`,
+      `The store already had the id of ${counted(counts.duplicate, "record")}. \`spotcheck summary --all\` shows earlier scores, and \`spotcheck rejudge\` judges stored runs again.`,
     );
   }
 }
