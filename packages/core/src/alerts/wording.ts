@@ -25,6 +25,10 @@ export function timeSpan(ms: number): string {
   return counted(Math.round((10 * ms) / unitMs) / 10, unit);
 }
 
+export function inTheLast(ms: number): string {
+  return `in the last ${timeSpan(ms).replace(/^1 /, "")}`;
+}
+
 /** Such as `"concise" for agent "support" of tenant "acme"`. */
 export function seriesName({ judge, agentName, tenantId }: Subject): string {
   const tenant = tenantId === null ? "" : ` of tenant ${quote(tenantId)}`;

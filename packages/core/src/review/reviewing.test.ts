@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { dataDir } from "../../../../tests/support/outside.js";
 import { FAILED, scoredWorld, times } from "../../test/scored-world.js";
+import { memoryStore } from "../store/memory/memory-store.js";
 import { agreement } from "./agreement.js";
 import { createReviewing } from "./reviewing.js";
 
@@ -208,5 +210,30 @@ describe.skipIf(!dataDir)("LiveMCPBench", () => {
       "qwen3-32b 50.5 0.7368 0.4714 3 22",
     ]);
     expect(rows.map(({ corrected }) => corrected?.rate.toFixed(1))).toEqual(times(5, "70.5"));
+  });
+
+  test("30 random labels correct every judge toward the annotators' 70.5%", async () => {
+    const { settle, store, runtime } = setUp();
+    await settle(
+      rowsOf("verdicts").map(([runId, judge, score]) => ({ runId, judge, score: Number(score) })),
+    );
+    const draw = fc.shuffledSubarray(rowsOf("labels"), { minLength: 30, maxLength: 30 });
+    const rates = [];
+    for (const drawn of await fc.sample(draw, { seed: 1, numRuns: 100, unbiased: true })) {
+      const review = memoryStore().review;
+      const { label, calibrate } = createReviewing({ ...runtime, store: { ...store, review } });
+      await label(
+        drawn.map(([runId = "", given]) => ({ runId, pass: given === "pass", random: true })),
+      );
+      rates.push(...(await calibrate()).flatMap(({ corrected }) => corrected ?? []));
+    }
+    const truth = (100 * 67) / 95;
+    const covering = rates.filter(
+      ({ interval }) => interval.low <= truth && truth <= interval.high,
+    );
+    const meanError = rates.reduce((sum, { rate }) => sum + Math.abs(rate - truth), 0) / 500;
+    expect(covering.length).toBeGreaterThanOrEqual(0.93 * 500);
+    // The closest judge alone is 10.5 points off.
+    expect(meanError).toBeLessThan(7);
   });
 });

@@ -44,7 +44,7 @@ test("equal scores leave room for a failure not yet seen", () => {
   expect(estimateOf([{ score: 100 }]).interval.low).toBeCloseTo(2.5, 4);
 });
 
-test("any interval holds its mean, lies on the scale, and is only widened by conversations", () => {
+test("any interval holds its mean, lies on the scale, and is only widened by conversations", async () => {
   const run = fc.record({
     score: fc.oneof(fc.constantFrom(0, 100), fc.double({ min: 0, max: 100, noNaN: true })),
     inclusionProbability: fc.constantFrom(1, 0.3, 0.05, 1e-5),
@@ -57,5 +57,5 @@ test("any interval holds its mean, lies on the scale, and is only widened by con
     expect(inOrder).toEqual(inOrder.toSorted((a, b) => a - b));
     expect(inOrder.every(Number.isFinite)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,5 +1,5 @@
 import type { Finding, Subject } from "../monitor.js";
-import { counted, points, seriesName, timeSpan } from "../wording.js";
+import { counted, inTheLast, points, seriesName } from "../wording.js";
 import type { LowScoreRule } from "./low-score.js";
 import type { RegressionStep } from "./regression.js";
 
@@ -20,7 +20,7 @@ export function lowScoreFired(
   { threshold, windowMs }: LowScoreRule,
   fall?: Mean,
 ): Finding {
-  const inWindow = `${averageOf(window)} in the last ${timeSpan(windowMs)}`;
+  const inWindow = `${averageOf(window)} ${inTheLast(windowMs)}`;
   const message = fall
     ? `${seriesName(series)} is below the threshold of ${threshold} by more than chance: lately ${averageOf(fall)}, and ${inWindow}.`
     : `${seriesName(series)} averages ${inWindow}, below the threshold of ${threshold}.`;
@@ -37,7 +37,7 @@ export function lowScoreRecovered(series: Subject, window: Mean, rule: LowScoreR
   return {
     kind: "low-score",
     state: "resolved",
-    message: `${seriesName(series)} has recovered to ${averageOf(window)} in the last ${timeSpan(rule.windowMs)}.`,
+    message: `${seriesName(series)} has recovered to ${averageOf(window)} ${inTheLast(rule.windowMs)}.`,
     figures: { ...window, threshold: rule.threshold },
   };
 }
@@ -46,7 +46,7 @@ export function lowScoreEmptied(series: Subject, rule: LowScoreRule): Finding {
   return {
     kind: "low-score",
     state: "resolved",
-    message: `The window of ${seriesName(series)} is empty: no scores in the last ${timeSpan(rule.windowMs)}. That does not show a recovery.`,
+    message: `The window of ${seriesName(series)} is empty: no scores ${inTheLast(rule.windowMs)}. That does not show a recovery.`,
     figures: { scored: 0, threshold: rule.threshold },
   };
 }

@@ -18,7 +18,7 @@ describe("the mean rule", () => {
       tenantId: "default",
       figures: { mean: 48, scored: 20, threshold: 60 },
       message:
-        '"quality" for agent "support" of tenant "default" averages 48 over 20 scores in the last 1 hour, below the threshold of 60.',
+        '"quality" for agent "support" of tenant "default" averages 48 over 20 scores in the last hour, below the threshold of 60.',
     });
     expect(alert?.worstRuns).toHaveLength(5);
     expect(alert?.worstRuns[0]).toEqual({
