@@ -1,1 +1,3 @@
-export {};
+export { type AppOptions, createApp } from "./create-app.js";
+export { renderReport } from "./pages/render-report.js";
+export { type RunningServer, type ServeOptions, serve } from "./serve.js";

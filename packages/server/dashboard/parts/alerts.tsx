@@ -1,0 +1,58 @@
+import type { VNode } from "preact";
+import { dateTime, duration } from "../format.js";
+import { type Incident, KIND_NAMES } from "../incidents.js";
+
+export type Actions = (incident: Incident) => VNode;
+
+interface Props {
+  readonly incidents: readonly Incident[];
+  readonly actions: Actions | undefined;
+}
+
+function Item({ incident, actions }: { incident: Incident; actions: Actions | undefined }): VNode {
+  const { kind, message, at, resolved } = incident;
+  return (
+    <li class="alert">
+      <div>
+        <strong>{KIND_NAMES[kind]}</strong>{" "}
+        <span class="muted small">
+          {resolved
+            ? `${dateTime(at)}, for ${duration(resolved.at - at)}`
+            : `since ${dateTime(at)}`}
+        </span>
+        <p>{message}</p>
+        {resolved && <p class="muted">{resolved.message}</p>}
+      </div>
+      <div class="row">{actions?.(incident)}</div>
+    </li>
+  );
+}
+
+function List({ incidents, actions }: Props): VNode {
+  return (
+    <ul>
+      {incidents.map((incident) => (
+        <Item key={incident.id} incident={incident} actions={actions} />
+      ))}
+    </ul>
+  );
+}
+
+export function FiringAlerts(props: Props): VNode | null {
+  if (props.incidents.length === 0) return null;
+  return (
+    <section class="firing" aria-label="Firing alerts">
+      <List {...props} />
+    </section>
+  );
+}
+
+export function PastAlerts(props: Props): VNode | null {
+  if (props.incidents.length === 0) return null;
+  return (
+    <section class="card past">
+      <h2>Resolved alerts</h2>
+      <List {...props} />
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import type { Calibration } from "@spotcheck/core";
+import type { VNode } from "preact";
+import { count, range, score } from "../format.js";
+import { runHref } from "../location.js";
+import { IntervalBar } from "./interval-bar.js";
+import { Link } from "./link.js";
+
+const DISAGREEMENTS_SHOWN = 200;
+
+function Stat({ name, value, note }: { name: string; value: string; note: string }): VNode {
+  return (
+    <div>
+      <dt class="muted small">{name}</dt>
+      <dd class="figure">{value}</dd>
+      <dd class="muted small">{note}</dd>
+    </div>
+  );
+}
+
+function Rate({ name, rate }: { name: string; rate: Calibration["raw"] }): VNode {
+  return (
+    <div>
+      <p class="row spread">
+        <span>{name}</span>{" "}
+        <span class="nowrap">
+          <strong>{score(rate.rate)}%</strong>{" "}
+          <span class="muted small">{range(rate.interval)}</span>
+        </span>
+      </p>
+      <IntervalBar value={rate.rate} interval={rate.interval} />
+    </div>
+  );
+}
+
+function Disagreements({ all }: { all: Calibration["disagreements"] }): VNode {
+  return (
+    <details class="more" open={all.length <= 5}>
+      <summary>{count(all.length, "disagreement")}</summary>
+      <ul class="disagreements">
+        {all.slice(0, DISAGREEMENTS_SHOWN).map((run) => (
+          <li key={`${run.tenantId}\0${run.runId}`} class="row">
+            <span class={run.kind === "false-pass" ? "badge bad" : "badge warn"}>
+              {run.kind === "false-pass" ? "False pass" : "False fail"}
+            </span>
+            <Link class="id clip" href={runHref(run)}>
+              {run.runId}
+            </Link>
+            <span class="muted small nowrap">
+              judge {score(run.score)}, label {score(run.label)}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {all.length > DISAGREEMENTS_SHOWN && (
+        <p class="muted small">
+          <code>spotcheck calibrate</code> lists the rest.
+        </p>
+      )}
+    </details>
+  );
+}
+
+function Card({ row }: { row: Calibration }): VNode {
+  const { n, agreement, kappa, kappaInterval, corrected, disagreements } = row;
+  return (
+    <article class="card calibration">
+      <h2>
+        {row.judge} <span class="muted small">version {row.version}</span>
+      </h2>
+      <dl class="stats">
+        <Stat
+          name="Agreement"
+          value={agreement === null ? "–" : `${Math.round(agreement * 100)}%`}
+          note={`on ${count(n, "labelled run")}`}
+        />
+        <Stat
+          name="Cohen's kappa"
+          value={kappa?.toFixed(2) ?? "–"}
+          note={kappaInterval ? range(kappaInterval, 2) : "needs passes and fails"}
+        />
+        <Stat name="False passes" value={count(row.falsePasses)} note="labelled as fails" />
+        <Stat name="False fails" value={count(row.falseFails)} note="labelled as passes" />
+      </dl>
+      <div class="stack">
+        <Rate name={`Judge's pass rate, on ${count(row.scored, "run")}`} rate={row.raw} />
+        {corrected ? (
+          <Rate name={`Corrected by ${count(row.randomLabels, "random label")}`} rate={corrected} />
+        ) : (
+          <p class="muted small">
+            A corrected rate needs ten runs labelled in Review, and this judge has{" "}
+            {row.randomLabels}. Runs that were picked by hand do not count.
+          </p>
+        )}
+      </div>
+      {disagreements.length > 0 && <Disagreements all={disagreements} />}
+    </article>
+  );
+}
+
+export function Calibrations({ rows }: { rows: readonly Calibration[] }): VNode {
+  return (
+    <div class="stack">
+      <p class="muted">
+        Kappa is agreement beyond chance: 0 is guessing, and 1 is perfect. The corrected rate
+        estimates what labelling every run would give. Ranges are 95% intervals.
+      </p>
+      {rows.map((row) => (
+        <Card key={`${row.judge}\0${row.version}`} row={row} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Result } from "@spotcheck/core";
+import type { VNode } from "preact";
+import { score } from "../format.js";
+
+/** A score, or the word for why there is none. */
+export function Outcome({ result, threshold }: { result: Result; threshold: number }): VNode {
+  if (result.status === "failed") return <span class="badge warn">Failed</span>;
+  if (result.status === "skipped") return <span class="badge">Skipped</span>;
+  const isLow = result.score < threshold;
+  return (
+    <span
+      class={`badge score ${isLow ? "bad" : "good"}`}
+      title={`${isLow ? "Below" : "Meets"} the threshold of ${threshold}`}
+    >
+      {score(result.score)}
+    </span>
+  );
+}

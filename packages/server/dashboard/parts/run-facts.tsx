@@ -1,0 +1,29 @@
+import type { RecordedRun } from "@spotcheck/core";
+import type { VNode } from "preact";
+import { count, duration, json } from "../format.js";
+
+export function RunFacts({ run }: { run: RecordedRun }): VNode | null {
+  const { durationMs, usage, conversationId, traceId, tools, metadata = {} } = run;
+  const facts = [
+    ["Took", durationMs === undefined ? undefined : duration(durationMs)],
+    ["Tokens", usage && `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out`],
+    ["Conversation", conversationId],
+    ["Trace", traceId],
+    ["Tools", tools?.map(({ name }) => name).join(", ")],
+    ...Object.entries(metadata).map(([key, value]) => [key, json(value)]),
+  ].filter(([, value]) => value);
+  if (facts.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>About this run</h2>
+      <dl class="facts small">
+        {facts.map(([name, value]) => (
+          <div key={name}>
+            <dt class="muted">{name}</dt>
+            <dd class="text">{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

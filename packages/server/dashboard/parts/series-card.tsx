@@ -1,0 +1,103 @@
+import type { VNode } from "preact";
+import { useContext, useState } from "preact/hooks";
+import type { Point, Series } from "../../src/views/trends.js";
+import { count, dateTime, range, score } from "../format.js";
+import { type Incident, KIND_NAMES } from "../incidents.js";
+import { href, type Params } from "../location.js";
+import { Chart, type Timeline } from "./chart.js";
+import { IntervalBar } from "./interval-bar.js";
+import { IsReport, Link } from "./link.js";
+
+interface Props {
+  readonly series: Series;
+  readonly showVersion: boolean;
+  readonly timeline: Timeline;
+  readonly incidents: readonly Incident[];
+  readonly scope: Params;
+}
+
+/** Two neighbouring minutes are one burst that crossed the line between them, and no trend. */
+function hasTrend({ start, end }: Timeline): boolean {
+  return end - start > 2 * 60_000;
+}
+
+export function SeriesCard({ series, showVersion, timeline, incidents, scope }: Props): VNode {
+  const { agentName, judge, version, threshold } = series;
+  const [hovered, setHovered] = useState<Point>();
+  const isReport = useContext(IsReport);
+  const { mean, interval, scored, skipped, failed } = hovered ?? series;
+  const firing = incidents.find(({ resolved }) => !resolved);
+  const runs = { ...scope, agentName, judge, version: showVersion ? version : undefined };
+
+  function target(point: Point, box: object): VNode {
+    const { bucketStart, mean } = point;
+    const [from, to] = [bucketStart, bucketStart + timeline.bucketMs].map((time) =>
+      new Date(time).toISOString(),
+    );
+    const title = `${dateTime(bucketStart)}: ${mean === null ? "no scores" : score(mean)}`;
+    const rect = (
+      <rect
+        class="target"
+        {...box}
+        onPointerEnter={() => setHovered(point)}
+        onPointerLeave={() => setHovered(undefined)}
+      >
+        {isReport && <title>{title}</title>}
+      </rect>
+    );
+    if (isReport) return rect;
+    return (
+      <a
+        href={href("runs", { ...runs, window: undefined, from, to })}
+        tabindex={-1}
+        aria-label={title}
+      >
+        {rect}
+      </a>
+    );
+  }
+
+  return (
+    <article class="card series">
+      <header class="row spread">
+        <h3 class="clip">
+          <Link href={href("runs", runs)}>{judge}</Link>{" "}
+          {showVersion && <span class="id muted small">{version}</span>}
+        </h3>
+        {firing && <span class="badge bad">{KIND_NAMES[firing.kind]}</span>}
+      </header>
+      <p class="clip">
+        <span class={`figure ${mean !== null && mean < threshold ? "low" : ""}`}>
+          {mean === null ? "–" : score(mean)}
+        </span>{" "}
+        <span class="muted small">
+          {interval ? `95% interval ${range(interval)}` : "no scores"}
+        </span>
+      </p>
+      {series.mean !== null &&
+        series.interval &&
+        (hasTrend(timeline) ? (
+          <Chart series={series} timeline={timeline} incidents={incidents} target={target} />
+        ) : (
+          <IntervalBar value={series.mean} interval={series.interval} threshold={threshold} />
+        ))}
+      <footer class="row spread muted small">
+        <span>
+          {count(scored)} scored
+          {skipped > 0 && ` · ${count(skipped)} skipped`}
+          {failed > 0 && " · "}
+          {failed > 0 && (
+            <Link class="warn" href={href("runs", { ...runs, status: "failed" })}>
+              {count(failed)} failed
+            </Link>
+          )}
+        </span>
+        {hovered ? (
+          <span>{dateTime(hovered.bucketStart)}</span>
+        ) : (
+          <span class="key">threshold {threshold}</span>
+        )}
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Status, SummaryRow } from "@spotcheck/core";
+import type { VNode } from "preact";
+import { clockTime, count, dollars } from "../format.js";
+import { sum } from "../funnel-steps.js";
+import { Meter } from "./meter.js";
+
+type BudgetUse = Status["budgets"][number];
+
+const BUDGETS_SHOWN = 6;
+
+function shareOf({ used, limit }: BudgetUse): number {
+  return limit > 0 ? used / limit : 1;
+}
+
+function Budget({ budget }: { budget: BudgetUse }): VNode {
+  const { tenantId, unit, period, used, limit, exhausted } = budget;
+  return (
+    <li>
+      <p class="row spread small">
+        <span class="clip">
+          {tenantId ?? "All tenants"}, past {period}
+        </span>{" "}
+        <span class={exhausted ? "nowrap low" : "nowrap"}>
+          {unit === "usd"
+            ? `${dollars(used)} of ${dollars(limit)}`
+            : `${count(used)} of ${count(limit, "token")}`}
+        </span>
+      </p>
+      <Meter share={shareOf(budget)} isBad={exhausted} />
+      {exhausted && <p class="small low">Used up: model calls wait until it has room.</p>}
+    </li>
+  );
+}
+
+export function Spend({ status, rows }: { status: Status; rows: readonly SummaryRow[] }): VNode {
+  const unknown = sum(rows, (row) => row.costUnknown);
+  const cost = sum(rows, (row) => row.costUsd);
+  const budgets = status.budgets.toSorted((a, b) => shareOf(b) - shareOf(a));
+  const hidden = budgets.length - BUDGETS_SHOWN;
+  return (
+    <section class="card stack">
+      <div>
+        <h2>Spend</h2>
+        <p>
+          <span class="figure">{cost === 0 && unknown > 0 ? "Unknown" : dollars(cost)}</span>{" "}
+          <span class="muted small">on these results</span>
+        </p>
+        {unknown > 0 && (
+          <p class="muted small">
+            Leaves out {count(unknown, "result")} with no known price or usage.
+          </p>
+        )}
+      </div>
+      {budgets.length === 0 ? (
+        <p class="muted small">No budget is set here.</p>
+      ) : (
+        <ul class="stack">
+          {budgets.slice(0, BUDGETS_SHOWN).map((budget) => (
+            <Budget key={`${budget.tenantId} ${budget.unit} ${budget.period}`} budget={budget} />
+          ))}
+        </ul>
+      )}
+      {hidden > 0 && <p class="muted small">And {count(hidden, "budget")} with more room.</p>}
+      {status.pauses.map(({ model, reason, until }) => (
+        <p key={model} class="small warn">
+          Calls to {model} are paused until {clockTime(until)}. {reason}
+        </p>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,71 @@
+import type { z } from "zod";
+import { HttpError } from "../http-error.js";
+
+export const MAX_BODY_BYTES = 16 * 2 ** 20;
+const MAX_PROBLEMS = 5;
+const MAX_PROBLEM_LENGTH = 300;
+const METADATA = "metadata.";
+
+export function validate<Input>(schema: z.ZodType<Input>, input: unknown): Input {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues
+    .slice(0, MAX_PROBLEMS)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
+    .map((problem) => problem.slice(0, MAX_PROBLEM_LENGTH));
+  throw new HttpError("invalid-argument", problems.join("; "));
+}
+
+/** The query string as an object, with each `metadata.<key>` gathered under `metadata`. */
+export function readQuery(request: Request): object {
+  const fields = new Map<string, string>();
+  const metadata = new Map<string, string>();
+  for (const [name, value] of new URL(request.url).searchParams) {
+    const [target, key] = name.startsWith(METADATA)
+      ? [metadata, name.slice(METADATA.length)]
+      : [fields, name];
+    if (target.has(key)) throw new HttpError("invalid-argument", `${name}: give it only once.`);
+    target.set(key, value);
+  }
+  return {
+    ...(metadata.size > 0 && { metadata: Object.fromEntries(metadata) }),
+    ...Object.fromEntries(fields),
+  };
+}
+
+function tooLarge(): HttpError {
+  return new HttpError(
+    "too-large",
+    `The body is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB. Send smaller batches.`,
+  );
+}
+
+async function readText({ headers, body }: Request): Promise<string> {
+  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  // Cancelling would close the connection before the caller has heard why.
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+}
+
+export async function readBody(request: Request): Promise<unknown> {
+  // No page on another site can send this type without a preflight, which is never granted.
+  if (!/^application\/json *(;|$)/i.test(request.headers.get("content-type") ?? "")) {
+    throw new HttpError(
+      "unsupported-media-type",
+      'Send JSON, with the header "Content-Type: application/json".',
+    );
+  }
+  try {
+    return JSON.parse(await readText(request));
+  } catch (error) {
+    if (error instanceof HttpError) throw error;
+    // The parser's own message quotes the body.
+    throw new HttpError("invalid-argument", "The body is not one whole JSON value in UTF-8.");
+  }
+}

@@ -1,0 +1,12 @@
+import type { Route } from "../route.js";
+import { operationRoutes } from "./operations.js";
+import { reviewRoutes } from "./review.js";
+import { runRoutes } from "./runs.js";
+import { scoreRoutes } from "./scores.js";
+
+export const ROUTES: readonly Route[] = [
+  ...scoreRoutes,
+  ...runRoutes,
+  ...operationRoutes,
+  ...reviewRoutes,
+];

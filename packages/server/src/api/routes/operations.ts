@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { type Route, route } from "../route.js";
+import { fields, flag, limit, name, scope, window } from "../schemas/inputs.js";
+import * as output from "../schemas/outputs.js";
+
+export const operationRoutes: readonly Route[] = [
+  route({
+    id: "listAlerts",
+    method: "GET",
+    path: "/api/alerts",
+    summary: "Alerts, newest first",
+    input: fields({
+      ...scope,
+      judge: name.optional(),
+      kind: output.alert.shape.kind.optional(),
+      active: flag.optional().describe("Only those that are still firing."),
+      limit: limit(100),
+    }),
+    output: output.list(output.alert),
+    handle: (view, query) => view.alerts(query),
+  }),
+  route({
+    id: "acceptRegression",
+    method: "POST",
+    path: "/api/alerts/accept",
+    summary: "Resolve a firing regression by taking the new level as the baseline",
+    input: fields({ incidentId: name }),
+    output: output.alert,
+    handle: (view, { incidentId }) => view.acceptRegression(incidentId),
+  }),
+  route({
+    id: "getStatus",
+    method: "GET",
+    path: "/api/status",
+    summary: "The queue, what became of observed runs, budgets and pauses",
+    input: fields({ ...scope, window }),
+    output: output.status,
+    handle: (view, query) => view.status(query),
+  }),
+  route({
+    id: "getSession",
+    method: "GET",
+    path: "/api/session",
+    summary: "What the caller can see, and how recent it is",
+    input: fields({}),
+    output: z.object({
+      tenantId: z.string().nullable().describe("The tenant that the caller is confined to."),
+      evaluationWindowMs: z.int(),
+      latestAt: z.int().nullable().describe("When the newest judged run completed."),
+    }),
+    handle: async (view) => ({
+      tenantId: view.tenantId ?? null,
+      evaluationWindowMs: view.evaluationWindowMs,
+      latestAt: (await view.results({ limit: 1 })).items[0]?.completedAt ?? null,
+    }),
+  }),
+];

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { type Route, route } from "../route.js";
+import { fields, filter, limit, name, oneOrMany, runKey } from "../schemas/inputs.js";
+import * as output from "../schemas/outputs.js";
+
+const label = fields({
+  ...runKey,
+  pass: z.boolean().optional().describe("Give exactly one of pass, stars and score."),
+  stars: z.number().min(1).max(5).optional(),
+  score: z.number().min(0).max(100).optional(),
+  author: name
+    .optional()
+    .describe('A new label replaces its author\'s old one. Default: "anonymous".'),
+  comment: z.string().optional(),
+  random: z.boolean().optional().describe("True only if the run was drawn at random."),
+});
+
+export const reviewRoutes: readonly Route[] = [
+  route({
+    id: "addLabels",
+    method: "POST",
+    path: "/api/labels",
+    summary: "Record a label, or an array of labels: all of them or none",
+    input: oneOrMany(label),
+    output: output.list(output.label),
+    handle: (view, labels) => view.label(labels),
+  }),
+  route({
+    id: "listLabels",
+    method: "GET",
+    path: "/api/labels",
+    summary: "A page of labels, newest first",
+    input: fields({
+      tenantId: name.optional(),
+      runId: name.optional(),
+      limit: limit(100),
+      cursor: z.string().regex(/^\d+$/, "pass the cursor of the previous page").optional(),
+    }),
+    output: output.page(output.label),
+    async handle(view, { limit, cursor, ...query }) {
+      const labels = await view.labels(query);
+      // The cursor counts from the oldest, so that new labels do not shift the pages.
+      const start = cursor === undefined ? 0 : Math.max(0, labels.length - Number(cursor));
+      const left = labels.length - start - limit;
+      return { items: labels.slice(start, start + limit), ...(left > 0 && { cursor: `${left}` }) };
+    },
+  }),
+  route({
+    id: "sampleForReview",
+    method: "GET",
+    path: "/api/review/sample",
+    summary: "A random draw of scored runs that have no random label yet",
+    input: fields({ ...filter, limit: limit(20) }),
+    output: output.list(output.runKey),
+    handle: (view, query) => view.sampleForReview(query),
+  }),
+  route({
+    id: "getCalibration",
+    method: "GET",
+    path: "/api/calibration",
+    summary: "Each judge version's agreement with the labels, and its corrected pass rate",
+    input: fields({
+      ...filter,
+      passScore: name
+        .pipe(z.coerce.number<string>("must be a number from 0 to 100"))
+        .optional()
+        .describe("A score of at least this is a pass. Default: lowScoreThreshold."),
+    }),
+    output: output.list(output.calibration),
+    handle: (view, query) => view.calibrate(query),
+  }),
+  route({
+    id: "promote",
+    method: "POST",
+    path: "/api/promote",
+    summary: "Add a run to a named test set",
+    input: fields({
+      ...runKey,
+      set: name,
+      example: z.enum(["good", "bad"]).optional().describe("Default: by its labels and scores."),
+    }),
+    output: output.testSetEntry,
+    handle: (view, request) => view.promote(request),
+  }),
+];

@@ -1,0 +1,222 @@
+import { z } from "zod";
+import { STATUS_OF } from "../../http-error.js";
+import { resultStatus } from "./inputs.js";
+
+// These describe replies. The compiler checks each handler against them, and tests each reply.
+
+export function list<Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> {
+  return z.array(item).readonly();
+}
+
+export function page<Item>(item: z.ZodType<Item>): z.ZodType<{ items: readonly Item[] }> {
+  const cursor = z.string().optional().describe("Present when there is more. Pass it back.");
+  return z.object({ items: list(item), cursor });
+}
+
+const text = z.string();
+const count = z.int().min(0);
+const score = z.number().min(0).max(100);
+const time = z.int().describe("Milliseconds since the Unix epoch.");
+const object = z.record(text, z.unknown());
+const numbers = z.record(text, z.number());
+const interval = z.object({ low: z.number(), high: z.number() }).describe("A 95% interval.");
+const usage = z.looseObject({ inputTokens: count, outputTokens: count }) as z.ZodType<object>;
+const trace = {
+  conversationId: text.optional(),
+  traceId: text.optional(),
+  spanId: text.optional(),
+};
+
+export const runKey = z.object({ tenantId: text, runId: text });
+
+export const error = z.object({
+  error: z.object({ code: z.enum(Object.keys(STATUS_OF)), message: text }),
+});
+
+export const decision = z.object({
+  status: z.enum([
+    "admitted",
+    "duplicate",
+    "capped",
+    "not-sampled",
+    "filtered",
+    "disabled",
+    "invalid",
+    "dropped",
+  ]),
+  reason: text,
+});
+
+const tally = {
+  scored: count,
+  skipped: count,
+  failed: count,
+  mean: score.nullable().describe("Of the scored results. Null with no scores."),
+  interval: interval.nullable(),
+};
+
+export const summaryRow = z.object({
+  tenantId: text.optional(),
+  agentName: text.optional(),
+  judge: text,
+  version: text.optional(),
+  metadata: object.optional(),
+  bucketStart: time.optional(),
+  ...tally,
+  costUsd: z.number().describe("The sum of the known costs."),
+  costUnknown: count.describe("How many results have an unknown cost."),
+});
+
+export const trends = z.object({
+  bucketMs: count,
+  series: list(
+    summaryRow.extend({
+      threshold: score,
+      points: list(z.object({ bucketStart: time, ...tally })),
+    }),
+  ),
+});
+
+export const result = runKey.extend({
+  id: text,
+  agentName: text,
+  judge: text,
+  version: text,
+  status: resultStatus,
+  score: score.nullable().describe("Null unless scored."),
+  label: text.optional(),
+  reason: text.optional(),
+  details: object.optional(),
+  code: text.optional().describe("Why it failed."),
+  reply: text.optional().describe("The model's last reply, where that was the trouble."),
+  completedAt: time,
+  judgedAt: time,
+  latencyMs: z.number(),
+  attempts: count,
+  model: text.optional(),
+  usage: usage.optional(),
+  costUsd: z.number().nullable().describe("Null when unknown."),
+  inclusionProbability: z.number(),
+  rejudged: z.boolean().optional(),
+  superseded: z.boolean(),
+  metadata: object.optional(),
+  ...trace,
+});
+
+export const listedResult = result.extend({
+  threshold: score.describe("The lowScoreThreshold for its tenant and agent."),
+});
+
+export const label = runKey.extend({
+  scale: z.enum(["pass-fail", "stars", "score"]),
+  score,
+  author: text,
+  comment: text.optional(),
+  random: z.boolean(),
+  labelledAt: time,
+});
+
+export const testSetEntry = runKey.extend({
+  set: text,
+  example: z.enum(["good", "bad"]),
+  promotedAt: time,
+});
+
+const part = z.looseObject({
+  type: z.enum(["text", "reasoning", "tool_call", "tool_call_response", "media", "other"]),
+}) as z.ZodType<object>;
+
+export const message = z.object({
+  role: z.enum(["system", "user", "assistant", "tool"]),
+  parts: list(part),
+});
+
+const recordedRun = z.object({
+  id: text,
+  tenantId: text,
+  agentName: text,
+  status: z.enum(["completed", "failed", "aborted"]),
+  completedAt: time,
+  inputs: z.object({
+    messages: list(message),
+    modelResponse: z.object({ messages: list(message), text }),
+  }),
+  wholeConversation: z.boolean(),
+  followUp: list(message),
+  tools: list(z.unknown()).optional(),
+  context: list(text).optional(),
+  reference: text.optional(),
+  usage: usage.optional(),
+  durationMs: z.number().optional(),
+  metadata: object.optional(),
+  ...trace,
+});
+
+export const runDetail = runKey.extend({
+  run: recordedRun.nullable().describe("Null once the transcript is pruned."),
+  results: list(result),
+  threshold: score,
+  labels: list(label).nullable().describe("Null if the store keeps none."),
+  testSets: list(testSetEntry).nullable().describe("Null if the store keeps none."),
+});
+
+export const alert = z.object({
+  id: text,
+  incidentId: text.describe("Shared by a firing alert and the one that resolves it."),
+  kind: z.enum([
+    "low-score",
+    "regression",
+    "judge-failing",
+    "queue-stalled",
+    "scores-stopped",
+    "budget-exhausted",
+  ]),
+  state: z.enum(["firing", "resolved"]),
+  tenantId: text.nullable(),
+  agentName: text.nullable(),
+  judge: text.nullable(),
+  version: text.nullable(),
+  message: text,
+  figures: numbers,
+  worstRuns: list(runKey.extend({ score, reason: text.optional() })),
+  at: time,
+});
+
+const jobs = { due: count, leased: count, delayed: count, held: count };
+const budget = z.object({
+  tenantId: text.nullable().describe("Null for all tenants together."),
+  unit: z.enum(["usd", "tokens"]),
+  period: z.enum(["hour", "day"]),
+  limit: z.number(),
+  used: z.number(),
+  exhausted: z.boolean(),
+});
+
+export const status = z.object({
+  pending: count,
+  queue: list(z.object({ judge: text, ...jobs, oldestDueMs: z.number() })),
+  counts: numbers.describe('Observed runs by fate, such as "admitted" or "dropped:buffer-full".'),
+  budgets: list(budget),
+  pauses: list(z.object({ model: text, reason: text, until: z.number() })),
+  instance: z.object({ counts: numbers, buffered: count, judging: count }).optional(),
+});
+
+const passRate = z.object({ rate: score, interval });
+
+export const calibration = z.object({
+  judge: text,
+  version: text,
+  n: count.describe("Runs with both a label and a score."),
+  agreement: z.number().nullable(),
+  kappa: z.number().nullable(),
+  kappaInterval: interval.nullable(),
+  falsePasses: count,
+  falseFails: count,
+  disagreements: list(
+    runKey.extend({ kind: z.enum(["false-pass", "false-fail"]), score, label: score }),
+  ),
+  scored: count,
+  raw: passRate,
+  randomLabels: count,
+  corrected: passRate.nullable().describe("Null with too few random labels."),
+});

@@ -1,0 +1,63 @@
+import type { Decision } from "@spotcheck/core";
+import { HttpError } from "../http-error.js";
+import type { View } from "./view.js";
+
+const EVERY_ALERT = 10_000;
+
+/** Core's own reasons for these name limits that all tenants share. */
+const PLAIN_REASONS: Partial<Record<Decision["status"], string>> = {
+  capped: "The hourly cap has no slot for this run.",
+  dropped: "The server could not keep this run.",
+};
+
+/** The part of a view that is one tenant's. Nothing is passed through without being narrowed. */
+export function tenantView(whole: View, tenantId: string): View {
+  function own<Value extends { tenantId?: string | undefined }>(
+    value: Value | undefined,
+  ): Value & { tenantId: string } {
+    if ((value?.tenantId ?? tenantId) === tenantId) return { ...(value as Value), tenantId };
+    throw new HttpError("forbidden", `You may use only the tenant ${JSON.stringify(tenantId)}.`);
+  }
+
+  return {
+    tenantId,
+    evaluationWindowMs: whole.evaluationWindowMs,
+    thresholdOf: (series) => whole.thresholdOf(own(series)),
+
+    results: async (filter) => whole.results(own(filter)),
+    summary: async (filter) => whole.summary(own(filter)),
+    getRun: async (run) => whole.getRun(own(run)),
+    // An alert that pools tenants has no tenant, so this leaves it out.
+    alerts: async (filter) => whole.alerts(own(filter)),
+    rejudge: async (filter) => whole.rejudge(own(filter)),
+    label: async (labels) => whole.label([labels].flat().map(own)),
+    labels: async (filter) => whole.labels(own(filter)),
+    sampleForReview: async (filter) => whole.sampleForReview(own(filter)),
+    calibrate: async (filter) => whole.calibrate(own(filter)),
+    promote: async (request) => whole.promote(own(request)),
+    testSetEntries: async (filter) => whole.testSetEntries(own(filter)),
+
+    async submitAll(runs) {
+      const decisions = await whole.submitAll(runs.map(own));
+      return decisions.map(({ status, reason }) => ({
+        status,
+        reason: PLAIN_REASONS[status] ?? reason,
+      }));
+    },
+
+    async status(filter) {
+      const { pending, queue, counts, budgets } = await whole.status(own(filter));
+      const ownBudgets = budgets.filter((budget) => budget.tenantId === tenantId);
+      return { pending, queue, counts, budgets: ownBudgets, pauses: [] };
+    },
+
+    async acceptRegression(incidentId) {
+      const filter = { tenantId, kind: "regression", active: true, limit: EVERY_ALERT } as const;
+      const firing = await whole.alerts(filter);
+      if (firing.some((alert) => alert.incidentId === incidentId)) {
+        return whole.acceptRegression(incidentId);
+      }
+      throw new HttpError("not-found", "No regression of yours is firing with that incident id.");
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { ROUTES } from "../src/api/routes/index.js";
+import { type client, gradedRun } from "./world.js";
+
+interface Target {
+  runId: string;
+  incidentId: string;
+}
+
+/** A valid input for each operation. A new route fails every test that uses this until it has one. */
+function inputs({ runId, incidentId }: Target): Record<string, object> {
+  return {
+    getSummary: { groupBy: "tenantId,agentName,version,metadata.grade", bucket: "1h" },
+    getTrends: {},
+    listResults: { limit: "1000", includeSuperseded: "true" },
+    submitRuns: gradedRun("posted", 50),
+    getRun: { runId },
+    rejudge: { runId },
+    listAlerts: {},
+    acceptRegression: { incidentId },
+    getStatus: {},
+    getSession: {},
+    addLabels: { runId, pass: true, comment: "Fine." },
+    listLabels: {},
+    sampleForReview: { limit: "1000" },
+    getCalibration: {},
+    promote: { runId, set: "golden" },
+  };
+}
+
+export const everyRoute = ROUTES.map((route) => ({
+  ...route,
+  call(api: ReturnType<typeof client>, target: Target, more: object = {}) {
+    const input = inputs(target)[route.id];
+    if (!input) throw new Error(`Add an input for ${route.id}.`);
+    return route.method === "GET"
+      ? api.get(route.path, { ...input, ...more })
+      : api.post(route.path, { ...input, ...more });
+  },
+}));
