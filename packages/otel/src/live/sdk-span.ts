@@ -22,12 +22,12 @@ export interface OpenSdkSpan extends SdkSpan {
 
 const ERROR_STATUS = 2;
 
-export function toSpan(span: SdkSpan, parent: SdkSpan | undefined): Span {
+export function toSpan(span: SdkSpan, parentSpanId: string | undefined): Span {
   const { traceId, spanId } = span.spanContext();
   return {
     traceId,
     spanId,
-    parentSpanId: parent?.spanContext().spanId,
+    parentSpanId,
     startMs: hrTimeMs(span.startTime),
     endMs: hrTimeMs(span.endTime),
     error: span.status.code === ERROR_STATUS ? (span.status.message ?? "") : undefined,
