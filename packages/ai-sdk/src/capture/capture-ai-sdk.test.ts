@@ -1,6 +1,14 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { createSpotcheck, textOf, toEvaluationInputs, toolCalls } from "@spotcheck/core";
-import { generateObject, generateText, isStepCount, streamText, ToolLoopAgent, tool } from "ai";
+import {
+  generateObject,
+  generateText,
+  isStepCount,
+  streamObject,
+  streamText,
+  ToolLoopAgent,
+  tool,
+} from "ai";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { capturedRuns } from "../../../../tests/support/captured-runs.js";
@@ -43,6 +51,10 @@ describe.each([
   ["generateText", (options) => generateText(options)],
   ["streamText", (options) => streamText(options).text],
   ["an agent", ({ prompt, ...options }) => new ToolLoopAgent(options).generate({ prompt })],
+  [
+    "a streaming agent",
+    async ({ prompt, ...options }) => (await new ToolLoopAgent(options).stream({ prompt })).text,
+  ],
 ])("%s", (_, generate) => {
   it("gives one run for five steps", async () => {
     const { call, runs } = setUp();
@@ -132,6 +144,19 @@ describe("a stream", () => {
     ]);
   });
 
+  it("that a wrapped function returns unread is that function's run", async () => {
+    const { call, runs, spotcheck } = setUp();
+    const model = await provider("Rain.");
+    const answer = spotcheck.wrap((prompt) => streamText({ ...call, model, prompt }), {
+      agentName: "wrapped",
+    });
+    expect(await answer("Weather?").text).toBe("Rain.");
+    expect(await runs()).toMatchObject([
+      { agentName: "wrapped", inputs: { modelResponse: { text: "Rain." } } },
+    ]);
+    expect((await spotcheck.status()).counts).toEqual({ admitted: 1 });
+  });
+
   it.each([
     ["is stopped", "aborted", (controller) => controller.abort()],
     ["fails half-way", "failed", (_, response) => response.destroy()],
@@ -198,9 +223,12 @@ it("gives one run for a loop in which the caller runs the tools", async () => {
   expect((await runs()).map(toolCalls)).toMatchObject([[{ result: { response: "rain" } }]]);
 });
 
-it("records structured output as its JSON text", async () => {
+it.each([
+  ["generateObject", generateObject],
+  ["streamObject", (options) => Array.fromAsync(streamObject(options).partialObjectStream)],
+])("records the output of %s as its JSON text", async (_, generate) => {
   const { call, runs } = setUp();
-  await generateObject({
+  await generate({
     ...call,
     model: await provider('{"city":"Oslo"}'),
     schema: inputSchema,
