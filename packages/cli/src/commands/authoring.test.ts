@@ -55,6 +55,20 @@ test.each([
   expect([code, stderr.trimEnd().split("\n")]).toEqual([2, [expect.stringContaining(message)]]);
 });
 
+test("a configuration can use the adapters that the command has, and needs a sample rate for them", async () => {
+  const { cli, write } = workspace(records(1), (await provider()).env);
+  write(
+    "spotcheck.config.ts",
+    `import { criteria } from "@spotcheck/judges";
+    import { openaiModel } from "@spotcheck/openai";
+    export default { judges: [criteria("Is polite", { model: openaiModel({ model: "gpt-4o-mini" }) })] };`,
+  );
+  expect((await cli("run runs.jsonl")).stderr).toContain("--sample-rate");
+  expect((await cli("run runs.jsonl --sample-rate 1 --json")).json.judges).toMatchObject([
+    { scored: 1 },
+  ]);
+});
+
 test("a judge that hides its model cannot call it on every run, uncapped", async () => {
   const { cli, write } = workspace(records(1));
   write(

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { SpotcheckConfig } from "@spotcheck/core";
 import type { ConfigFlags } from "../flags/store-flags.js";
@@ -9,6 +10,28 @@ export const CONFIG_FILE = "spotcheck.config.ts";
 
 const USUAL_NAMES = ["ts", "mts", "js", "mjs"].map((type) => `spotcheck.config.${type}`);
 
+const ADAPTERS = ["anthropic", "ollama", "openai", "postgres", "prices"].map(
+  (name) => `@spotcheck/${name}`,
+);
+
+function locate(name: string, from: string): string | undefined {
+  try {
+    return createRequire(from).resolve(name);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Packages that the command has and the file's folder lacks, as in a checkout or a global install. */
+function lentPackages(path: string): Record<string, string> {
+  return Object.fromEntries(
+    ADAPTERS.flatMap((name) => {
+      const own = !locate(name, path) && locate(name, import.meta.url);
+      return own ? [[name, own]] : [];
+    }),
+  );
+}
+
 async function importFile(path: string): Promise<Record<string, unknown>> {
   const { createJiti } = await import("jiti/static");
   // The command's own copies, so that the file also works in a folder with nothing installed.
@@ -18,9 +41,12 @@ async function importFile(path: string): Promise<Record<string, unknown>> {
     "@spotcheck/sqlite": await import("@spotcheck/sqlite"),
   };
   try {
-    return await createJiti(path, { virtualModules, interopDefault: false, fsCache: false }).import(
-      path,
-    );
+    return await createJiti(path, {
+      virtualModules,
+      alias: lentPackages(path),
+      interopDefault: false,
+      fsCache: false,
+    }).import(path);
   } catch (error) {
     const cause = messageOf(error)
       .replace(/\s+Require stack:.*/s, "")
