@@ -12,9 +12,11 @@ import { labelCommand } from "./commands/label.js";
 import { promoteCommand } from "./commands/promote.js";
 import { pruneCommand } from "./commands/prune.js";
 import { rejudgeCommand } from "./commands/rejudge.js";
+import { reportCommand } from "./commands/report.js";
 import { resultsCommand } from "./commands/results.js";
 import { retryCommand } from "./commands/retry.js";
 import { runCommand } from "./commands/run.js";
+import { serveCommand } from "./commands/serve.js";
 import { statusCommand } from "./commands/status.js";
 import { summaryCommand } from "./commands/summary.js";
 import { tryCommand } from "./commands/try.js";
@@ -23,7 +25,15 @@ import { safeText } from "./output/safe-text.js";
 
 const GROUPS: Readonly<Record<string, readonly (() => Command)[]>> = {
   "Judge:": [runCommand, tryCommand, judgesCommand, initCommand],
-  "Read:": [summaryCommand, resultsCommand, explainCommand, compareCommand, alertsCommand],
+  "Read:": [
+    summaryCommand,
+    resultsCommand,
+    explainCommand,
+    compareCommand,
+    alertsCommand,
+    serveCommand,
+    reportCommand,
+  ],
   "Review:": [labelCommand, calibrateCommand, promoteCommand, exportCommand],
   "Operate:": [
     workerCommand,

@@ -100,6 +100,7 @@ test("rejudge applies a new version once, keeps the history, and compare sees bo
     queued: 1,
     judges: [{ mean: 90 }],
   });
+  expect((await cli("summary")).stdout).toMatch(/Version.*\n.* j +1 +2 .*\n.* j +2 +1 /);
   expect((await cli("rejudge --outdated --json")).json).toMatchObject({ queued: 2, pending: 0 });
   expect((await cli("results --history --json")).json.items).toHaveLength(6);
   const { json } = await cli(

@@ -17,6 +17,7 @@ test.each([
   "export",
   "prune",
   "retry",
+  "report",
 ])("%s creates no database", async (args) => {
   const { cli, files } = workspace();
   expect(await cli(args)).toMatchObject({
@@ -34,7 +35,7 @@ test("summary says how to see runs that are older than its window", async () => 
     stderr: expect.stringMatching(/newest run is from 2020-03-01T10:00:00Z.*--all/),
   });
   expect((await cli("summary --all")).stdout).toMatch(
-    /^support +empty-response +\S+ +2 +0 +0 +100\.00 +15\.8 to 100\.0$/m,
+    /^support +empty-response +2 +0 +0 +100\.00 +15\.8 to 100\.0$/m,
   );
   expect((await cli("summary --all --agent other")).stderr).toContain("No results match");
 });

@@ -1,13 +1,14 @@
 import type { Calibration } from "@spotcheck/core";
 import type { JudgeAgreement } from "../input/calibration-files.js";
 import { count, decimal, interval, score } from "../output/format.js";
-import { table } from "../output/table.js";
-import { figure, tenantColumn } from "./columns.js";
+import { type Column, table } from "../output/table.js";
+import { figure, tenantColumn, versionColumn } from "./columns.js";
 
-const NAME_COLUMNS = [
-  { title: "Judge", cell: (row: { judge: string }) => row.judge },
-  { title: "Version", cell: (row: { version?: string | undefined }) => row.version },
-];
+function nameColumns<Row extends Pick<JudgeAgreement, "judge" | "version">>(
+  rows: readonly Row[],
+): Column<Row>[] {
+  return [{ title: "Judge", cell: (row) => row.judge }, versionColumn(rows)];
+}
 
 function percent(value: number | null): string {
   return value === null ? "-" : `${decimal(value, 1)}%`;
@@ -15,7 +16,7 @@ function percent(value: number | null): string {
 
 export function agreementTable(rows: readonly JudgeAgreement[]): string {
   return table(rows, [
-    ...NAME_COLUMNS,
+    ...nameColumns(rows),
     figure("n", (row) => count(row.n)),
     figure("Agreement", (row) => percent(row.agreement && row.agreement * 100)),
     figure("Kappa", (row) => decimal(row.kappa)),
@@ -27,7 +28,7 @@ export function agreementTable(rows: readonly JudgeAgreement[]): string {
 
 export function passRateTable(rows: readonly Calibration[]): string {
   return table(rows, [
-    ...NAME_COLUMNS,
+    ...nameColumns(rows),
     figure("Scored", (row) => count(row.scored)),
     figure("Pass rate", (row) => percent(row.raw.rate)),
     figure("Random labels", (row) => count(row.randomLabels)),
@@ -42,7 +43,7 @@ export function disagreementTable(rows: readonly JudgeAgreement[]): string {
   );
   if (all.length === 0) return "The judges and the labels agree on every run.";
   return table(all, [
-    ...NAME_COLUMNS,
+    ...nameColumns(all),
     tenantColumn(all),
     { title: "Run", cell: (row) => row.runId },
     { title: "Kind", cell: (row) => row.kind },

@@ -13,6 +13,15 @@ export function tenantColumn<Row extends { tenantId?: string | null }>(
   return { title: "Tenant", cell: (row) => (matters && row.tenantId) || undefined };
 }
 
+/** Left out unless it tells two versions of a judge apart. */
+export function versionColumn<Row extends { judge: string; version?: string | undefined }>(
+  rows: readonly Row[],
+): Column<Row> {
+  const versions = new Map(rows.map(({ judge, version }) => [judge, version]));
+  const matters = rows.some(({ judge, version }) => versions.get(judge) !== version);
+  return { title: "Version", cell: (row) => (matters ? row.version : undefined) };
+}
+
 /** A column for whatever the rows are grouped by. */
 export function groupColumns<Row extends Group>(rows: readonly Row[]): Column<Row>[] {
   const metadataKeys = new Set(rows.flatMap(({ metadata = {} }) => Object.keys(metadata)));
@@ -20,7 +29,7 @@ export function groupColumns<Row extends Group>(rows: readonly Row[]): Column<Ro
     tenantColumn(rows),
     { title: "Agent", cell: (row) => row.agentName },
     { title: "Judge", cell: (row) => row.judge },
-    { title: "Version", cell: (row) => row.version },
+    versionColumn(rows),
     ...[...metadataKeys].map((key) => ({
       title: key,
       cell: ({ metadata = {} }: Row) =>
