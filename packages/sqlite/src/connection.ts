@@ -5,10 +5,11 @@ import { loadDriver } from "./load-driver.js";
 import { foreignFile, IN_MEMORY, openFile } from "./open-file.js";
 import { Session } from "./session.js";
 import { SideThread } from "./side-thread.js";
+import { WriteGroup } from "./write-group.js";
 
 const LOCK_WAIT_MS = 5000;
 const MAX_RETRY_DELAY_MS = 20;
-const ROWS_BETWEEN_CHECKPOINTS = 500;
+const ROWS_BETWEEN_CHECKPOINTS = 1000;
 const CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE);";
 
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
@@ -30,6 +31,7 @@ export class Connection {
   readonly #path: string;
   readonly #side: SideThread;
   #checkpointing = false;
+  #group: WriteGroup | undefined;
   #driver: typeof Driver | undefined;
   #session: Session | undefined;
 
@@ -54,12 +56,17 @@ export class Connection {
     }
   }
 
-  write<Answer>(work: (session: Session) => Answer): Promise<Answer> {
-    return this.use((session) => {
-      const answer = session.transaction(work);
-      if (session.changedRows >= ROWS_BETWEEN_CHECKPOINTS) void this.#checkpoint(session);
-      return answer;
-    });
+  /** Runs `work` atomically. It may run more than once, so it must change only the database. */
+  async write<Answer>(work: (session: Session) => Answer): Promise<Answer> {
+    if (!this.#group?.open) this.#group = new WriteGroup((all) => this.#commit(all));
+    const group = this.#group;
+    try {
+      return await group.join(work);
+    } catch (error) {
+      if (group.size === 1 || isLocked((error as Error).cause ?? {})) throw error;
+      // Alone, so that one write's failure is not another's.
+      return this.#commit(work);
+    }
   }
 
   /**
@@ -80,9 +87,18 @@ export class Connection {
   async close(): Promise<void> {
     // Closing a database in memory would lose it.
     if (this.#path === IN_MEMORY) return;
+    await this.#group?.answers.catch(() => {});
     await this.#side.stop();
     this.#session?.close();
     this.#session = undefined;
+  }
+
+  #commit<Answer>(work: (session: Session) => Answer): Promise<Answer> {
+    return this.use((session) => {
+      const answer = session.transaction(work);
+      if (session.changedRows >= ROWS_BETWEEN_CHECKPOINTS) void this.#checkpoint(session);
+      return answer;
+    });
   }
 
   /** Folds the log into the file before SQLite would do so itself, on the host's thread. */

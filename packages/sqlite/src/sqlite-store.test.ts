@@ -92,6 +92,15 @@ describe("a file that it cannot use", () => {
 });
 
 describe("faults", () => {
+  it("fails only the bad one of the writes that share a commit", async () => {
+    const { store } = open();
+    const bad = { ...admission("bad"), inclusionProbability: Number.NaN };
+    const batches = [[admission("a")], [admission("b"), bad], [admission("c")]];
+    const outcomes = await Promise.allSettled(batches.map(store.admit));
+    expect(outcomes.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+    expect((await claim(store)).map((job) => job.run.id)).toEqual(["a", "c"]);
+  });
+
   it("waits for a lock while timers and reads go on", async () => {
     const { path, store } = open();
     await store.queue();
@@ -110,6 +119,7 @@ describe("faults", () => {
     vi.useFakeTimers({ toFake: ["performance"] });
     onTestFinished(() => void vi.useRealTimers());
     const admitting = store.admit([admission("a")]);
+    await sleep(20);
     vi.advanceTimersByTime(5001);
     await expect(admitting).rejects.toMatchObject({
       code: "store-unavailable",
