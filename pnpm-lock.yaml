@@ -536,9 +536,6 @@ importers:
       '@spotcheck/core':
         specifier: workspace:^
         version: link:../core
-      '@spotcheck/judges':
-        specifier: workspace:^
-        version: link:../judges
       '@spotcheck/sqlite':
         specifier: workspace:^
         version: link:../sqlite

@@ -43,7 +43,12 @@ export function dateTime(time: number): string {
   return `${day(time)}, ${clockTime(time)}`;
 }
 
-/** JSON laid out for reading. Text stays as written: parsing it would round its long numbers. */
+/** Lays out JSON for reading, also JSON in text, unless parsing could round a number in it. */
 export function json(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  if (typeof value !== "string") return JSON.stringify(value, null, 2);
+  try {
+    return /^[[{]/.test(value) && !/[\d.]{16}/.test(value) ? json(JSON.parse(value)) : value;
+  } catch {
+    return value;
+  }
 }

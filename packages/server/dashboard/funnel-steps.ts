@@ -43,7 +43,9 @@ export function sum<Item>(items: readonly Item[], pick: (item: Item) => number):
   return items.reduce((total, item) => total + pick(item), 0);
 }
 
-export function funnelSteps(status: Status, rows: readonly SummaryRow[]): Step[] {
+export function funnelSteps(status: Status, rows: readonly SummaryRow[], judge?: string): Step[] {
+  const queue = status.queue.filter((row) => row.judge === (judge ?? row.judge));
+  const waiting = sum(queue, (row) => row.due + row.leased + row.delayed + row.held);
   const { admitted = 0, ...lost } = status.counts;
   const losses = (isBeforeSampling: boolean): Loss[] =>
     Object.entries(lost)
@@ -67,7 +69,7 @@ export function funnelSteps(status: Status, rows: readonly SummaryRow[]): Step[]
       isFault: true,
       status: "failed",
     },
-    { name: "Waiting for a judge", count: status.pending, isFault: false },
+    { name: "Waiting for a judge", count: waiting, isFault: false },
   ].filter(({ count }) => count > 0);
 
   const total = (some: readonly Loss[]): number => sum(some, ({ count }) => count);

@@ -20,7 +20,7 @@ function coverage({ filter, createdAt }: ReportData): string {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   return [
     ...named.map(([name, value]) => `${name} ${value}`),
-    window !== undefined && `${typeof window === "number" ? duration(window) : window} window`,
+    window !== undefined && `a span of ${duration(Number(window))}`,
     from && `from ${dateTime(+new Date(from))}`,
     to && `until ${dateTime(+new Date(to))}`,
     !window && !from && !to && "All time",
@@ -70,7 +70,7 @@ function Report({ data }: { data: ReportData }): VNode {
           trends={trends}
           status={status}
           incidents={incidentsOf(alerts, filter)}
-          scope={{}}
+          scope={{ judge: filter.judge }}
         />
         {calibrations.some(({ n }) => n > 0) && (
           <section>

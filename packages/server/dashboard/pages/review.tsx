@@ -36,9 +36,9 @@ function Card({ detail, place, total, onNext }: CardProps): VNode {
       <div class="stack review-side">
         <section class="card stack review-ask">
           <div class="row spread">
-            <h2>Did {detail.run?.agentName} do well?</h2>
-            <span class="muted small nowrap">
-              {place + 1} of {total}
+            <h2 class="nowrap">Did the agent do well?</h2>
+            <span class="muted small clip">
+              {detail.run?.agentName} · {place + 1} of {total}
             </span>
           </div>
           <progress value={place + Number(isLabelled)} max={total} aria-label="Progress" />

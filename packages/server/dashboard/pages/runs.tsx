@@ -14,14 +14,19 @@ import type { PageProps } from "./page.js";
 type Results = Page<StoredResult & { threshold: number }>;
 
 const STATUSES = [
-  ["", "Scored, worst first"],
+  ["", "Scored"],
   ["failed", "Failed"],
   ["skipped", "Skipped"],
-  ["any", "Any, newest first"],
+  ["any", "Any"],
 ] as const;
 
+/** Only scores have a worst, so other lists are newest first. */
+function isWorstFirst({ status }: Params): boolean {
+  return !status || status === "scored";
+}
+
 function loadPage({ status, ...filters }: Params, cursor?: string): Promise<Results> {
-  const order = !status || status === "scored" ? "worst" : "newest";
+  const order = isWorstFirst({ status }) ? "worst" : "newest";
   const query = { ...queryOf(filters), order, cursor, limit: "50" };
   return get("results", { ...query, status: status === "any" ? undefined : status });
 }
@@ -73,11 +78,11 @@ function Table({ first, filters }: { first: Results; filters: Params }): VNode {
       <table class="results">
         <thead>
           <tr>
-            <th class="result-score">Score</th>
+            <th class="result-score">Score{isWorstFirst(filters) && " ↑"}</th>
             <th class="result-run">Run</th>
             <th class="result-judge">Judge</th>
             <th>Reason</th>
-            <th class="result-time">Completed</th>
+            <th class="result-time">Completed{!isWorstFirst(filters) && " ↓"}</th>
           </tr>
         </thead>
         <tbody>
@@ -107,6 +112,11 @@ export function RunsPage({ params, session }: PageProps): VNode {
   const change = (changes: Params): void => {
     location.hash = href("runs", { ...filters, ...changes });
   };
+  // Someone who has an id wants that run, whatever its time and status.
+  function find(runId: string): void {
+    const everywhere = { tenantId: scope.tenantId, status: "any", window: "all", runId };
+    location.hash = href("runs", runId ? everywhere : { tenantId: scope.tenantId });
+  }
   return (
     <>
       <Filters title="Runs" page="runs" params={filters} session={session}>
@@ -131,7 +141,7 @@ export function RunsPage({ params, session }: PageProps): VNode {
             defaultValue={runId}
             key={runId}
             placeholder="Exact id"
-            onChange={(event) => change({ runId: event.currentTarget.value.trim() })}
+            onChange={(event) => find(event.currentTarget.value.trim())}
           />
         </label>
       </Filters>

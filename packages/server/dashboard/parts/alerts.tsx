@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { dateTime, duration } from "../format.js";
 import { type Incident, KIND_NAMES } from "../incidents.js";
+import { ShortList } from "./short-list.js";
 
 export type Actions = (incident: Incident) => VNode;
 
@@ -29,13 +30,8 @@ function Item({ incident, actions }: { incident: Incident; actions: Actions | un
 }
 
 function List({ incidents, actions }: Props): VNode {
-  return (
-    <ul>
-      {incidents.map((incident) => (
-        <Item key={incident.id} incident={incident} actions={actions} />
-      ))}
-    </ul>
-  );
+  const items = incidents.map((one) => <Item key={one.id} incident={one} actions={actions} />);
+  return <ShortList items={items} shown={3} />;
 }
 
 export function FiringAlerts(props: Props): VNode | null {

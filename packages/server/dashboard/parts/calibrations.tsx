@@ -4,8 +4,7 @@ import { count, range, score } from "../format.js";
 import { runHref } from "../location.js";
 import { IntervalBar } from "./interval-bar.js";
 import { Link } from "./link.js";
-
-const DISAGREEMENTS_SHOWN = 200;
+import { ShortList } from "./short-list.js";
 
 function Stat({ name, value, note }: { name: string; value: string; note: string }): VNode {
   return (
@@ -32,31 +31,20 @@ function Rate({ name, rate }: { name: string; rate: Calibration["raw"] }): VNode
   );
 }
 
-function Disagreements({ all }: { all: Calibration["disagreements"] }): VNode {
+function Disagreement({ run }: { run: Calibration["disagreements"][number] }): VNode {
+  const isPass = run.kind === "false-pass";
   return (
-    <details class="more" open={all.length <= 5}>
-      <summary>{count(all.length, "disagreement")}</summary>
-      <ul class="disagreements">
-        {all.slice(0, DISAGREEMENTS_SHOWN).map((run) => (
-          <li key={`${run.tenantId}\0${run.runId}`} class="row">
-            <span class={run.kind === "false-pass" ? "badge bad" : "badge warn"}>
-              {run.kind === "false-pass" ? "False pass" : "False fail"}
-            </span>
-            <Link class="id clip" href={runHref(run)}>
-              {run.runId}
-            </Link>
-            <span class="muted small nowrap">
-              judge {score(run.score)}, label {score(run.label)}
-            </span>
-          </li>
-        ))}
-      </ul>
-      {all.length > DISAGREEMENTS_SHOWN && (
-        <p class="muted small">
-          <code>spotcheck calibrate</code> lists the rest.
-        </p>
-      )}
-    </details>
+    <li class="row">
+      <span class={isPass ? "badge bad" : "badge warn"}>
+        {isPass ? "False pass" : "False fail"}
+      </span>
+      <Link class="id clip" href={runHref(run)}>
+        {run.runId}
+      </Link>
+      <span class="muted small nowrap">
+        judge {score(run.score)}, label {score(run.label)}
+      </span>
+    </li>
   );
 }
 
@@ -92,7 +80,17 @@ function Card({ row }: { row: Calibration }): VNode {
           </p>
         )}
       </div>
-      {disagreements.length > 0 && <Disagreements all={disagreements} />}
+      {disagreements.length > 0 && (
+        <section class="disagreements">
+          <h3>{count(disagreements.length, "disagreement")}</h3>
+          <ShortList
+            shown={4}
+            items={disagreements.map((run) => (
+              <Disagreement key={`${run.tenantId}\0${run.runId}`} run={run} />
+            ))}
+          />
+        </section>
+      )}
     </article>
   );
 }

@@ -2,12 +2,13 @@ import { scaleLinear, scaleTime } from "d3-scale";
 import { area, line } from "d3-shape";
 import type { VNode } from "preact";
 import type { Point, Series, Trends } from "../../src/views/trends.js";
-import { clockTime, dateTime, day } from "../format.js";
+import { clockTime, dateTime } from "../format.js";
 import { type Incident, KIND_NAMES } from "../incidents.js";
 
 // Positions are percentages, so the chart fits any width with no script and no measuring.
 
-const HEIGHT = 124;
+const HEIGHT = 132;
+const HALF_YEAR_MS = 183 * 24 * 3_600_000;
 const y = scaleLinear([0, 100], [HEIGHT - 22, 6]);
 const percent = (value: number): string => `${value.toFixed(2)}%`;
 
@@ -27,6 +28,11 @@ export function timelineOf({ series, bucketMs }: Trends): Timeline {
   };
 }
 
+/** Two neighbouring minutes are one burst that crossed the line between them, and no trend. */
+export function hasTrend({ start, end }: Timeline): boolean {
+  return end - start > 2 * 60_000;
+}
+
 /** Stretches of neighbouring buckets. No line is drawn across a time that has no scores. */
 function stretchesOf(points: readonly Point[], bucketMs: number): Point[][] {
   const stretches: Point[][] = [];
@@ -38,8 +44,10 @@ function stretchesOf(points: readonly Point[], bucketMs: number): Point[][] {
   return stretches;
 }
 
-function tickName(tick: Date): string {
-  return tick.getHours() + tick.getMinutes() === 0 ? day(+tick) : clockTime(+tick);
+function tickName(tick: Date, { start, end }: Timeline): string {
+  if (tick.getHours() + tick.getMinutes() > 0) return clockTime(+tick);
+  const detail = end - start > HALF_YEAR_MS ? "year" : "day";
+  return tick.toLocaleDateString("en", { month: "short", [detail]: "numeric" });
 }
 
 interface Props {
@@ -74,7 +82,7 @@ export function Chart({ series, timeline, incidents, target }: Props): VNode {
       ))}
       {ticks.map((tick) => (
         <text key={+tick} x={percent(x(tick))} y={HEIGHT - 4} text-anchor="middle">
-          {tickName(tick)}
+          {tickName(tick, timeline)}
         </text>
       ))}
       {incidents

@@ -1,14 +1,20 @@
-import { type Message, type Part, type RecordedRun, toolCalls } from "@spotcheck/core";
+import {
+  type Message,
+  type PairedToolCall,
+  type Part,
+  type RecordedRun,
+  toolCalls,
+} from "@spotcheck/core";
 import type { VNode } from "preact";
 import { count, json } from "../format.js";
+import { Shortcuts } from "./shortcuts.js";
 import { Empty } from "./states.js";
 import { Fold, ToolCall } from "./tool-call.js";
 
 const SPEAKERS = { system: "System", user: "User", assistant: "Agent", tool: "Tool" };
 
 /** Shows a part. A tool's result is shown with its call, and not again where it came. */
-function partViewer(run: RecordedRun): (part: Part) => VNode | null {
-  const pairs = toolCalls({ inputs: run.inputs, wholeConversation: true });
+function partViewer(pairs: readonly PairedToolCall[]): (part: Part) => VNode | null {
   const resultOf = new Map(pairs.map(({ call, result }) => [call, result]));
   const paired = new Set(resultOf.values());
   return (part) => {
@@ -75,11 +81,13 @@ export function Conversation({ run }: { run: RecordedRun | null }): VNode {
       </Empty>
     );
   }
-  const view = partViewer(run);
+  const pairs = toolCalls({ inputs: run.inputs, wholeConversation: true });
+  const view = partViewer(pairs);
   const { inputs, followUp, context = [], reference } = run;
   const response = turnsOf(inputs.modelResponse.messages, view);
   return (
     <section class="card conversation" aria-label="Conversation">
+      <Shortcuts results={pairs.map(({ result }) => result)} />
       <Turns turns={turnsOf(inputs.messages, view)} />
       {context.length > 0 && (
         <Turns
@@ -97,7 +105,9 @@ export function Conversation({ run }: { run: RecordedRun | null }): VNode {
           ]}
         />
       )}
-      <h3 class="divider">{run.wholeConversation ? "Last response" : "Response"}</h3>
+      <h3 class="divider" tabIndex={-1}>
+        {run.wholeConversation ? "Last response" : "Response"}
+      </h3>
       {response.length > 0 ? (
         <Turns turns={response} />
       ) : (

@@ -17,7 +17,7 @@ export function Funnel({ status, rows, scope }: Props): VNode {
     <section class="card funnel">
       <h2>From observed to scored</h2>
       <ol class="stack">
-        {funnelSteps(status, rows).map((step) => (
+        {funnelSteps(status, rows, scope.judge).map((step) => (
           <li key={step.name}>
             <p class="row spread">
               <span>{step.name}</span> <strong>{count(step.count, step.unit)}</strong>
@@ -30,7 +30,7 @@ export function Funnel({ status, rows, scope }: Props): VNode {
                 ) : (
                   <span>{name}</span>
                 )}{" "}
-                <span>{count(loss.count)}</span>
+                <span>−{count(loss.count)}</span>
               </p>
             ))}
           </li>

@@ -1,13 +1,13 @@
 import type { Status } from "@spotcheck/core";
 import type { VNode } from "preact";
-import type { Trends } from "../../src/views/trends.js";
-import { concerns, type Incident } from "../incidents.js";
+import type { Series, Trends } from "../../src/views/trends.js";
+import type { Incident } from "../incidents.js";
 import { href, type Params } from "../location.js";
+import { AgentSection, incidentsIn } from "./agent-section.js";
 import { type Actions, FiringAlerts, PastAlerts } from "./alerts.js";
 import { timelineOf } from "./chart.js";
 import { Funnel } from "./funnel.js";
 import { Link } from "./link.js";
-import { SeriesCard } from "./series-card.js";
 import { Spend } from "./spend.js";
 import { Empty } from "./states.js";
 
@@ -30,7 +30,7 @@ function NoScores({ status, scope }: Pick<OverviewData, "status" | "scope">): VN
   return (
     <Empty title="No scores in this period">
       {wasObserved ? (
-        "Runs were observed, and the funnel shows what became of them. "
+        "Runs were observed, and the funnel shows what became of them. Scores count by when their run completed. "
       ) : (
         <>
           Call <code>observe(run)</code> with <code>enabled</code> and a <code>sampleRate</code>, or
@@ -50,9 +50,10 @@ export function Overview(props: OverviewData & { actions?: Actions }): VNode {
   const firing = incidents.filter(({ resolved }) => !resolved);
   const past = incidents.filter(({ resolved }) => resolved && resolved.at >= timeline.start);
 
-  const agents = [...new Set(trends.series.map(({ agentName }) => agentName))];
-  const isFiring = (name?: string): number => +firing.some(({ agentName }) => agentName === name);
-  agents.sort((a, b) => isFiring(b) - isFiring(a));
+  // What is firing comes first, and so its agent does too.
+  const isFiring = (series: Series): number => Number(incidentsIn(series, firing).length > 0);
+  const series = trends.series.toSorted((a, b) => isFiring(b) - isFiring(a));
+  const agents = [...new Set(series.map(({ agentName }) => agentName))];
 
   return (
     <div class="stack">
@@ -60,28 +61,15 @@ export function Overview(props: OverviewData & { actions?: Actions }): VNode {
       <div class="overview">
         <div class="stack loose">
           {agents.length === 0 && <NoScores status={status} scope={scope} />}
-          {agents.map((agent) => {
-            const own = trends.series.filter(({ agentName }) => agentName === agent);
-            return (
-              <section key={agent}>
-                <h2 class="agent">
-                  <span class="muted">Agent</span> {agent}
-                </h2>
-                <div class="series-grid">
-                  {own.map((series) => (
-                    <SeriesCard
-                      key={`${series.judge}\0${series.version}`}
-                      series={series}
-                      showVersion={own.filter(({ judge }) => judge === series.judge).length > 1}
-                      timeline={timeline}
-                      incidents={incidents.filter((one) => one.agentName && concerns(one, series))}
-                      scope={scope}
-                    />
-                  ))}
-                </div>
-              </section>
-            );
-          })}
+          {agents.map((agent) => (
+            <AgentSection
+              key={agent}
+              series={series.filter(({ agentName }) => agentName === agent)}
+              timeline={timeline}
+              incidents={incidents}
+              scope={scope}
+            />
+          ))}
           <PastAlerts incidents={past} actions={actions} />
         </div>
         <div class="stack overview-side">

@@ -4,7 +4,7 @@ import type { Point, Series } from "../../src/views/trends.js";
 import { count, dateTime, range, score } from "../format.js";
 import { type Incident, KIND_NAMES } from "../incidents.js";
 import { href, type Params } from "../location.js";
-import { Chart, type Timeline } from "./chart.js";
+import { Chart, hasTrend, type Timeline } from "./chart.js";
 import { IntervalBar } from "./interval-bar.js";
 import { IsReport, Link } from "./link.js";
 
@@ -14,11 +14,6 @@ interface Props {
   readonly timeline: Timeline;
   readonly incidents: readonly Incident[];
   readonly scope: Params;
-}
-
-/** Two neighbouring minutes are one burst that crossed the line between them, and no trend. */
-function hasTrend({ start, end }: Timeline): boolean {
-  return end - start > 2 * 60_000;
 }
 
 export function SeriesCard({ series, showVersion, timeline, incidents, scope }: Props): VNode {
@@ -70,9 +65,7 @@ export function SeriesCard({ series, showVersion, timeline, incidents, scope }: 
         <span class={`figure ${mean !== null && mean < threshold ? "low" : ""}`}>
           {mean === null ? "–" : score(mean)}
         </span>{" "}
-        <span class="muted small">
-          {interval ? `95% interval ${range(interval)}` : "no scores"}
-        </span>
+        <span class="muted small">{interval ? range(interval) : "no scores"}</span>
       </p>
       {series.mean !== null &&
         series.interval &&

@@ -3,10 +3,9 @@ import type { VNode } from "preact";
 import { clockTime, count, dollars } from "../format.js";
 import { sum } from "../funnel-steps.js";
 import { Meter } from "./meter.js";
+import { ShortList } from "./short-list.js";
 
 type BudgetUse = Status["budgets"][number];
-
-const BUDGETS_SHOWN = 6;
 
 function shareOf({ used, limit }: BudgetUse): number {
   return limit > 0 ? used / limit : 1;
@@ -36,7 +35,6 @@ export function Spend({ status, rows }: { status: Status; rows: readonly Summary
   const unknown = sum(rows, (row) => row.costUnknown);
   const cost = sum(rows, (row) => row.costUsd);
   const budgets = status.budgets.toSorted((a, b) => shareOf(b) - shareOf(a));
-  const hidden = budgets.length - BUDGETS_SHOWN;
   return (
     <section class="card stack">
       <div>
@@ -52,15 +50,18 @@ export function Spend({ status, rows }: { status: Status; rows: readonly Summary
         )}
       </div>
       {budgets.length === 0 ? (
-        <p class="muted small">No budget is set here.</p>
+        <p class="muted small">
+          This instance has no budget. Set one with the <code>budget</code> option.
+        </p>
       ) : (
-        <ul class="stack">
-          {budgets.slice(0, BUDGETS_SHOWN).map((budget) => (
+        <ShortList
+          class="stack"
+          shown={4}
+          items={budgets.map((budget) => (
             <Budget key={`${budget.tenantId} ${budget.unit} ${budget.period}`} budget={budget} />
           ))}
-        </ul>
+        />
       )}
-      {hidden > 0 && <p class="muted small">And {count(hidden, "budget")} with more room.</p>}
       {status.pauses.map(({ model, reason, until }) => (
         <p key={model} class="small warn">
           Calls to {model} are paused until {clockTime(until)}. {reason}

@@ -21,7 +21,7 @@ export function Fold({ title, text }: { title: string; text: string }): VNode {
 }
 
 /** Most tools report an error only in their text. */
-function looksFailed({ isError, response }: ToolResultPart): boolean {
+export function looksFailed({ isError, response }: ToolResultPart): boolean {
   return isError ?? (typeof response === "string" && /^error\b/i.test(response));
 }
 

@@ -1,4 +1,5 @@
 import type { Alert, Calibration, Filter, Status } from "@spotcheck/core";
+import { duration } from "../api/schemas/inputs.js";
 import { ifSupported, type RunDetail, readRunDetail } from "../views/run-detail.js";
 import { readTrends, type Trends } from "../views/trends.js";
 import type { View } from "../views/view.js";
@@ -28,7 +29,12 @@ async function readWorstRuns(view: View, filter: Filter): Promise<RunDetail[]> {
 }
 
 export async function readReportData(view: View, given: Filter): Promise<ReportData> {
-  const filter = (given.from ?? given.window) === undefined ? { ...given, from: 0 } : given;
+  const filter = {
+    ...given,
+    from: given.from ?? (given.window === undefined ? 0 : undefined),
+    // In milliseconds, as trends need it. One that cannot be read is left for core to refuse.
+    window: duration.safeParse(given.window).data ?? given.window,
+  };
   const { tenantId, agentName, from, to, window } = filter;
   const [trends, status, alerts, calibrations, worstRuns] = await Promise.all([
     readTrends(view, filter),

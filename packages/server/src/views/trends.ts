@@ -53,7 +53,7 @@ export async function checkBucket(view: View, filter: Filter, bucketMs: number):
 
 /** Goes by the time that the results span, which may be far less than the time asked for. */
 async function chooseBucket(view: View, filter: Filter, totals: SummaryRow[]): Promise<number> {
-  const scored = totals.reduce((most, row) => Math.max(most, row.scored), 0);
+  const scored = totals.reduce((sum, row) => sum + row.scored, 0) / (totals.length || 1);
   const points = Math.min(POINTS.most, Math.max(POINTS.fewest, scored / SCORES_PER_POINT));
   for (const bucketMs of BUCKETS_MS) {
     if (await fitsIn(view, filter, bucketMs * Math.floor(points))) return bucketMs;

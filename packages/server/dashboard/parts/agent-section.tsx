@@ -1,0 +1,47 @@
+import type { VNode } from "preact";
+import type { Series } from "../../src/views/trends.js";
+import { dateTime, day } from "../format.js";
+import { concerns, type Incident } from "../incidents.js";
+import type { Params } from "../location.js";
+import { hasTrend, type Timeline } from "./chart.js";
+import { SeriesCard } from "./series-card.js";
+
+interface Props {
+  /** All of one agent. */
+  readonly series: readonly Series[];
+  readonly timeline: Timeline;
+  readonly incidents: readonly Incident[];
+  readonly scope: Params;
+}
+
+export function incidentsIn(series: Series, incidents: readonly Incident[]): Incident[] {
+  return incidents.filter((incident) => incident.agentName && concerns(incident, series));
+}
+
+export function AgentSection({ series, timeline, incidents, scope }: Props): VNode {
+  const days = new Set([timeline.start, Math.min(timeline.end - 1, Date.now())].map(day));
+  return (
+    <section>
+      <header class="agent">
+        <h2>{series[0]?.agentName}</h2>
+        <span class="muted small">
+          {hasTrend(timeline)
+            ? `Mean scores with 95% intervals, ${[...days].join(" to ")}`
+            : `These runs all completed around ${dateTime(timeline.start)}, so there is no trend to draw`}
+        </span>
+      </header>
+      <div class="series-grid">
+        {series.map((one) => (
+          <SeriesCard
+            key={`${one.judge}\0${one.version}`}
+            series={one}
+            showVersion={series.some((other) => other !== one && other.judge === one.judge)}
+            timeline={timeline}
+            incidents={incidentsIn(one, incidents)}
+            scope={scope}
+          />
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { memoryStore } from "@spotcheck/core";
+import { describe, expect, test } from "vitest";
+import { chromiumPath } from "../../../../tests/support/outside.js";
+import { scratchDir } from "../../../../tests/support/scratch.js";
+import { withBrowser } from "../../test/browser.js";
+import { MARKUP, markupRun } from "../../test/markup.js";
+import { gradedRun, times, world } from "../../test/world.js";
+import { renderReport } from "../index.js";
+
+const MINUTE = 60_000;
+
+test("it covers everything by default, with the ten worst transcripts", async () => {
+  const { review: _review, ...store } = memoryStore();
+  const { spotcheck, feed } = world({ store });
+  await feed(times(21, (i) => gradedRun(`r${i}`, i, { completedAt: Date.UTC(2020, 0, 1 + i) })));
+  const html = await renderReport(spotcheck);
+  expect(html).toContain("21 scored");
+  expect(html.match(/Answer r\d+/g)).toEqual(times(10, (i) => `Answer r${i}`));
+  expect(html).not.toMatch(/<script|<link|href=|src=|url\(/);
+});
+
+test("a filter narrows all of it", async () => {
+  const { spotcheck, feed } = world();
+  const ago = (minutes: number) => ({
+    tenantId: "acme",
+    completedAt: Date.now() - minutes * MINUTE,
+  });
+  await feed([
+    ...times(5, (i) => gradedRun(`recent-${i}`, 50, ago(i))),
+    gradedRun("earlier", 0, ago(100_000)),
+    ...times(20, (i) => gradedRun(`globex-${i}`, 0, { tenantId: "globex" })),
+  ]);
+  const html = await renderReport(spotcheck, { tenantId: "acme", window: "1h" });
+  expect(html).toContain("5 scored");
+  expect(html.match(/class="target"/g)).toHaveLength(5);
+  expect(html).not.toMatch(/globex|earlier/);
+});
+
+test("a filter that cannot be read is refused", async () => {
+  const { spotcheck } = world();
+  await expect(renderReport(spotcheck, { window: "soon" })).rejects.toThrow("window: must be");
+  await expect(renderReport(spotcheck, { tenant: "acme" } as never)).rejects.toThrow("tenant");
+});
+
+describe.skipIf(!chromiumPath)("in a browser", () => {
+  const open = withBrowser();
+
+  test("the file has its styles, and markup in it shows as text", async () => {
+    const { spotcheck, feed } = world({ options: { minSampleSize: 1 } });
+    await feed([markupRun()]);
+    const path = join(scratchDir(), "report.html");
+    writeFileSync(path, await renderReport(spotcheck, { agentName: MARKUP }));
+    const page = await open(pathToFileURL(path).href);
+    await page.locator(".worst-run > summary").click();
+    expect(await page.locator(".turn.user .text").innerText()).toBe(MARKUP);
+    expect(await page.locator("img, script").count()).toBe(0);
+    expect(await page.evaluate("getComputedStyle(document.querySelector('.top')).display")).toBe(
+      "flex",
+    );
+  });
+});
