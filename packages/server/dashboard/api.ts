@@ -1,4 +1,4 @@
-import type { Params } from "./location.js";
+import { type Params, search } from "./location.js";
 
 export interface Session {
   readonly tenantId: string | null;
@@ -6,7 +6,7 @@ export interface Session {
   readonly latestAt: number | null;
 }
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly code: string;
 
   constructor(code: string, message: string) {
@@ -50,8 +50,7 @@ async function call<Reply>(path: string, body?: object): Promise<Reply> {
 }
 
 export function get<Reply>(path: string, params: Params = {}): Promise<Reply> {
-  const given = Object.entries(params).filter((entry): entry is [string, string] => !!entry[1]);
-  return call(`${path}?${new URLSearchParams(given)}`);
+  return call(path + search(params));
 }
 
 export function post<Reply>(path: string, body: object): Promise<Reply> {

@@ -14,9 +14,14 @@ export function readPlace(hash: string): Place {
   return { page: pathname.slice(1), params: Object.fromEntries(searchParams) };
 }
 
-export function href(page: string, params: Params = {}): string {
+/** A query string, with its "?", of the parameters that have a value. */
+export function search(params: Params): string {
   const given = Object.entries(params).filter((entry): entry is [string, string] => !!entry[1]);
-  return `#/${page}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+}
+
+export function href(page: string, params: Params = {}): string {
+  return `#/${page}${search(params)}`;
 }
 
 export function runHref({ tenantId, runId }: RunKey): string {

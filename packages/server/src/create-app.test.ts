@@ -109,10 +109,13 @@ describe("mounting", () => {
     ["route", "/admin/quality"],
     ["route", "/admin/quality/"],
     ["mount", "/admin/quality"],
+    ["basePath", "/admin/quality"],
+    ["basePath", "/admin/quality/"],
   ])("by %s at %s", async (how, path) => {
     const host = new Hono();
     if (how === "route") host.route(path, app());
-    else host.mount(path, app().fetch);
+    if (how === "mount") host.mount(path, app().fetch);
+    if (how === "basePath") host.all("/admin/*", (c) => app({ basePath: path }).fetch(c.req.raw));
     host.get("/own", (c) => c.text("the host's"));
     const api = client(host);
 

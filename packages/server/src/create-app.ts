@@ -25,13 +25,16 @@ export interface AppOptions {
   authorize?: Authorize | undefined;
   /** The host names to answer to, beside loopback's, or `"*"`. Needs `token` or `authorize`. */
   allowedHosts?: readonly string[] | undefined;
+  /** The path to answer under, such as `"/quality"`, for a host that passes requests on whole. */
+  basePath?: string | undefined;
 }
 
 type Answer = (request: Request) => Response | Promise<Response>;
 
 const METRICS_HEADERS = { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" };
 
-function checkOptions({ spotcheck, token, authorize, allowedHosts, ...unknown }: AppOptions): void {
+function checkOptions(options: AppOptions): void {
+  const { spotcheck, token, authorize, allowedHosts, basePath, ...unknown } = options;
   const fail = (message: string): never => {
     throw new SpotcheckError("invalid-config", message);
   };
@@ -55,11 +58,11 @@ function noSuchRoute({ method, url }: Request): HttpError {
 /** The dashboard and the HTTP API, as a Hono app that works under any path. */
 export function createApp(options: AppOptions): Hono {
   checkOptions(options);
-  const { spotcheck, token, authorize = () => true, allowedHosts = [] } = options;
+  const { spotcheck, token, authorize = () => true, allowedHosts = [], basePath = "/" } = options;
   const hosts = parseAllowedHosts(allowedHosts);
   const checkToken = token === undefined ? undefined : tokenCheck(token);
   const faults = new Faults(spotcheck);
-  const app = new Hono();
+  const app = new Hono().basePath(basePath);
 
   // No middleware is on "*", where it would reach the routes of an app that mounts this one.
   function add(method: string, path: string, answer: Answer): void {

@@ -11,7 +11,7 @@ const IDLE_CHECK_MS = 20;
 /** Where to reach a server that listens on every address. */
 const LOCAL_NAMES: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
 
-export interface ServeOptions extends AppOptions {
+export interface ServeOptions extends Omit<AppOptions, "basePath"> {
   /** 0 takes any free port. */
   port: number;
   /** The address to listen on. Default: `"127.0.0.1"`. Any but loopback needs `token`. */

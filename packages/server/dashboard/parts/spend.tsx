@@ -51,7 +51,7 @@ export function Spend({ status, rows }: { status: Status; rows: readonly Summary
       </div>
       {budgets.length === 0 ? (
         <p class="muted small">
-          This instance has no budget. Set one with the <code>budget</code> option.
+          No budget to show. The <code>budget</code> option sets one.
         </p>
       ) : (
         <ShortList

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { HttpError } from "../http-error.js";
 
-export const MAX_BODY_BYTES = 16 * 2 ** 20;
+const MAX_BODY_BYTES = 16 * 2 ** 20;
 const MAX_PROBLEMS = 5;
 const MAX_PROBLEM_LENGTH = 300;
 const METADATA = "metadata.";
@@ -49,6 +49,12 @@ async function readText({ headers, body }: Request): Promise<string> {
     bytes += chunk.length;
     if (bytes > MAX_BODY_BYTES) throw tooLarge();
     chunks.push(chunk);
+  }
+  if (bytes === 0) {
+    throw new HttpError(
+      "invalid-argument",
+      "The body is empty. If it was sent, a body parser in front of this app has read it.",
+    );
   }
   return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
 }

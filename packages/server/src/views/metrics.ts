@@ -1,10 +1,8 @@
 import type { SummaryRow } from "@spotcheck/core";
-import type { View } from "./view.js";
+import { EVERY_ALERT, type View } from "./view.js";
 
 type Labels = Record<string, string | null | undefined>;
 type Sample = readonly [labels: Labels, value: number | null | undefined];
-
-const EVERY_ALERT = 10_000;
 
 function labelText(labels: Labels): string {
   const pairs = Object.entries(labels).flatMap(([name, value]) =>

@@ -1,8 +1,6 @@
 import type { Decision } from "@spotcheck/core";
 import { HttpError } from "../http-error.js";
-import type { View } from "./view.js";
-
-const EVERY_ALERT = 10_000;
+import { EVERY_ALERT, type View } from "./view.js";
 
 /** Core's own reasons for these name limits that all tenants share. */
 const PLAIN_REASONS: Partial<Record<Decision["status"], string>> = {

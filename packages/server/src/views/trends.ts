@@ -12,7 +12,7 @@ const BUCKETS_MS = [
   ...[1, 2, 7, 30, 90].map((days) => days * DAY_MS),
 ];
 
-export const MAX_BUCKETS = 1000;
+const MAX_BUCKETS = 1000;
 const POINTS = { fewest: 8, most: 60 };
 /** With fewer, a point's interval is too wide to say anything. */
 const SCORES_PER_POINT = 15;
@@ -38,13 +38,14 @@ async function fitsIn(view: View, filter: Filter, spanMs: number): Promise<boole
   if (!items[0] || cursor === undefined) return true;
   const { window, ...rest } = filter;
   const from = typeof window === "number" ? Number(filter.to ?? Date.now()) - window : filter.from;
-  const older = await view.results({ ...rest, from, to: items[0].completedAt - spanMs, limit: 1 });
+  const to = Math.max(0, items[0].completedAt - spanMs);
+  const older = await view.results({ ...rest, from, to, limit: 1 });
   return older.items.length === 0;
 }
 
 /** Refuses a bucket that would make too many rows, before any are made. */
 export async function checkBucket(view: View, filter: Filter, bucketMs: number): Promise<void> {
-  if (await fitsIn(view, filter, Math.min(bucketMs, YEAR_MS) * MAX_BUCKETS)) return;
+  if (await fitsIn(view, filter, bucketMs * MAX_BUCKETS)) return;
   throw new HttpError(
     "invalid-argument",
     `bucket: these results span more than ${MAX_BUCKETS} buckets. Use a longer bucket or a shorter time.`,

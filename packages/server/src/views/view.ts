@@ -1,5 +1,8 @@
 import type { Decision, Run, Spotcheck } from "@spotcheck/core";
 
+/** The most alerts that core lists at once. */
+export const EVERY_ALERT = 10_000;
+
 /** All that a route can reach. Routes never hold the instance, so none can forget to confine. */
 export interface View
   extends Pick<

@@ -160,6 +160,7 @@ describe("posting runs", () => {
       gradedRun("a", 1, { tenant_id: "acme" }),
       "tenant_id: write it as tenantId",
     ],
+    ["an empty body", "", "a body parser in front of this app"],
     ["a number", 7, "Send a run as an object"],
     ["JSON Lines", '{"secret":1}\n{"secret":2}', "not one whole JSON value"],
     ["too many runs", times(1001, () => ({})), "at most 1000 in one request, not 1001"],

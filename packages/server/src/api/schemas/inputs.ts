@@ -3,8 +3,8 @@ import { z } from "zod";
 
 // These take text, as a query string holds it, and the same values as JSON.
 
-export const MAX_PAGE_SIZE = 1000;
-export const MAX_BATCH = 1000;
+const MAX_PAGE_SIZE = 1000;
+const MAX_BATCH = 1000;
 
 export const name = z.string().min(1, "must not be empty");
 export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
