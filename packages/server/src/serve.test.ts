@@ -1,6 +1,9 @@
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { runNode } from "../../../tests/support/run-node.js";
@@ -71,6 +74,16 @@ test("a body past the limit gets a 413, whether or not it states its length", as
   }
   const small = await post(url, new Blob([JSON.stringify(gradedRun("a"))]).stream());
   expect(await small.json()).toMatchObject({ status: "admitted" });
+});
+
+test.each([
+  ["sends it all before it reads", 20 * 2 ** 20],
+  ["stalls", 1],
+])("a client with too large a body that %s still hears the 413", async (_name, sent) => {
+  const socket = connect(Number(new URL((await start()).url).port), "127.0.0.1");
+  const head = `POST /api/runs HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: ${20 * 2 ** 20}\r\n\r\n`;
+  await promisify<string, void>(socket.write.bind(socket))(head + " ".repeat(sent));
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 413/);
 });
 
 test("the dashboard and the report survive being bundled into one file", async () => {

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { HttpError } from "../http-error.js";
 
 const MAX_BODY_BYTES = 16 * 2 ** 20;
+const DISCARD_MS = 1000;
 const MAX_PROBLEMS = 5;
 const MAX_PROBLEM_LENGTH = 300;
 const METADATA = "metadata.";
@@ -33,23 +34,27 @@ export function readQuery(request: Request): object {
   };
 }
 
-function tooLarge(): HttpError {
-  return new HttpError(
+/** Many clients read no reply until they have sent it all, and would see only a broken pipe. */
+async function refuseAsTooLarge(body: ReadableStream | null): Promise<never> {
+  const signal = AbortSignal.timeout(DISCARD_MS);
+  await body?.pipeTo(new WritableStream(), { signal, preventCancel: true }).catch(() => {});
+  throw new HttpError(
     "too-large",
     `The body is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB. Send smaller batches.`,
   );
 }
 
 async function readText({ headers, body }: Request): Promise<string> {
-  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) throw tooLarge();
+  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) return refuseAsTooLarge(body);
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   // Cancelling would close the connection before the caller has heard why.
   for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
     bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw tooLarge();
+    if (bytes > MAX_BODY_BYTES) break;
     chunks.push(chunk);
   }
+  if (bytes > MAX_BODY_BYTES) return refuseAsTooLarge(body);
   if (bytes === 0) {
     throw new HttpError(
       "invalid-argument",
