@@ -9,7 +9,7 @@ import {
   metadataKey,
 } from "../flags/filter-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
-import { keyValue, repeated } from "../flags/values.js";
+import { durationText, keyValue, repeated, timeText } from "../flags/values.js";
 import { plainName } from "../input/field-map.js";
 import { count, decimal, interval } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
@@ -34,6 +34,13 @@ const SIDE_KEYS = new Map<string, keyof Filter>([
   ["judgeversion", "version"],
 ]);
 const STYLES = { better: "green", worse: "red", inconclusive: undefined } as const;
+
+function parseTerm(text: string): [string, string] {
+  const [key, value] = keyValue(text);
+  const field = SIDE_KEYS.get(plainName(key));
+  if (field === "window") return [key, durationText(value)];
+  return [key, field === "from" || field === "to" ? timeText(value) : value];
+}
 
 function sideOf(terms: Terms): Filter {
   const side: Filter = {};
@@ -83,7 +90,7 @@ function compare(flags: Flags): Promise<void> {
 export function compareCommand(): Command {
   const side = (name: string, description: string): Option =>
     new Option(`--${name} <key=value>`, description)
-      .argParser(repeated(keyValue))
+      .argParser(repeated(parseTerm))
       .makeOptionMandatory();
   return defineCommand("compare", "say whether two releases or periods differ", [
     side(

@@ -27,6 +27,14 @@ test.each([
   expect(files()).toEqual([]);
 });
 
+test.each([
+  ["summary --from 03/01/2026", "2026-03-01"],
+  ["results --to 2026-03-01T09:00:00", "with its zone"],
+  ["compare --baseline window=7 --candidate window=1d", "Add a unit"],
+])("%s is ambiguous, and refused", async (args, message) => {
+  expect(await workspace().cli(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
 test("summary says how to see runs that are older than its window", async () => {
   const { cli } = await judged(records(2, () => ({ completedAt: "2020-03-01T10:00:00Z" })));
   expect(await cli("summary")).toMatchObject({

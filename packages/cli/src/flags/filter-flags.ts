@@ -2,7 +2,7 @@ import type { Filter, GroupKey } from "@spotcheck/core";
 import { Option } from "commander";
 import { plainName } from "../input/field-map.js";
 import { duration } from "../output/format.js";
-import { durationText, given, keyValue, list, repeated } from "./values.js";
+import { durationText, given, keyValue, list, repeated, timeText } from "./values.js";
 
 export interface FilterFlags {
   readonly tenant?: string;
@@ -30,8 +30,8 @@ function filterOptions(): Record<FilterName, Option> {
     meta: new Option("--meta <key=value>", "only runs with this metadata").argParser(
       repeated(keyValue),
     ),
-    from: new Option("--from <time>", "from this date (UTC) or ISO 8601 time"),
-    to: new Option("--to <time>", "before this date (UTC) or ISO 8601 time"),
+    from: new Option("--from <time>", "from this date (UTC) or ISO 8601 time").argParser(timeText),
+    to: new Option("--to <time>", "before this date (UTC) or ISO 8601 time").argParser(timeText),
     window: new Option("--window <duration>", "the last 90m, 24h, 7d…")
       .argParser(durationText)
       .conflicts("from"),

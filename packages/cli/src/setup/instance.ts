@@ -21,6 +21,7 @@ const REPORTED_ELSEWHERE: readonly ErrorCode[] = [
   "store-incompatible",
 ];
 const MAX_WARNINGS = 20;
+const STORE_GRACE_MS = 2000;
 const CENTURY = "36500d";
 
 /** Lays the SPOTCHECK_* variables over the configuration's options, and both over `defaults`. */
@@ -45,7 +46,10 @@ function warnOnce({ onError }: SpotcheckConfig): SpotcheckConfig["onError"] {
     const isNews = !REPORTED_ELSEWHERE.includes(error.code) && !seen.has(error.message);
     if (isNews && seen.size < MAX_WARNINGS) {
       seen.add(error.message);
-      warn(error.message);
+      // If the store's fault ends the command, that error says the same.
+      if (error.code === "store-unavailable")
+        setTimeout(warn, STORE_GRACE_MS, error.message).unref();
+      else warn(error.message);
     }
     return onError?.(error);
   };
