@@ -32,7 +32,10 @@ test.each([
   ["results --to 2026-03-01T09:00:00", "with its zone"],
   ["compare --baseline window=7 --candidate window=1d", "Add a unit"],
 ])("%s is ambiguous, and refused", async (args, message) => {
-  expect(await workspace().cli(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(await workspace().cli(args)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test("summary says how to see runs that are older than its window", async () => {

@@ -36,7 +36,9 @@ export function durationText(text: string): string {
 /** Core reads it. Any other form could mean two different times. */
 export function timeText(text: string): string {
   if (/^\d{4}-\d\d-\d\d([T ][\d:.]+(Z|[+-][\d:]+))?$/.test(text.trim())) return text;
-  throw new InvalidArgumentError("Write a date (UTC) as 2026-03-01, or a time with its zone as 2026-03-01T09:00:00Z.");
+  throw new InvalidArgumentError(
+    "Write a date (UTC) as 2026-03-01, or a time with its zone as 2026-03-01T09:00:00Z.",
+  );
 }
 
 /** For a flag that takes `a,b`, may be repeated, or both. */
