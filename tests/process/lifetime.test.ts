@@ -33,6 +33,16 @@ it("an idle instance lets the process exit, after storing what was observed", as
   ).toBe("1");
 });
 
+it("a program that just ends still writes its counts and raises its alert", async () => {
+  expect(
+    await run(`
+      const bad = defineJudge({ name: "bad", evaluate: () => ({ score: 0 }) });
+      const spotcheck = createSpotcheck({ options, judges: [bad], store, onAlert: (alert) => console.log(alert.kind) });
+      for (let n = 0; n < 20; n++) await spotcheck.submit({ ...run, id: String(n) });
+      process.once("beforeExit", async () => console.log((await store.counts({}))[0].count));`),
+  ).toBe("low-score\n20");
+});
+
 it("an awaited drain keeps the process alive through backoff", async () => {
   expect(
     await run(`

@@ -69,6 +69,7 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
     runner: new JobRunner(judging, new Throttle(runtime, health, budgets, prices)),
     health,
     onResult(result) {
+      runtime.outage.end();
       housekeeping.noteScore();
       reportFailure(runtime, result);
       for (const listener of resultListeners)
@@ -80,7 +81,11 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
   const intake = new Intake(runtime, fates, {
     limits: { ...DEFAULT_BUFFER, ...config.buffer } as typeof DEFAULT_BUFFER,
     redact,
-    onAdmitted: () => worker.wake(),
+    onStored(admitted) {
+      runtime.outage.end();
+      housekeeping.noteRuns();
+      if (admitted) worker.wake();
+    },
   });
   const housekeeping = new Housekeeping(runtime, {
     intake,
@@ -94,7 +99,6 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
     callSafely(() => waitUntil(stored), threw("waitUntil"));
   });
 
-  const judges = config.worker !== false;
   return {
     runtime,
     entrance,
@@ -102,7 +106,7 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
     fates,
     worker,
     judging,
-    judges,
+    admitsOnly: config.worker === false,
     budgets,
     health,
     alerting,

@@ -59,7 +59,7 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     return keepAlive(work.finally(() => worker.wake()));
   }
 
-  if (parts.judges && config.worker !== "manual") worker.hold();
+  if (!parts.admitsOnly && config.worker !== "manual") worker.hold();
   start();
 
   return {
@@ -115,7 +115,7 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
       return runtime.options;
     },
     configure(changes) {
-      if (closing) throw new SpotcheckError("closed", "The instance is closed.");
+      if (runtime.closing) throw new SpotcheckError("closed", "The instance is closed.");
       const options = parseOptions({ ...runtime.options, ...withoutUndefined(changes) });
       checkFit(options, config);
       runtime.options = options;

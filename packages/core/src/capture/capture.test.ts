@@ -151,6 +151,23 @@ describe("wrap", () => {
     expect((await spotcheck.status()).counts).toEqual({ admitted: 1, "invalid:no-output": 1 });
   });
 
+  it("keeps a promise's own methods", () => {
+    const promise = Object.assign(Promise.resolve("Done."), { cancel() {} });
+    expect(rig().spotcheck.wrap((_: string) => promise, AGENT)("a")).toBe(promise);
+  });
+
+  it("makes no second run of a call that follows the answer", async () => {
+    const { spotcheck, clock } = rig();
+    let late: Promise<string> | undefined;
+    spotcheck.wrap((_: string) => {
+      late = clock.advance(0).then(() => toolLoop(spotcheck, [undefined]));
+      return "Done.";
+    }, AGENT)("a");
+    await late;
+    await spotcheck.flush();
+    expect((await spotcheck.status()).counts).toEqual({ admitted: 1, "filtered:nested": 1 });
+  });
+
   it("returns a promise subclass itself", async () => {
     class Rich extends Promise<string> {}
     const { spotcheck, brief } = rig();
@@ -158,6 +175,25 @@ describe("wrap", () => {
     expect(spotcheck.wrap((_: string) => promise, AGENT)("a")).toBe(promise);
     await promise;
     expect(await brief()).toEqual([["completed", "a", "Done."]]);
+  });
+});
+
+describe("an answer that cannot be read", () => {
+  const bytes = () =>
+    new ReadableStream({ type: "bytes", pull: (source) => source.enqueue(new Uint8Array(1)) });
+
+  it("is counted as invalid, and never judged as empty", async () => {
+    const { spotcheck, clock } = rig();
+    const wrap = <Value>(value: Value) => spotcheck.wrap((_: string) => value, AGENT)("Hi");
+    await Array.fromAsync(wrap(ReadableStream.from([{ delta: "Hello" }])));
+    // biome-ignore lint/suspicious/noThenProperty: a lazy query is a thenable
+    wrap({ then: () => expect.unreachable() });
+    wrap(["Hello"].values());
+    expect((await wrap(bytes()).getReader({ mode: "byob" }).read(new Uint8Array(1))).done).toBe(
+      false,
+    );
+    await clock.advance(10_000);
+    expect((await spotcheck.status()).counts).toEqual({ "invalid:no-output": 4 });
   });
 });
 
@@ -287,6 +323,35 @@ describe("scope", () => {
       outer.end({ response: "Outer." });
     });
     expect(await brief()).toEqual([["completed", "Hi", "Outer."]]);
+  });
+
+  it("never puts two tenants in one run", async () => {
+    const { spotcheck, runs } = rig();
+    const serve = (tenantId: string) => spotcheck.scope({ tenantId }, () => toolLoop(spotcheck));
+    await spotcheck.scope({}, async () => {
+      spotcheck.capture
+        .begin(AGENT, () => ({ messages: "Plan" }))
+        .end({ response: asks("x"), continues: true });
+      await serve("a");
+      await serve("b");
+    });
+    await spotcheck.wrap((_: string) => serve("c"), AGENT)("Hi");
+    expect((await runs()).map(({ tenantId }) => tenantId)).toEqual(["a", "b", "default", "c"]);
+    expect((await spotcheck.status()).counts["invalid:tenant"]).toBe(1);
+  });
+
+  it("takes in an agent that is called as a tool, but not one that follows a finished call", async () => {
+    const { spotcheck, brief } = rig();
+    const agent = spotcheck.wrap(async (text: string) => `${text}!`, AGENT);
+    for (const continues of [true, false]) {
+      await spotcheck.scope({}, async () => {
+        spotcheck.capture
+          .begin(AGENT, () => ({ messages: "Route" }))
+          .end({ response: "Billing.", continues });
+        await agent("Refund");
+      });
+    }
+    expect((await brief()).map(([, input]) => input)).toEqual(["Route", "Refund", "Route"]);
   });
 
   it("is not shared between instances", async () => {

@@ -15,7 +15,7 @@ import { type Boundary, byEnd, compose, type Step, sinceLastAnswer, statusOf } f
 const CALL_WAIT_MS = 10 * SECOND_MS;
 const NO_OUTPUT = fate(
   "invalid",
-  "The wrapped function returned an HTTP response or a stream result, and made no captured model call. Capture its client, or pass an output callback.",
+  "The wrapped function gave no text, as with an HTTP response or a stream of objects, and made no captured model call. Capture its client, or pass an output callback.",
   "no-output",
 );
 
@@ -23,9 +23,9 @@ export type Fields = Scope & { id: string; agentName: string };
 
 /** A run that is being pieced together. It is handed on once its body and all its calls end. */
 export class CapturedRun {
+  readonly fields: Fields;
   readonly #runtime: Runtime;
   readonly #entrance: Entrance;
-  readonly #fields: Fields;
   readonly #startedAt: number;
   readonly #steps: Step[] = [];
   #gate: Pass | Fate;
@@ -36,12 +36,13 @@ export class CapturedRun {
   #endedCalls = 0;
   #cancelWait: (() => void) | undefined;
   #bodyStatus: RunStatus | undefined;
+  #continues = false;
   #over = false;
 
   constructor(runtime: Runtime, entrance: Entrance, fields: Fields) {
     this.#runtime = runtime;
     this.#entrance = entrance;
-    this.#fields = fields;
+    this.fields = fields;
     this.#startedAt = runtime.clock.now();
     this.#gate = openingGates(runtime.options, fields);
     this.#record(() => {
@@ -55,6 +56,18 @@ export class CapturedRun {
 
   get over(): boolean {
     return this.#over;
+  }
+
+  /** Whether a model call is under way, or the last one asked for tools. */
+  get midTurn(): boolean {
+    return this.#openCalls > 0 || this.#continues;
+  }
+
+  /** Records no more. The run is counted under this fate when it ends. */
+  refuse(fate: Fate): void {
+    if (this.recording) this.#gate = fate;
+    this.#steps.length = 0;
+    this.#boundary = undefined;
   }
 
   setInput(input: () => unknown): void {
@@ -94,6 +107,7 @@ export class CapturedRun {
           if (output.input) this.#setSent(step, output.input);
           step.received = this.#copy(output);
         });
+        this.#continues = output.continues === true;
         step.endOrder = this.#endedCalls++;
         this.#openCalls--;
         this.#finishIfDone();
@@ -106,7 +120,7 @@ export class CapturedRun {
     if (this.#openCalls + this.#endedCalls > 0) return;
     this.#cancelWait = this.#runtime.clock.setTimer(() => {
       this.#cancelWait = undefined;
-      if (this.recording) this.#gate = NO_OUTPUT;
+      this.refuse(NO_OUTPUT);
       this.#finishIfDone();
     }, CALL_WAIT_MS);
   }
@@ -150,9 +164,7 @@ export class CapturedRun {
     try {
       work();
     } catch (error) {
-      this.#gate = unreadable(error);
-      this.#steps.length = 0;
-      this.#boundary = undefined;
+      this.refuse(unreadable(error));
     }
   }
 
@@ -166,7 +178,7 @@ export class CapturedRun {
     const status = answered ? this.#bodyStatus : statusOf(byEnd(this.#steps).at(-1));
     const gate = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
     if (!isPass(gate)) {
-      this.#entrance.refuse(this.#fields, gate);
+      this.#entrance.refuse(this.fields, gate);
       return;
     }
 

@@ -1,62 +1,24 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { randomUUID } from "node:crypto";
 import type { Spotcheck } from "../api.js";
 import { kindOf, SpotcheckError } from "../errors.js";
 import { isName } from "../gates/gates.js";
 import { insideJudge } from "../gates/self-judging.js";
 import { fate } from "../intake/decision.js";
 import type { Entrance } from "../intake/entrance.js";
-import { isRecord, withoutUndefined } from "../json.js";
 import type { Runtime } from "../runtime.js";
 import type { Call, CaptureSink, Scope, WrapOptions } from "./capture.js";
-import { CapturedRun, type Fields } from "./captured-run.js";
-import { Chunks } from "./chunks.js";
+import { CapturedRun } from "./captured-run.js";
+import { activeRun, type Context, enter, isNested, isOtherTenant, takeFields } from "./context.js";
 import { type Follower, followOutput } from "./follow-output.js";
+import { outputFollower } from "./wrapped-output.js";
 
 const IGNORED: Call = { recording: false, end() {} };
 
-/** What the code inside one `scope` or wrapped call shares. */
-interface Context {
-  readonly scope: Scope;
-  /** How many runs have taken the scope's id. Shared with the contexts that inherit that id. */
-  readonly idUses: { count: number };
-  /** A scope's run starts at its first model call. */
-  run?: CapturedRun;
-  ended: boolean;
-}
-
-function inherit(outer: Context | undefined, own: Scope): Context {
-  const metadata = (outer?.scope.metadata ?? own.metadata) && {
-    ...outer?.scope.metadata,
-    ...own.metadata,
-  };
-  return {
-    scope: { ...outer?.scope, ...withoutUndefined({ ...own, metadata }) },
-    idUses: own.id === undefined && outer ? outer.idUses : { count: 0 },
-    ended: false,
-  };
-}
-
-/** Several agents in turn inside one scope get `id`, `id:2` and so on, so that none is lost. */
-function nextId({ scope, idUses }: Context): string {
-  if (scope.id === undefined) return randomUUID();
-  return ++idUses.count === 1 ? scope.id : `${scope.id}:${idUses.count}`;
-}
-
-function fieldsOf(context: Context, defaults: Scope & { agentName: string }): Fields {
-  const { scope } = inherit({ ...context, scope: defaults }, context.scope);
-  const id = context.scope.id === undefined ? (defaults.id ?? randomUUID()) : nextId(context);
-  return { ...scope, id, agentName: scope.agentName ?? defaults.agentName };
-}
-
-/** An HTTP response or an AI SDK stream result, which cannot be read without taking it. */
-function isHandle(value: unknown): boolean {
-  return value instanceof Response || (isRecord(value) && "textStream" in value);
-}
-
-function activeRun(context: Context | undefined): CapturedRun | undefined {
-  return context?.run?.over ? undefined : context?.run;
-}
+const WRONG_TENANT = fate(
+  "invalid",
+  "A scope inside the wrapped function names a tenant, but the function's own run has none. Put the scope around the call, or use wrap's scope option.",
+  "tenant",
+);
 
 /** The ways to observe a run while it happens. */
 export function createCapturing(
@@ -93,7 +55,7 @@ export function createCapturing(
         onEnd(status, returned) {
           if (context.ended) return;
           context.ended = true;
-          hooks.onEnd?.(status, returned);
+          guarded(() => hooks.onEnd?.(status, returned));
           context.run?.endBody(status);
         },
       },
@@ -101,27 +63,41 @@ export function createCapturing(
     );
   }
 
-  const scope: Spotcheck["scope"] = (fields, body) => {
+  /** Undefined when the new scope or agent only adds to the run around it. */
+  function open(own: Scope, wrapped: boolean): Context | undefined {
     const outer = contexts.getStore();
-    if (activeRun(outer) || !runtime.options.enabled) return body();
-    const context = guarded(() => inherit(outer, fields));
+    if (isNested(outer, own)) return undefined;
+    const run = activeRun(outer);
+    // That run would file this tenant's answer under the default one, past its cap and erasure.
+    if (run && outer?.wrapped && run.fields.tenantId === undefined && isOtherTenant(run, own)) {
+      run.refuse(WRONG_TENANT);
+    }
+    return enter(outer, own, wrapped);
+  }
+
+  const scope: Spotcheck["scope"] = (fields, body) => {
+    const context = runtime.options.enabled && guarded(() => open(fields, false));
     return context ? follow(context, body) : body();
   };
 
   function startWrapped<Args extends unknown[], Output>(
-    options: WrapOptions<Args, Output>,
+    { agentName, id, scope, input }: WrapOptions<Args, Output>,
     args: Args,
-  ): Context {
-    const { agentName } = options;
-    const own = {
-      agentName,
-      ...options.scope?.(...args),
-      ...(options.id && { id: options.id(...args) }),
-    };
-    const context = inherit(contexts.getStore(), own);
-    context.run = new CapturedRun(runtime, entrance, fieldsOf(context, { agentName }));
-    context.run.setInput(() => (options.input ? options.input(...args) : args[0]));
-    return context;
+  ): Context | undefined {
+    if (!runtime.options.enabled) return void entrance.count({ agentName }, "disabled");
+    try {
+      const context = open(
+        { agentName, ...scope?.(...args), ...(id && { id: id(...args) }) },
+        true,
+      );
+      if (!context) return undefined;
+      context.run = new CapturedRun(runtime, entrance, takeFields(context, { agentName }));
+      context.run.setInput(() => (input ? input(...args) : args[0]));
+      return context;
+    } catch (error) {
+      fault(error);
+      return void entrance.count({ agentName }, "invalid:capture");
+    }
   }
 
   const wrap: Spotcheck["wrap"] = (agent, options) => {
@@ -133,30 +109,9 @@ export function createCapturing(
       ...args: Parameters<typeof agent>
     ): ReturnType<typeof agent> {
       const body = (): ReturnType<typeof agent> => agent.apply(this, args);
-      if (activeRun(contexts.getStore())) return body();
-      const context = guarded(() => startWrapped(options, args));
-      const run = context?.run;
-      if (!context || !run) {
-        entrance.count({ agentName: options.agentName }, "invalid:capture");
-        return body();
-      }
-      if (!runtime.options.enabled) {
-        run.endBody("completed");
-        return body();
-      }
-
-      const chunks = new Chunks(options.output !== undefined);
-      return follow(context, body, {
-        onChunk: (chunk) => run.recording && run.hold(chunks.add(chunk)),
-        onEnd(status, returned) {
-          if (!returned && status !== "completed" && chunks.all.length === 0) return;
-          const { output } = options;
-          if (output)
-            run.setOutput(() => output((returned ? returned.value : chunks.all) as never));
-          else if (guarded(() => isHandle(returned?.value))) run.expectCall();
-          else run.setOutput(() => (returned ? returned.value : chunks.text()));
-        },
-      });
+      const context = startWrapped(options, args);
+      if (!context?.run) return body();
+      return follow(context, body, outputFollower(context.run, options.output));
     };
     // Frameworks read these, for routes' names and to tell error handlers apart.
     return Object.defineProperties(wrapped, {
@@ -167,11 +122,16 @@ export function createCapturing(
 
   function begin(...[defaults, input]: Parameters<CaptureSink["begin"]>): Call {
     if (insideJudge()) return IGNORED;
-    const context = contexts.getStore() ?? inherit(undefined, {});
+    const context = contexts.getStore() ?? enter(undefined, {});
     const parent = activeRun(context);
     if (parent) return parent.beginCall(input);
+    if (context.wrapped) {
+      // An afterthought of an agent that has answered, such as a title for the conversation.
+      entrance.count(context.scope, "filtered:nested");
+      return IGNORED;
+    }
 
-    const run = new CapturedRun(runtime, entrance, fieldsOf(context, defaults));
+    const run = new CapturedRun(runtime, entrance, takeFields(context, defaults));
     const call = run.beginCall(input);
     if (contexts.getStore() && !context.ended) {
       context.run = run;

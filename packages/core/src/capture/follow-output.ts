@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import type { RunStatus } from "../run/run.js";
 
 /** Hears what a function's output turns out to be. None of these may throw. */
@@ -91,9 +92,22 @@ function followWebStream(stream: ReadableStream, follower: Follower): ReadableSt
   );
 }
 
+/** A copy of one would refuse readers that bring their own buffer. */
+function isByteStream(stream: ReadableStream): boolean {
+  try {
+    stream.getReader({ mode: "byob" }).releaseLock();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function followValue(value: unknown, follower: Follower, replaceable: boolean): unknown {
-  if (replaceable && value instanceof ReadableStream && !value.locked) {
-    return followWebStream(value, follower);
+  if (value instanceof ReadableStream) {
+    if (replaceable && !value.locked && !isByteStream(value))
+      return followWebStream(value, follower);
+    follower.onEnd("completed", { value });
+    return value;
   }
   const isStream = typeof (value as AsyncIterable<unknown>)?.[Symbol.asyncIterator] === "function";
   if (!isStream || !followIterable(value as AsyncIterable<unknown>, follower)) {
@@ -127,11 +141,11 @@ export function followOutput<Output>(
   }
 
   return guarded(output, () => {
-    if (!(output instanceof Promise)) return settle(output, true);
+    if (!types.isPromise(output)) return settle(output, true);
     // A new promise, so that a rejection which the caller ignores is still reported as unhandled.
-    if (output.constructor === Promise)
+    if (output.constructor.name === "Promise" && Object.keys(output).length === 0)
       return output.then((value) => settle(value, true), failed(follower));
-    // A subclass has methods of its own, such as `withResponse`, so the caller must get it.
+    // This one has methods of its own, such as `withResponse` or `cancel`, so the caller must get it.
     output.then(
       (value) => settle(value, false),
       (error) => follower.onEnd(statusAfter(error)),

@@ -1,23 +1,29 @@
 import type { Runtime } from "../runtime.js";
+import { Alarm } from "./alarm.js";
+
+const SOON_MS = 250;
 
 /** A background task that never overlaps itself, and reports its errors instead of throwing. */
 export class Chore {
   readonly #runtime: Runtime;
   readonly #task: () => Promise<unknown>;
+  readonly #alarm: Alarm;
   #current: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
-  #timer: { dueAt: number; cancel(): void } | undefined;
-  #stopped = false;
+  #hold: NodeJS.Timeout | undefined;
 
   constructor(runtime: Runtime, task: () => Promise<unknown>) {
     this.#runtime = runtime;
     this.#task = task;
+    this.#alarm = new Alarm(runtime, () => void this.run());
   }
 
   /** Resolves after a run of the task that starts no earlier than this call. */
   run(): Promise<void> {
     this.#next ??= this.#current.then(() => {
       this.#next = undefined;
+      this.#hold?.unref();
+      this.#hold = undefined;
       this.#current = this.#runtime.background(this.#task());
       return this.#current;
     });
@@ -26,23 +32,19 @@ export class Chore {
 
   /** Runs the task no later than this, without keeping the process alive for it. */
   runIn(delayMs: number): void {
-    const { clock } = this.#runtime;
-    const dueAt = clock.now() + delayMs;
-    if (this.#stopped || (this.#timer && this.#timer.dueAt <= dueAt)) return;
-    this.#timer?.cancel();
-    this.#runtime.detached(() => {
-      const cancel = clock.setTimer(() => {
-        this.#timer = undefined;
-        void this.run();
-      }, delayMs);
-      this.#timer = { dueAt, cancel };
-    });
+    this.#alarm.set(delayMs);
+  }
+
+  /** Runs it once for all that happens in the next moment, even if the program ends meanwhile. */
+  runSoon(): void {
+    this.#alarm.set(SOON_MS);
+    this.#hold ??= setTimeout(() => {}, 2 * SOON_MS);
   }
 
   /** Sets no more timers. Resolves once no run is under way. */
   stop(): Promise<void> {
-    this.#stopped = true;
-    this.#timer?.cancel();
+    this.#alarm.stop();
+    clearTimeout(this.#hold);
     return this.#next ?? this.#current;
   }
 }

@@ -5,17 +5,25 @@ import type { OnlineEvaluationOptions } from "../options/options.js";
 import type { Runtime } from "../runtime.js";
 import { memoryStore } from "../store/memory/memory-store.js";
 import { storeError } from "../store/store-error.js";
+import { Outage } from "./outage.js";
 import { createReporter } from "./reporter.js";
 
 export function createRuntime(config: SpotcheckConfig, options: OnlineEvaluationOptions): Runtime {
   const clock = config.clock ?? systemClock;
-  const report = createReporter(config.onError, clock);
+  const outage = new Outage(clock);
+  const tell = createReporter(config.onError, clock);
+  const report: Runtime["report"] = (error) => {
+    outage.note(error);
+    tell(error);
+  };
   const origin = new AsyncResource("spotcheck");
   return {
     store: config.store ?? memoryStore({ clock }),
     clock,
     judges: config.judges ?? [],
     options,
+    closing: false,
+    outage,
     report,
     detached: (work) => origin.runInAsyncScope(work),
     background: (work) =>

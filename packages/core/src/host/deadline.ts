@@ -35,3 +35,13 @@ export class Deadline {
     this.#cancel();
   }
 }
+
+/** The work's value, or undefined if it takes longer than this. */
+export function within<Value>(
+  clock: Clock,
+  timeoutMs: number | undefined,
+  work: Promise<Value>,
+): Promise<Value | undefined> {
+  const deadline = new Deadline(clock, timeoutMs);
+  return deadline.race(work).finally(() => deadline.dispose());
+}

@@ -4,7 +4,7 @@ import type { RecordedRun } from "../run/run.js";
 import type { Runtime } from "../runtime.js";
 import type { Admission } from "../store/queue.js";
 import type { Count } from "../store/records.js";
-import { capsFor, paceShare } from "./caps.js";
+import { capsFor, type NamedCap, paceShare } from "./caps.js";
 import { type Fate, fate } from "./decision.js";
 
 const DEMAND_REFRESH_MS = 10 * SECOND_MS;
@@ -17,7 +17,13 @@ const PACED = fate(
   "paced",
 );
 /** A paced-out run still goes to the store, which alone can tell that it is a duplicate. */
-const NO_SLOT = [{ key: "paced", limit: 0 }];
+const NO_SLOT = [{ option: "paceCap", key: "paced", limit: 0 }];
+
+function capped(caps: readonly NamedCap[]): Fate {
+  if (caps === NO_SLOT) return PACED;
+  const limits = caps.map(({ option, limit }) => `${option} is ${limit}`).join(", and ");
+  return fate("capped", `No slot is left in this hour: ${limits}.`);
+}
 
 export interface Candidate {
   readonly run: RecordedRun;
@@ -38,8 +44,7 @@ export class Admitter {
   async admit(candidates: readonly Candidate[]): Promise<Fate[]> {
     const { store, options } = this.#runtime;
     const judges = this.#runtime.judges.map((judge) => judge.name);
-    const admissions: Admission[] = [];
-    const refusals: (() => Fate)[] = [];
+    const admissions: (Admission & { caps: readonly NamedCap[] })[] = [];
 
     for (const { run, rate } of candidates) {
       const caps = capsFor(options, run.tenantId, run.agentName);
@@ -54,15 +59,11 @@ export class Admitter {
         caps: pacedOut ? NO_SLOT : caps,
         inclusionProbability: rate * share,
       });
-      refusals.push(() => {
-        const limits = caps.map(({ option, limit }) => `${option} is ${limit}`).join(", and ");
-        return pacedOut ? PACED : fate("capped", `No slot is left in this hour: ${limits}.`);
-      });
     }
 
     const statuses = await store.admit(admissions);
-    return refusals.map((refusal, index) => {
-      if (statuses[index] === "capped") return refusal();
+    return admissions.map(({ caps }, index) => {
+      if (statuses[index] === "capped") return capped(caps);
       return statuses[index] === "admitted" ? ADMITTED : DUPLICATE;
     });
   }

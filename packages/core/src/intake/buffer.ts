@@ -8,6 +8,8 @@ const BATCH_BYTES = 256 * 1024;
 
 /** A sampled run on its way to the store. */
 export interface Entry {
+  /** Counts up in the order of acceptance. */
+  readonly number: number;
   readonly pass: Pass;
   readonly bytes: number;
   /** A way to normalise the snapshot and, once that is done, the redacted run. */
@@ -52,8 +54,13 @@ export class RunBuffer {
     return held;
   }
 
-  has(entry: Entry): boolean {
-    return this.#entries.has(entry);
+  sendToBack(entry: Entry): void {
+    if (this.#entries.delete(entry)) this.#entries.add(entry);
+  }
+
+  holdsAnyUpTo(number: number): boolean {
+    for (const entry of this.#entries) if (entry.number <= number) return true;
+    return false;
   }
 
   all(): Entry[] {

@@ -154,19 +154,20 @@ describe("bad runs", () => {
     expect(await spotcheck.submit(null as never)).toMatchObject({ status: "invalid" });
   });
 
-  it("do not hold up the rest when the store refuses only them", async () => {
+  it.each([1, 4])("do not hold up the rest when the store refuses %i of them", async (count) => {
     const clock = manualClock();
     const real = memoryStore({ clock });
     const store: Store = {
       ...real,
       admit: (batch) =>
-        batch.some(({ run }) => run.id === "poison")
+        batch.some(({ run }) => run.id.startsWith("poison"))
           ? Promise.reject(new Error("no"))
           : real.admit(batch),
     };
     const { spotcheck } = harness({ store, clock });
-    for (const run of [runOf("poison"), ...runsOf(99)]) spotcheck.observe(run);
-    expect(await spotcheck.flush()).toMatchObject({ stored: 99, dropped: 1, buffered: 0 });
+    for (const run of [...runsOf(count, {}, "poison"), ...runsOf(99)]) spotcheck.observe(run);
+    const reports = [await spotcheck.flush(), await spotcheck.flush()];
+    expect(reports.reduce((sum, { stored }) => sum + stored, 0)).toBe(99);
   });
 });
 
@@ -266,6 +267,14 @@ describe("while the store is down", () => {
     expect(errors.map(({ code }) => code)).toContain("run-dropped");
     expect(await spotcheck.flush()).toMatchObject({ dropped: 1, buffered: 0 });
   });
+});
+
+it("writes the counts made while enabled, after being switched off", async () => {
+  const { spotcheck, store } = harness({ options: { sampleRate: 0 } });
+  spotcheck.observe(runOf("a"));
+  spotcheck.configure({ enabled: false });
+  await spotcheck.flush();
+  expect(await store.counts({})).toMatchObject([{ reason: "not-sampled", count: 1 }]);
 });
 
 it("hands each sampled run's flush to waitUntil", async () => {

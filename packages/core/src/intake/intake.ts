@@ -20,7 +20,8 @@ const REFUSED = fate("dropped", "The store refuses this run, though it takes oth
 interface IntakeSettings {
   readonly limits: BufferLimits;
   readonly redact: Redactor | undefined;
-  readonly onAdmitted: () => void;
+  /** Hears of each batch that the store has decided on. */
+  readonly onStored: (admitted: boolean) => void;
 }
 
 type Ready = Candidate & { readonly entry: Entry };
@@ -33,13 +34,12 @@ export class Intake {
   readonly #buffer: RunBuffer;
   readonly #admitter: Admitter;
   readonly #full: Fate;
-  /** Each `flush` under way, by the last entry that it waits for. */
-  readonly #flushes = new Set<{ last: Entry; resolve(): void }>();
-  #newest: Entry | undefined;
+  /** Each `flush` under way, with the number of the last entry that it waits for. */
+  readonly #flushes = new Set<{ upTo: number; resolve(): void }>();
+  #accepted = 0;
   #pumping = false;
   #cancelRetry: (() => void) | undefined;
   #failures = 0;
-  #closed = false;
 
   constructor(runtime: Runtime, fates: Fates, settings: IntakeSettings) {
     this.#runtime = runtime;
@@ -61,7 +61,7 @@ export class Intake {
 
   /** Why a run of this size cannot be taken now, if it cannot. */
   refusal(bytes: number): Fate | undefined {
-    if (this.#closed) return CLOSED;
+    if (this.#runtime.closing) return CLOSED;
     return this.#buffer.hasRoomFor(bytes) ? undefined : this.#full;
   }
 
@@ -72,23 +72,23 @@ export class Intake {
       waiter?.resolve(refusal);
       return;
     }
-    this.#newest = { pass, bytes, content: record, strikes: 0, waiter };
-    this.#buffer.add(this.#newest);
+    this.#buffer.add({
+      number: ++this.#accepted,
+      pass,
+      bytes,
+      content: record,
+      strikes: 0,
+      waiter,
+    });
     // While the store is down, only someone who waits for an answer cuts the backoff short.
     if (waiter || !this.#cancelRetry) this.#start();
   }
 
   /** Resolves when the runs accepted so far have left the buffer, or the store has failed. */
   settled(): Promise<void> {
-    const last = this.#newest;
-    if (!last || this.#buffer.size === 0) return Promise.resolve();
+    if (this.#buffer.size === 0) return Promise.resolve();
     this.#start();
-    return new Promise((resolve) => this.#flushes.add({ last, resolve }));
-  }
-
-  /** Takes no more runs. */
-  close(): void {
-    this.#closed = true;
+    return new Promise((resolve) => this.#flushes.add({ upTo: this.#accepted, resolve }));
   }
 
   /** Gives up on what is still buffered. */
@@ -116,7 +116,6 @@ export class Intake {
     this.#pumping = false;
     this.#failures = failure ? this.#failures + 1 : 0;
     if (failure) this.#backOff(failure);
-    if (this.#buffer.size === 0) this.#newest = undefined;
     this.#endFlushes(true);
   }
 
@@ -138,19 +137,26 @@ export class Intake {
     const error = storeError(failure.thrown);
     if (failure.thrown instanceof SpotcheckError || batch.length === 1) return error;
 
-    // An error that the store did not classify may be about one run, which must not hold the rest.
+    return (await this.#admitOneByOne(batch)) ? undefined : error;
+  }
+
+  /**
+   * An error that the store did not classify may be about one run, which must not hold up the rest.
+   * Resolves to whether the store took any.
+   */
+  async #admitOneByOne(batch: readonly Ready[]): Promise<boolean> {
     const refused: Entry[] = [];
-    let taken = 0;
-    for (const one of batch.toSorted((a, b) => a.entry.strikes - b.entry.strikes)) {
+    let works = false;
+    for (const one of batch) {
       if (await this.#admit([one])) refused.push(one.entry);
-      else taken++;
-      if (taken === 0 && refused.length === MAX_STRIKES) break;
+      else works = true;
+      if (!works && refused.length === MAX_STRIKES) break;
     }
-    if (taken === 0) return error;
     for (const entry of refused) {
-      if (++entry.strikes >= MAX_STRIKES) this.#finish(entry, REFUSED);
+      if (works && ++entry.strikes >= MAX_STRIKES) this.#finish(entry, REFUSED);
+      else this.#buffer.sendToBack(entry);
     }
-    return undefined;
+    return works;
   }
 
   async #admit(batch: readonly Ready[]): Promise<{ thrown: unknown } | undefined> {
@@ -158,7 +164,7 @@ export class Intake {
     try {
       const fates = await this.#admitter.admit(batch);
       for (const [index, { entry }] of batch.entries()) this.#finish(entry, fates[index] as Fate);
-      if (fates.some(({ status }) => status === "admitted")) this.#settings.onAdmitted();
+      this.#settings.onStored(fates.some(({ status }) => status === "admitted"));
       return undefined;
     } catch (thrown) {
       return { thrown };
@@ -180,7 +186,6 @@ export class Intake {
       entry.waiter.reject(error);
     }
     if (this.#buffer.size === 0) return;
-    this.#newest = this.#buffer.all().at(-1);
     this.#cancelRetry = this.#runtime.clock.setTimer(
       () => this.#start(),
       storeRetryDelayMs(this.#failures),
@@ -192,7 +197,7 @@ export class Intake {
 
   #endFlushes(all: boolean): void {
     for (const flush of this.#flushes) {
-      if (!all && this.#buffer.has(flush.last)) continue;
+      if (!all && this.#buffer.holdsAnyUpTo(flush.upTo)) continue;
       this.#flushes.delete(flush);
       flush.resolve();
     }

@@ -42,7 +42,7 @@ export interface Judge {
   readonly description?: string | undefined;
   /**
    * The models that it may pass to `generate`. With these known, prices are checked at start-up,
-   * and its jobs stay in the queue while the models are busy or all paused.
+   * and its jobs stay in the queue while all are paused, or the first that is not has no free slot.
    */
   readonly models?: readonly JudgeModel[] | undefined;
   /** Judge only this fraction of all runs. It lies inside the main sample; the rest are skipped. */

@@ -20,10 +20,13 @@ function describe(result: StoredResult): string {
 
 async function whyWaiting(parts: StatusParts, tenantId: string): Promise<string[]> {
   const { options } = parts.runtime;
-  const { pauses, budgets, pending } = await readStatus(parts, { tenantId });
+  const { pauses, budgets, pending, queue } = await readStatus(parts, { tenantId });
   const overall = (await parts.budgets.uses()).filter((use) => use.tenantId === null);
   return [
     `Jobs pending for this tenant: ${pending}.`,
+    ...(queue.some(({ held }) => held > 0)
+      ? ["Some met a spent budget or a pause, and look again within 5 minutes."]
+      : []),
     ...pauses.map(({ model, reason }) => `Calls to ${model} are paused: ${reason}`),
     ...[...budgets, ...overall]
       .filter(({ exhausted }) => exhausted)

@@ -65,6 +65,15 @@ describe("judging again", () => {
   });
 });
 
+it("rejudge leaves a retired judge's scores alone, and refuses an undefined runId", async () => {
+  const old = harness({ judges: [scoring(40, "1"), passing] });
+  await old.submitAll(runsOf(3));
+  await old.drain();
+  const { spotcheck } = harness({ store: old.store, clock: old.clock });
+  await expect(spotcheck.rejudge({ runId: undefined })).rejects.toThrow("leave the key out");
+  expect(await spotcheck.rejudge({ window: "7d" })).toEqual({ queued: 3 });
+});
+
 describe("deleting", () => {
   it("prunes transcripts before scores, spares labelled runs, and keeps duplicates out", async () => {
     let skipped = 0;

@@ -26,6 +26,12 @@ export async function rejudge(
   const { store } = runtime;
   const maintenance = maintenanceOf(store, "Judging again");
   const { judges, outdated, ...filter } = request;
+  if ("runId" in filter && !filter.runId) {
+    throw new SpotcheckError(
+      "invalid-argument",
+      "runId is empty or undefined. To choose runs by the rest of the filter, leave the key out.",
+    );
+  }
   const known = runtime.judges.map(({ name }) => name);
   const unknown = judges?.find((name) => !known.includes(name));
   if (unknown !== undefined || (outdated && known.length === 0)) {
@@ -40,6 +46,8 @@ export async function rejudge(
   // All are chosen before any is queued, or a result that arrives meanwhile would be chosen too.
   const chosen = new Map<string, JobKey>();
   const choose = ({ tenantId, runId, judge: own }: StoredResult): void => {
+    // A retired judge's job would expire, and that failure would replace its score.
+    if (!judges && filter.judge === undefined && known.length > 0 && !known.includes(own)) return;
     for (const judge of judges ?? [own])
       chosen.set(`${tenantId}\0${runId}\0${judge}`, { tenantId, runId, judge });
   };

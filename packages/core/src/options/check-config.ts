@@ -5,6 +5,7 @@ import { isRecord } from "../json.js";
 import { defineJudge } from "../judge/judge.js";
 import { modelName } from "../judge/model.js";
 import { field, parseSettings, section, wholeNumber } from "./fields.js";
+import { nearestKey } from "./nearest.js";
 import type { OnlineEvaluationOptions } from "./options.js";
 import { DEFAULT_TRANSCRIPT_RETENTION_MS, OPTION_KEYS } from "./parse-options.js";
 
@@ -79,6 +80,8 @@ function hasMoneyBudget({ budget, tenantBudget, tenants }: OnlineEvaluationOptio
   );
 }
 
+const digitsOf = (name: string): string => name.replace(/\D/g, "");
+
 /** Checks that the judges, prices and store can do what the options ask. */
 export function checkFit(
   options: OnlineEvaluationOptions,
@@ -92,6 +95,14 @@ export function checkFit(
   }
   if (options.enabled && judges.length === 0) {
     refuse("enabled is true, but there are no judges. Add one, such as judges: [toolErrors()].");
+  }
+  const used = judges.flatMap((judge) => judge.models ?? []).map(modelName);
+  const stray = Object.keys(options.requestsPerMinute).find((name) => !used.includes(name));
+  const unlimited = used.filter((name) => options.requestsPerMinute[name] === undefined);
+  // A fleet may share limits for models that only other workers use, so only a near miss is refused.
+  const meant = stray !== undefined && unlimited.length > 0 && nearestKey(stray, unlimited);
+  if (meant && meant.edits <= 2 && digitsOf(meant.key) === digitsOf(stray)) {
+    refuse(`requestsPerMinute names "${stray}", which no judge uses. Did you mean "${meant.key}"?`);
   }
   if (!hasMoneyBudget(options)) return;
   for (const model of judges.flatMap((judge) => judge.models ?? [])) {

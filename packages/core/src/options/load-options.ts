@@ -22,8 +22,10 @@ type Settings = Record<string, unknown>;
 
 const PREFIX = "SPOTCHECK_";
 const BUDGETS = ["budget", "tenantBudget"];
-const MAPS = ["tenants", "agents", "requestsPerMinute"];
+const JSON_VALUED = [...BUDGETS, "tenants", "agents", "requestsPerMinute"];
 const TYPO_EDITS = 2;
+/** A limit that was meant and is ignored costs money, so these are refused however far off. */
+const LIKE_A_LIMIT = /_(BUDGET|USD|TOKENS|PER|MAX_SCORES)(_|$)/;
 
 function variableFor(path: string): string {
   return PREFIX + path.replace(/[A-Z]/g, "_$&").replace(".", "_").toUpperCase();
@@ -31,7 +33,7 @@ function variableFor(path: string): string {
 
 const VARIABLES = new Map(
   OPTION_KEYS.flatMap((key) =>
-    BUDGETS.includes(key) ? BUDGET_KEYS.map((ceiling) => `${key}.${ceiling}`) : [key],
+    BUDGETS.includes(key) ? [key, ...BUDGET_KEYS.map((ceiling) => `${key}.${ceiling}`)] : [key],
   ).map((path) => [variableFor(path), path]),
 );
 
@@ -82,7 +84,7 @@ function respellValue(key: string, value: unknown): unknown {
 function refuseTypo(variable: string): void {
   const nearest = nearestKey(variable, [...VARIABLES.keys()]);
   // Others, such as SPOTCHECK_TOKEN or those that an orchestrator injects, are not options.
-  if (nearest.edits > TYPO_EDITS) return;
+  if (nearest.edits > TYPO_EDITS && !LIKE_A_LIMIT.test(variable)) return;
   throw new SpotcheckError(
     "invalid-config",
     `${variable} is not an option. Did you mean ${nearest.key}?`,
@@ -104,7 +106,8 @@ export function loadOptions(sources: OptionSources = {}): OnlineEvaluationOption
   const settings: Settings = { ...defaults, ...respell(entriesUnder(config, path)) };
   const origins = new Map<string, string>();
 
-  for (const [variable, text] of Object.entries(env)) {
+  // Sorted, so that a single ceiling comes after its whole budget and wins over it.
+  for (const [variable, text] of Object.entries(env).sort(([a], [b]) => a.length - b.length)) {
     if (!variable.startsWith(PREFIX) || !text?.trim()) continue;
     const target = VARIABLES.get(variable);
     if (target === undefined) {
@@ -113,7 +116,10 @@ export function loadOptions(sources: OptionSources = {}): OnlineEvaluationOption
     }
     const [key = "", ceiling] = target.split(".");
     if (ceiling) settings[key] = { ...(settings[key] as Settings), [ceiling]: text };
-    else settings[key] = MAPS.includes(key) ? respellValue(key, readJson(variable, text)) : text;
+    else
+      settings[key] = JSON_VALUED.includes(key)
+        ? respellValue(key, readJson(variable, text))
+        : text;
     origins.set(target, variable);
   }
   return parseOptionsFrom(settings, origins);

@@ -96,6 +96,7 @@ describe("loadOptions", () => {
         SPOTCHECK_AGENT_NAMES: "support, billing",
         SPOTCHECK_JUDGE_TIMEOUT: "90s",
         SPOTCHECK_BUDGET_USD_PER_DAY: "5",
+        SPOTCHECK_TENANT_BUDGET: '{"usdPerDay":2}',
         SPOTCHECK_AGENTS: '{"support":{"maxScoresPerHour":3}}',
         SPOTCHECK_MAX_SCORES_PER_HOUR: "",
         SPOTCHECK_TOKEN: "not an option",
@@ -109,12 +110,15 @@ describe("loadOptions", () => {
       judgeTimeout: 90_000,
       maxScoresPerHour: 100,
       budget: { usdPerHour: 1, usdPerDay: 5 },
+      tenantBudget: { usdPerDay: 2 },
       agents: { support: { maxScoresPerHour: 3 } },
     });
   });
 
   it.each([
     [{ env: { SPOTCHECK_SAMPLE_RATE: "5" } }, "sampleRate (from SPOTCHECK_SAMPLE_RATE) must be"],
+    [{ env: { SPOTCHECK_USD_PER_DAY: "5" } }, "SPOTCHECK_USD_PER_DAY is not an option"],
+    [{ env: { SPOTCHECK_BUDGET: "5" } }, "budget (from SPOTCHECK_BUDGET) must be an object"],
     [{ env: { SPOTCHECK_SAMPLERATE: "1" } }, "Did you mean SPOTCHECK_SAMPLE_RATE?"],
     [{ config: { [SECTION_NAME]: { enabled: true, Enabled: false } } }, "enabled is set twice"],
     [{ config: { [SECTION_NAME]: { SampelRate: 1 } } }, 'Did you mean "sampleRate"?'],

@@ -10,7 +10,10 @@ const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
 export function timeMs(value: unknown): number | undefined {
   let ms = value instanceof Date ? value.getTime() : value;
   if (typeof value === "string") {
-    const text = value.trim().replace(" ", "T");
+    const text = value
+      .trim()
+      .replace(" ", "T")
+      .replace(/([+-]\d\d)(\d\d)$/, "$1:$2");
     ms = isoTime.safeParse(text).success ? Date.parse(text) : undefined;
   }
   return typeof ms === "number" && Math.abs(ms) <= MAX_DATE_MS ? Math.floor(ms) : undefined;

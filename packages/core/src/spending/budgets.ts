@@ -114,6 +114,10 @@ export class Budgets {
     return this.#accounts([undefined, tenantId]).length > 0;
   }
 
+  idle(): Promise<unknown> {
+    return this.#turn;
+  }
+
   /** Throws `Postponed` if the call does not fit now. */
   async reserve(tenantId: string, bound: Bound): Promise<Reservation> {
     const accounts = this.#accounts([undefined, tenantId]);

@@ -1,5 +1,6 @@
 import { kindOf, SpotcheckError } from "../errors.js";
 import { JUDGE_MARKER } from "../gates/self-judging.js";
+import { within } from "../host/deadline.js";
 import { JudgeError } from "../judge/judge-error.js";
 import { type JudgeModel, type ModelReply, type ModelRequest, modelName } from "../judge/model.js";
 import { ModelError } from "../judge/model-error.js";
@@ -10,6 +11,9 @@ import type { ModelCall, Prices } from "./model-call.js";
 import { Postponed } from "./postponed.js";
 import { type ResponseCache, requestKey } from "./response-cache.js";
 import type { ModelSlots } from "./slots.js";
+
+/** The longest that a result waits for the cache. It is well within a lease's margin. */
+const CACHE_WRITE_MS = 2000;
 
 /** What a job has spent, over all its attempts. */
 export type Spending = {
@@ -118,8 +122,10 @@ export class Meter {
   /** For when the attempt has reached a verdict. A reply that led to none must not be replayed. */
   async remember(): Promise<void> {
     const { cache, runtime } = this.#settings;
+    if (!cache) return;
     try {
-      if (cache) for (const { key, reply } of this.paidReplies()) await cache.set(key, reply);
+      const writes = this.paidReplies().map(({ key, reply }) => cache.set(key, reply));
+      await within(runtime.clock, CACHE_WRITE_MS, Promise.all(writes));
     } catch (error) {
       runtime.report(
         new SpotcheckError("callback-failed", `Writing to the cache threw ${kindOf(error)}.`),

@@ -12,6 +12,8 @@ const OUTAGE = { firstMs: SECOND_MS, maxMs: MINUTE_MS };
 const REFUSAL = { firstMs: 30 * SECOND_MS, maxMs: 5 * MINUTE_MS };
 /** `drain` sits out pauses shorter than this. */
 const LONG_PAUSE_MS = 30 * SECOND_MS;
+/** It also sits out a wait that the provider asked for, up to this long. */
+const LONG_RETRY_AFTER_MS = 2 * MINUTE_MS;
 const PAUSE_PREFIX = stateKey("pause", "");
 
 /** Errors that every call will meet until a person acts. */
@@ -58,7 +60,9 @@ export class ModelHealth {
 
   isLongPaused(model: string): boolean {
     const { pause, notBefore = 0 } = this.#states.get(model) ?? {};
-    return (pause?.lengthMs ?? 0) >= LONG_PAUSE_MS && notBefore > this.#runtime.clock.now();
+    const leftMs = notBefore - this.#runtime.clock.now();
+    if (!pause || leftMs <= 0) return false;
+    return pause.lengthMs >= LONG_PAUSE_MS || leftMs > LONG_RETRY_AFTER_MS;
   }
 
   /** Starts no call for a while. */
@@ -85,7 +89,10 @@ export class ModelHealth {
       failed: (error) => {
         state.failures++;
         if (error.retryAfterMs) this.holdOff(model, error.retryAfterMs);
-        const trips = isRefusal(error.kind) || state.failures >= FAILURES_BEFORE_PAUSE;
+        const trips =
+          isRefusal(error.kind) ||
+          (error.retryAfterMs ?? 0) >= LONG_PAUSE_MS ||
+          state.failures >= FAILURES_BEFORE_PAUSE;
         if (trial || (trips && !state.pause)) this.#pause(model, error);
         return trial && this.#wait(model);
       },

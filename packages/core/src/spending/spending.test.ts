@@ -3,7 +3,14 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { scratchDir } from "../../../../tests/support/scratch.js";
 import { asking, countOf, harness, passing, REQUEST, runOf, runsOf } from "../../test/harness.js";
-import { defineJudge, fileCache, ModelError, type Prices } from "../index.js";
+import {
+  defineJudge,
+  fileCache,
+  ModelError,
+  memoryStore,
+  type Prices,
+  type Store,
+} from "../index.js";
 import { manualClock, scriptedModel } from "../testing/index.js";
 
 const MINUTE = 60_000;
@@ -97,6 +104,28 @@ describe("a budget", () => {
     expect((await spotcheck.status()).budgets).toMatchObject([{ used }]);
   });
 
+  it("keeps a paid reply when the store is too slow to settle it in time", async () => {
+    const clock = manualClock();
+    const real = memoryStore({ clock });
+    const model = scriptedModel("50");
+    const store: Store = {
+      ...real,
+      async writeState(...change) {
+        if (model.requests.length > 0) await new Promise<void>((go) => clock.setTimer(go, 1500));
+        return real.writeState(...change);
+      },
+    };
+    const { spotcheck, drain, items } = harness({
+      clock,
+      store,
+      judges: [asking(model)],
+      options: { judgeTimeout: "1s", budget: { tokensPerDay: 1e6 } },
+    });
+    await spotcheck.submit(runOf("a"));
+    await drain();
+    expect(await items()).toMatchObject([{ score: 50, attempts: 1 }]);
+  });
+
   it("in tokens needs no price, and fails a call that could never fit", async () => {
     const { spotcheck, drain, items } = harness({
       judges: [asking(scriptedModel("50"))],
@@ -154,6 +183,13 @@ describe("a rate limit", () => {
     ).toBeGreaterThanOrEqual(3000);
   });
 
+  it("for a misspelt model is refused", () => {
+    const options = { requestsPerMinute: { "scripted:tset": 6 } };
+    expect(() => harness({ judges: [asking(scriptedModel("1"))], options })).toThrow(
+      'Did you mean "scripted:test"?',
+    );
+  });
+
   it("repeats no call of a judge that has to wait between two", async () => {
     const model = scriptedModel("50");
     const twice = defineJudge({
@@ -207,6 +243,17 @@ describe("a pause", () => {
       expect((await spotcheck.status()).pauses).toEqual([]);
     },
   );
+
+  it("follows a long Retry-After, which drain does not sit out", async () => {
+    const model = scriptedModel(
+      new ModelError("rate-limited", "HTTP 429.", { retryAfterMs: 50 * MINUTE }),
+    );
+    const { spotcheck, drain, errors, clock } = harness({ judges: [asking(model)] });
+    await spotcheck.submit(runOf("a"));
+    const until = clock.now() + 50 * MINUTE;
+    expect([await drain(), errors]).toMatchObject([{ pending: 1 }, [{ code: "model-paused" }]]);
+    expect((await spotcheck.status()).pauses).toMatchObject([{ until }]);
+  });
 
   it("does not hide the failure of a fallback", async () => {
     const [first, second] = (["auth", "bad-request"] as const).map((kind) =>

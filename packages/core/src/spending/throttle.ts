@@ -41,10 +41,11 @@ export class Throttle {
       reservation = await this.#reserve(tenantId, model, request);
       await this.#awaitTurn(modelName(model), signal);
       signal.throwIfAborted();
-      if (!this.#runtime.options.enabled) throw new Postponed("Spotcheck is off.", 0);
+      if (!this.#runtime.options.enabled || this.#runtime.closing)
+        throw new Postponed("Spotcheck is off.", 0);
     } catch (error) {
       permit.unused();
-      await this.#settle(reservation, NOTHING);
+      this.#settle(reservation, NOTHING);
       if (error instanceof Postponed || error instanceof JudgeError || signal.aborted) throw error;
       this.#runtime.report(storeError(error));
       throw new Postponed("The store is down.", SECOND_MS);
@@ -54,7 +55,7 @@ export class Throttle {
       const reply = await call();
       permit.answered();
       const usage = soundUsage(reply.usage);
-      await this.#settle(reservation, {
+      this.#settle(reservation, {
         tokens: usage && usage.inputTokens + usage.outputTokens,
         usd: costOf(this.#prices, model, usage),
       });
@@ -63,7 +64,7 @@ export class Throttle {
       const wait = noteFailure(permit, error, signal);
       // A request that was turned away is not billed. Any other failure may have been.
       const turnedAway = error instanceof ModelError && error.kind !== "unavailable";
-      await this.#settle(reservation, turnedAway ? NOTHING : {});
+      this.#settle(reservation, turnedAway ? NOTHING : {});
       throw wait ?? error;
     }
   }
@@ -95,12 +96,14 @@ export class Throttle {
     if (waitMs > 0) await sleep(clock, waitMs, signal);
   }
 
-  /** If the store fails, the reservation stands, and the reply that was paid for is not lost. */
-  async #settle(
-    reservation: Reservation | undefined,
-    spent: Parameters<Reservation["settle"]>[0],
-  ): Promise<void> {
-    if (reservation) await this.#runtime.background(reservation.settle(spent));
+  /** Resolves once the calls that have ended are on the books. */
+  settled(): Promise<unknown> {
+    return this.#budgets.idle();
+  }
+
+  /** Not awaited, so that a slow or failing store cannot cost a reply that was paid for. */
+  #settle(reservation: Reservation | undefined, spent: Parameters<Reservation["settle"]>[0]): void {
+    if (reservation) void this.#runtime.background(reservation.settle(spent));
   }
 }
 

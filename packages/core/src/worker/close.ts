@@ -10,8 +10,7 @@ export async function close(
   { runtime, intake, worker, housekeeping }: DrainParts,
   timeoutMs: number,
 ): Promise<void> {
-  worker.stop();
-  intake.close();
+  runtime.closing = true;
   const deadline = new Deadline(runtime.clock, timeoutMs);
   await Promise.all([deadline.race(intake.settled()), deadline.race(worker.idle())]);
   deadline.dispose();

@@ -1,5 +1,5 @@
 import { SECOND_MS, sleep } from "../clock.js";
-import { Deadline } from "../host/deadline.js";
+import { Deadline, within } from "../host/deadline.js";
 import type { Intake } from "../intake/intake.js";
 import { modelName } from "../judge/model.js";
 import type { Runtime } from "../runtime.js";
@@ -24,8 +24,7 @@ export interface DrainParts {
   readonly worker: Worker;
   readonly health: ModelHealth;
   readonly housekeeping: Housekeeping;
-  /** False with `worker: false`. */
-  readonly judges: boolean;
+  readonly admitsOnly: boolean;
 }
 
 export function pendingIn(rows: readonly QueueRow[]): number {
@@ -37,38 +36,36 @@ async function ownQueue({ store, judges }: Runtime): Promise<QueueRow[]> {
 }
 
 /** Whether waiting will get any job done soon. */
-async function hasWork(
-  { runtime, intake, health }: DrainParts,
-  outage: { since?: number | undefined },
-): Promise<boolean> {
+async function hasWork({ runtime, intake, health }: DrainParts): Promise<boolean> {
+  const isPaused = (name: string): boolean => {
+    const models = runtime.judges.find((judge) => judge.name === name)?.models ?? [];
+    return models.length > 0 && models.every((model) => health.isLongPaused(modelName(model)));
+  };
   try {
     const rows = await ownQueue(runtime);
-    outage.since = undefined;
     return (
       intake.buffered > 0 ||
-      rows.some(({ judge, due, leased, delayed }) => {
-        const models = runtime.judges.find(({ name }) => name === judge)?.models ?? [];
-        const paused =
-          models.length > 0 && models.every((model) => health.isLongPaused(modelName(model)));
-        return leased > 0 || (!paused && due + delayed > 0);
-      })
+      rows.some(
+        ({ judge, due, leased, delayed }) => leased > 0 || (due + delayed > 0 && !isPaused(judge)),
+      )
     );
   } catch (thrown) {
-    const error = storeError(thrown);
-    if (error.code !== "store-unavailable") throw error;
-    outage.since ??= runtime.clock.now();
-    if (runtime.clock.now() - outage.since >= MAX_OUTAGE_MS) throw error;
+    runtime.outage.note(storeError(thrown));
     return true;
   }
 }
 
 async function judgeAll(parts: DrainParts, deadline: Deadline): Promise<void> {
   const { runtime, worker, housekeeping } = parts;
-  const outage = {};
+  let idle: Promise<true> | undefined;
   while (worker.active && !deadline.passed) {
+    const error = runtime.outage.lasting(MAX_OUTAGE_MS);
+    if (error) throw error;
     worker.wake();
-    await worker.idle();
-    if (!(await hasWork(parts, outage))) break;
+    idle ??= worker.idle().then(() => true);
+    if (!(await within(runtime.clock, SECOND_MS, idle))) continue;
+    idle = undefined;
+    if (!(await hasWork(parts))) break;
     await sleep(runtime.clock, POLL_MS, deadline.signal);
   }
   if (deadline.passed || !worker.active) return;
@@ -90,7 +87,7 @@ export async function drain(
   const deadline = new Deadline(runtime.clock, timeoutMs);
   try {
     await deadline.race(housekeeping.flush());
-    if (parts.judges && !deadline.passed) {
+    if (!parts.admitsOnly && !deadline.passed) {
       const letGo = worker.hold();
       await deadline.race(judgeAll(parts, deadline)).finally(letGo);
     }
@@ -98,8 +95,11 @@ export async function drain(
     deadline.dispose();
   }
 
-  const lastCall = new Deadline(runtime.clock, timeoutMs === undefined ? undefined : LAST_COUNT_MS);
-  const rows = await lastCall.race(ownQueue(runtime)).finally(() => lastCall.dispose());
+  const rows = await within(
+    runtime.clock,
+    timeoutMs === undefined ? undefined : LAST_COUNT_MS,
+    ownQueue(runtime),
+  ).catch((error) => Promise.reject(storeError(error)));
   if (!rows) throw storeError("It did not answer in time.");
   return { pending: pendingIn(rows) + intake.buffered * runtime.judges.length };
 }

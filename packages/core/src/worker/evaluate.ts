@@ -26,8 +26,8 @@ export class Evaluator {
     return Promise.all(
       this.#settings.runtime.judges.map(async (judge) => {
         // The wait for a busy model comes before the timeout starts.
-        const scarce = judge.models?.find((model) => model.concurrency !== undefined);
-        const free = scarce && (await this.#turns.take(scarce));
+        const [model] = judge.models ?? [];
+        const free = model && (await this.#turns.take(model));
         try {
           return await this.#judge(judge, run, onModelCall);
         } finally {

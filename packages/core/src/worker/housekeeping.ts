@@ -9,8 +9,6 @@ import type { Worker } from "./worker.js";
 
 const COUNTS_EVERY_MS = 5 * SECOND_MS;
 const SWEEP_EVERY_MS = 30 * SECOND_MS;
-/** Scores that arrive within this time of each other are checked together. */
-const SCORES_DELAY_MS = 250;
 
 interface Parts {
   readonly intake: Intake;
@@ -19,7 +17,7 @@ interface Parts {
   readonly worker: Worker;
 }
 
-/** The work that is done by the clock. A disabled instance does none of it. */
+/** The work that is done by the clock. An instance that was never enabled does none of it. */
 export class Housekeeping {
   readonly #runtime: Runtime;
   readonly #intake: Intake;
@@ -29,6 +27,7 @@ export class Housekeeping {
   readonly #sweep: Chore;
   readonly #delivery: Chore;
   readonly #retention: Chore;
+  #started = false;
   #forceSweep = false;
   #hasNewScores = false;
   #deliveryRetryMs: number | undefined;
@@ -45,7 +44,10 @@ export class Housekeeping {
       return chore;
     };
 
-    this.#counts = repeating(COUNTS_EVERY_MS, () => counters.write(runtime.store));
+    this.#counts = new Chore(runtime, async () => {
+      if (runtime.options.enabled) this.#counts.runIn(COUNTS_EVERY_MS);
+      if (this.#started) await counters.write(runtime.store);
+    });
     this.#delivery = new Chore(runtime, async () => {
       this.#deliveryRetryMs = (await alerting.deliver(this.#closing.signal)).retryInMs;
       if (this.#deliveryRetryMs !== undefined) this.#delivery.runIn(this.#deliveryRetryMs);
@@ -53,7 +55,7 @@ export class Housekeeping {
     this.#scores = new Chore(runtime, async () => {
       this.#hasNewScores = false;
       await alerting.onScores();
-      this.#delivery.runIn(0);
+      void this.#delivery.run();
     });
     this.#sweep = repeating(SWEEP_EVERY_MS, async () => {
       const force = this.#forceSweep;
@@ -72,14 +74,19 @@ export class Housekeeping {
   /** Safe to call again, as when `configure` switches the instance on. */
   start(): void {
     if (!this.#runtime.options.enabled) return;
+    this.#started = true;
     this.#counts.runIn(COUNTS_EVERY_MS);
     this.#sweep.runIn(SWEEP_EVERY_MS);
     this.#retention.runIn(MINUTE_MS);
   }
 
+  noteRuns(): void {
+    this.#counts.runSoon();
+  }
+
   noteScore(): void {
     this.#hasNewScores = true;
-    this.#scores.runIn(SCORES_DELAY_MS);
+    this.#scores.runSoon();
   }
 
   /** Moves the runs observed so far, and then their counts, to the store. */

@@ -71,6 +71,7 @@ export class JobRunner {
       return { release: { delayMs, held, progress: progress as unknown as JsonObject } };
     };
 
+    if (runtime.closing) return putBack(0, false, { replies: meter.paidReplies() });
     const attempt = startAttempt(judge, job.run, meter, {
       clock: runtime.clock,
       timeoutMs: runtime.options.judgeTimeout,
@@ -78,6 +79,7 @@ export class JobRunner {
     this.#attempts.add(attempt);
     const ended = await attempt.ended;
     this.#attempts.delete(attempt);
+    await this.#throttle.settled();
 
     if (ended instanceof Postponed) {
       return putBack(ended.delayMs, ended.held, { replies: meter.paidReplies() });

@@ -23,15 +23,11 @@ export function lanesOf(
 
   const lanes = new Map<string, Lane>();
   for (const { name, models = [] } of judges) {
-    const slots = models.map((model) =>
-      model.concurrency === undefined ? Number.POSITIVE_INFINITY : model.concurrency - users(model),
-    );
-    // One model that works is enough, as it may be a fallback.
-    const allowed =
-      models.length === 0
-        ? []
-        : [Math.max(...models.map((model) => health.allowance(modelName(model))))];
-    const room = Math.min(...slots, ...allowed);
+    // The first model that is not paused takes the calls. Those after it may be fallbacks.
+    const model = models.find((one) => health.allowance(modelName(one)) > 0) ?? models[0];
+    const room = model
+      ? Math.min(health.allowance(modelName(model)), (model.concurrency ?? Infinity) - users(model))
+      : Infinity;
     const key = Number.isFinite(room) ? models.map(modelName).join() : "";
     const lane = lanes.get(key) ?? { judges: [], room };
     lane.judges.push(name);

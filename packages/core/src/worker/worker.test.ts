@@ -279,6 +279,43 @@ describe("the worker", () => {
     expect(model.requests).toHaveLength(3);
   });
 
+  it("is not slowed by a fallback that takes one call at a time", async () => {
+    const clock = manualClock();
+    const { model, calls } = slow(1000, clock);
+    const models = [model, scriptedModel("1", { modelId: "local", concurrency: 1 })];
+    const { submitAll, drain } = harness({ clock, judges: [{ ...asking(model), models }] });
+    await submitAll(runsOf(8));
+    await drain();
+    expect(calls.most).toBe(8);
+  });
+
+  it("rejects drain when the store has refused writes for 30 seconds", async () => {
+    const clock = manualClock();
+    const store = {
+      ...memoryStore({ clock }),
+      settle: () => Promise.reject(new Error("disk full")),
+    };
+    const { spotcheck, drain } = harness({ clock, store });
+    await spotcheck.submit(runOf("a"));
+    const startedAt = clock.now();
+    await expect(drain()).rejects.toMatchObject({ code: "store-unavailable" });
+    expect(Math.floor((clock.now() - startedAt) / 10_000)).toBe(3);
+  });
+
+  it("starts no model call once it is closing", async () => {
+    const model = scriptedModel("50");
+    const options = { requestsPerMinute: { "scripted:test": 120 } };
+    const { spotcheck, submitAll, clock, finish } = harness({
+      judges: [asking(model)],
+      options,
+      worker: "background",
+    });
+    await submitAll(runsOf(8));
+    await clock.advance(100);
+    await finish(spotcheck.close());
+    expect(model.requests).toHaveLength(1);
+  });
+
   it("returns what is pending at drain's deadline", async () => {
     const { spotcheck, submitAll, finish } = harness({ judges: [judgeOf(never)] });
     await submitAll(runsOf(2));

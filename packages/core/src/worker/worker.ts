@@ -1,4 +1,5 @@
 import { SECOND_MS, sleep, yieldToHost } from "../clock.js";
+import { Alarm } from "../host/alarm.js";
 import type { Judge } from "../judge/judge.js";
 import type { Result } from "../result/result.js";
 import type { Runtime } from "../runtime.js";
@@ -38,16 +39,16 @@ export class Worker {
   readonly #running = new Map<string, Running>();
   readonly #idleWaiters: (() => void)[] = [];
   readonly #givingUp = new AbortController();
+  readonly #alarm: Alarm;
   #holders = 0;
-  #stopped = false;
   #claiming = false;
   #again = false;
   #turn = 0;
-  #timer: { dueAt: number; cancel(): void } | undefined;
 
   constructor(runtime: Runtime, settings: WorkerSettings) {
     this.#runtime = runtime;
     this.#settings = settings;
+    this.#alarm = new Alarm(runtime, () => this.wake());
   }
 
   get judging(): number {
@@ -55,7 +56,7 @@ export class Worker {
   }
 
   get active(): boolean {
-    return this.#holders > 0 && !this.#stopped && this.#runtime.options.enabled;
+    return this.#holders > 0 && !this.#runtime.closing && this.#runtime.options.enabled;
   }
 
   /** Keeps the worker claiming until the returned function is called. */
@@ -75,15 +76,7 @@ export class Worker {
 
   /** Looks for jobs no later than this, without keeping the process alive for it. */
   wakeIn(delayMs: number): void {
-    const { clock } = this.#runtime;
-    const dueAt = clock.now() + delayMs;
-    if (!this.active || (this.#timer && this.#timer.dueAt <= dueAt)) return;
-    this.#timer?.cancel();
-    const cancel = clock.setTimer(() => {
-      this.#timer = undefined;
-      this.wake();
-    }, delayMs);
-    this.#timer = { dueAt, cancel };
+    if (this.active) this.#alarm.set(delayMs);
   }
 
   /** Resolves once nothing is being claimed or judged. */
@@ -92,14 +85,9 @@ export class Worker {
     return new Promise((resolve) => this.#idleWaiters.push(resolve));
   }
 
-  /** Claims no more. */
-  stop(): void {
-    this.#stopped = true;
-    this.#timer?.cancel();
-  }
-
   /** Hands back the jobs under way, and stops waiting for a store that is down. */
   giveUp(): void {
+    this.#alarm.stop();
     this.#givingUp.abort();
     this.#settings.runner.interrupt();
   }

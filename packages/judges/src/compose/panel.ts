@@ -54,7 +54,10 @@ export function panel(options: PanelOptions): Judge {
     name,
     version: fingerprint([combine, members.map((each) => [each.name, each.version ?? "1"]).sort()]),
     description: `The ${combine} of a panel of ${members.length}`,
-    models: [...new Set(members.flatMap(({ models = [] }) => models))],
+    // The scarcest comes first, since the first model decides how many jobs start at once.
+    models: [...new Set(members.flatMap(({ models = [] }) => models))].sort(
+      (a, b) => (a.concurrency ?? Number.MAX_VALUE) - (b.concurrency ?? Number.MAX_VALUE),
+    ),
     async evaluate(inputs, context) {
       const votes = await poll(members, inputs, context);
       const scored = votes.filter((vote) => "score" in vote).sort((a, b) => a.score - b.score);

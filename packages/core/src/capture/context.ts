@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import { withoutUndefined } from "../json.js";
+import { DEFAULT_TENANT } from "../run/run.js";
+import type { Scope } from "./capture.js";
+import type { CapturedRun, Fields } from "./captured-run.js";
+
+/** What the code inside one `scope` or wrapped call shares. */
+export interface Context {
+  readonly scope: Scope;
+  /** How many runs have taken the scope's id. Shared with the contexts that inherit that id. */
+  readonly idUses: { count: number };
+  readonly wrapped: boolean;
+  /** A wrapped call's run starts with it, and a scope's at its first model call. */
+  run?: CapturedRun;
+  ended: boolean;
+}
+
+function merge(base: Scope, over: Scope): Scope {
+  const metadata = (base.metadata ?? over.metadata) && { ...base.metadata, ...over.metadata };
+  return { ...base, ...withoutUndefined({ ...over, metadata }) };
+}
+
+export function enter(outer: Context | undefined, own: Scope, wrapped = false): Context {
+  return {
+    scope: merge(outer?.scope ?? {}, own),
+    idUses: own.id === undefined && outer ? outer.idUses : { count: 0 },
+    wrapped,
+    ended: false,
+  };
+}
+
+/** For a new run. Several inside one scope get `id`, `id:2` and so on, so that none is lost. */
+export function takeFields(
+  { scope, idUses }: Context,
+  defaults: Omit<Fields, "id"> & Scope,
+): Fields {
+  const { id = randomUUID(), agentName = defaults.agentName, ...rest } = merge(defaults, scope);
+  const use = scope.id === undefined ? 1 : ++idUses.count;
+  return { ...rest, agentName, id: use === 1 ? id : `${id}:${use}` };
+}
+
+export function activeRun(context: Context | undefined): CapturedRun | undefined {
+  return context?.run?.over ? undefined : context?.run;
+}
+
+export function isOtherTenant(run: CapturedRun, { tenantId }: Scope): boolean {
+  return tenantId !== undefined && tenantId !== (run.fields.tenantId ?? DEFAULT_TENANT);
+}
+
+/**
+ * Whether an inner scope or agent is part of the run around it. Inside a wrapped agent it is.
+ * Inside a plain scope it is only while a model waits for a tool. Tenants never share a run.
+ */
+export function isNested(outer: Context | undefined, own: Scope): boolean {
+  const run = activeRun(outer);
+  return run !== undefined && !isOtherTenant(run, own) && (outer?.wrapped || run.midTurn);
+}
