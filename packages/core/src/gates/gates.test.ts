@@ -20,9 +20,9 @@ describe("sampling", () => {
     ).toHaveLength(108);
   });
 
-  it("follows the definition for any id, and nests smaller samples in larger ones", () => {
+  it("follows the definition for any id, and nests smaller samples in larger ones", async () => {
     const rate = fc.double({ min: 0, max: 1, noNaN: true });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: "binary" }), rate, rate, (id, a, b) => {
         const digest = createHash("sha256").update(`spotcheck:${id}`, "utf8").digest();
         expect(sampleFraction(id)).toBe(digest.readUIntBE(0, 6) / 2 ** 48);

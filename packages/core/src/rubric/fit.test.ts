@@ -67,7 +67,7 @@ it("never clips inside a surrogate pair", () => {
   }
 });
 
-it("fits any blocks, accounts for every character, and cuts nothing that fits", () => {
+it("fits any blocks, accounts for every character, and cuts nothing that fits", async () => {
   const block = (...weights: Block["weight"][]) =>
     fc.record({
       open: fc.constantFrom("[", "[".repeat(40)),
@@ -82,7 +82,7 @@ it("fits any blocks, accounts for every character, and cuts nothing that fits", 
     )
     .map((lists) => lists.flat())
     .chain((all) => fc.shuffledSubarray(all, { minLength: all.length }));
-  fc.assert(
+  await fc.assert(
     fc.property(blockLists, fc.integer({ min: 1100, max: 40_000 }), (blocks, maxChars) => {
       const whole = blocks.map(({ open, text, close }) => open + text + close).join("");
       const { text, clipped } = fit(blocks, maxChars);

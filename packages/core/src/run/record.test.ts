@@ -182,7 +182,7 @@ describe("any run", () => {
     { requiredKeys: ["messages"] },
   );
 
-  it("is refused as invalid, or is recorded the same after an export", () => {
+  it("is refused as invalid, or is recorded the same after an export", async () => {
     let recorded = 0;
     const holds = fc.property(runs, (run) => {
       let first: ReturnType<typeof record>;
@@ -196,11 +196,11 @@ describe("any run", () => {
       expect(JSON.parse(JSON.stringify(first))).toStrictEqual(first);
       expect(record(JSON.parse(JSON.stringify(toRun(first))))).toStrictEqual(first);
     });
-    fc.assert(holds, { seed: 3, numRuns: 2000 });
+    await fc.assert(holds, { seed: 3, numRuns: 2000 });
     expect(recorded).toBeGreaterThan(500);
   });
 
-  it("loses no message in the split", () => {
+  it("loses no message in the split", async () => {
     const turn = fc.record({
       role: fc.constantFrom("user", "assistant"),
       content: fc.string().map((text) => `.${text}`),
@@ -210,6 +210,6 @@ describe("any run", () => {
       const all = [...inputs.messages, ...inputs.modelResponse.messages, ...followUp];
       expect(all.map(textOf).filter(Boolean)).toEqual(messages.map(({ content }) => content));
     });
-    fc.assert(holds, { seed: 4 });
+    await fc.assert(holds, { seed: 4 });
   });
 });

@@ -16,7 +16,7 @@ const throwing = (key, rest = {}) =>
     },
   });
 
-it("gives JSON that survives a round trip, for any value", () => {
+it("gives JSON that survives a round trip, for any value", async () => {
   const anything = fc.anything({
     withBigInt: true,
     withDate: true,
@@ -31,14 +31,14 @@ it("gives JSON that survives a round trip, for any value", () => {
     const result = [copy(value) ?? null];
     expect(JSON.parse(JSON.stringify(result))).toEqual(result);
   });
-  fc.assert(survives, { seed: 1, numRuns: 500 });
+  await fc.assert(survives, { seed: 1, numRuns: 500 });
 });
 
-it("leaves JSON as it is", () => {
+it("leaves JSON as it is", async () => {
   const unchanged = fc.property(fc.json(), (text) => {
     expect(JSON.stringify(copy(JSON.parse(text)))).toBe(JSON.stringify(JSON.parse(text)));
   });
-  fc.assert(unchanged, { seed: 2, numRuns: 500 });
+  await fc.assert(unchanged, { seed: 2, numRuns: 500 });
 });
 
 it("cleans what JSON cannot hold", () => {

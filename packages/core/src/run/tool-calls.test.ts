@@ -12,7 +12,7 @@ const result = (response, id?, name?) => ({
 });
 const responses = (messages) => pairToolCalls(messages).map((pair) => pair.result?.response);
 
-it("pairs parallel calls whose results come in any order", () => {
+it("pairs parallel calls whose results come in any order", async () => {
   const ids = ["a", "b", "c", "d", "e"];
   const holds = fc.property(fc.shuffledSubarray(ids), (answered) => {
     const messages = [
@@ -21,7 +21,7 @@ it("pairs parallel calls whose results come in any order", () => {
     ];
     expect(responses(messages)).toEqual(ids.map((id) => (answered.includes(id) ? id : undefined)));
   });
-  fc.assert(holds, { seed: 5 });
+  await fc.assert(holds, { seed: 5 });
 });
 
 it("gives each use of an id its own result", () => {

@@ -94,11 +94,11 @@ it("leaves a judge tool arguments and results that are still JSON", async () => 
   expect(model.requests[0].prompt).toContain('{"to":"x\\n[REDACTED_EMAIL]"}');
 });
 
-it("keeps any JSON valid, and changes nothing the second time", () => {
+it("keeps any JSON valid, and changes nothing the second time", async () => {
   const piece = fc.oneof(fc.constantFrom(...cases.map(([value]) => value), "\\", '"'), fc.string());
   const text = fc.array(piece).map((pieces) => pieces.join(" \n"));
   const value = fc.dictionary(text, fc.oneof(text, fc.jsonValue(), fc.constant(4111111111111111)));
-  fc.assert(
+  await fc.assert(
     fc.property(value, (object) => {
       const once = redact(JSON.stringify(object));
       expect(JSON.stringify(JSON.parse(once))).not.toMatch(/4111111111111111|@b\.co|a1B2/);

@@ -19,7 +19,7 @@ function readAll(records, options?) {
   return [...records.flatMap((record) => reader.add(record)), ...reader.end()];
 }
 
-it("gives the same run for spans in any order, some of them twice", () => {
+it("gives the same run for spans in any order, some of them twice", async () => {
   const spans = [
     span("a", undefined, agent("a")),
     span("h", "a", {}),
@@ -32,7 +32,7 @@ it("gives the same run for spans in any order, some of them twice", () => {
     { run: { id: "t-a", completedAt: new Date(1500), response: { length: 3 } } },
   ]);
   const shuffled = fc.shuffledSubarray([...spans, spans[2]], { minLength: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(shuffled, (records) => void expect(readAll(records)).toEqual(expected)),
     { seed: 1 },
   );

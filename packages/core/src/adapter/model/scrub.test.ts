@@ -22,9 +22,9 @@ it("cuts a long message short", () => {
   expect(scrub("no ".repeat(1e6), PROMPT, [])).toHaveLength(401);
 });
 
-it("shows no echo of any prompt", () => {
+it("shows no echo of any prompt", async () => {
   const prompts = fc.stringMatching(/^[a-z ]{16,200}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(prompts, (prompt) => scrub(`BAD:${prompt}`, prompt, []) === "BAD:…"),
     { seed: 1 },
   );

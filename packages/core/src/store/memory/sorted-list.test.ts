@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { SortedList } from "./sorted-list.js";
 
-it("agrees with a sorted set, across many chunks", () => {
+it("agrees with a sorted set, across many chunks", async () => {
   const numbers = fc.array(fc.nat(3000), { minLength: 4000, maxLength: 5000 });
   const property = fc.property(numbers, fc.nat(3000), (toggled, start) => {
     const list = new SortedList<number>((a, b) => a - b);
@@ -17,5 +17,5 @@ it("agrees with a sorted set, across many chunks", () => {
     for (const value of sorted) expect(list.first === value && list.delete(value)).toBe(true);
     expect(list.size).toBe(0);
   });
-  fc.assert(property, { seed: 1, numRuns: 10 });
+  await fc.assert(property, { seed: 1, numRuns: 10 });
 });
