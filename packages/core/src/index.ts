@@ -18,9 +18,11 @@ export { loadOptions, SECTION_NAME } from "./options/load-options.js";
 export type { Budget, OnlineEvaluationOptions, OptionsInput } from "./options/options.js";
 export { parseOptions } from "./options/parse-options.js";
 export type { Filter, Page, Result, StoredResult } from "./result/result.js";
-export * from "./review/public.js";
-export type { Calibration, LabelInput } from "./review/review.js";
-export * from "./rubric/public.js";
+export { agreement, type LabelledScore } from "./review/agreement.js";
+export type { Agreement, Calibration, LabelInput } from "./review/review.js";
+export { type LlmJudgeOptions, llmJudge } from "./rubric/llm-judge.js";
+export type { Rubric } from "./rubric/rubric.js";
+export { inputsEqual, toEvaluationInputs } from "./run/inputs.js";
 export type {
   EvaluationInputs,
   Message,
@@ -29,8 +31,10 @@ export type {
   ToolCallPart,
   ToolResultPart,
 } from "./run/messages.js";
-export * from "./run/public.js";
 export type { RecordedRun, Run, RunKey, RunStatus, ToolDefinition, Usage } from "./run/run.js";
+export { textOf } from "./run/text.js";
+export { toRun } from "./run/to-run.js";
+export { type PairedToolCall, toolCalls } from "./run/tool-calls.js";
 export { fileCache } from "./spending/file-cache.js";
 export type { Estimate, ModelCall, Prices } from "./spending/model-call.js";
 export type { ResponseCache } from "./spending/response-cache.js";
@@ -41,7 +45,8 @@ export type {
   ReviewCapability,
   TestSetEntry,
 } from "./store/capabilities.js";
-export * from "./store/public.js";
+export { type MemoryStoreOptions, memoryStore } from "./store/memory/memory-store.js";
+export { parseCursor, toPage } from "./store/paging.js";
 export type {
   Admission,
   AdmissionStatus,
@@ -53,6 +58,7 @@ export type {
 } from "./store/queue.js";
 export type { Count, CountQuery, ResultQuery, StateChange, StateEntry } from "./store/records.js";
 export type { Store } from "./store/store.js";
+export { storeHash } from "./store/store-hash.js";
 export type {
   Comparison,
   GroupKey,

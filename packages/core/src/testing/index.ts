@@ -1,4 +1,5 @@
 export { type ManualClock, manualClock } from "./manual-clock.js";
-export * from "./model/public.js";
+export type { ModelUnderTest } from "./model/provider-stub.js";
+export { testModel } from "./model/test-model.js";
 export { type Script, type ScriptedModel, scriptedModel } from "./scripted-model.js";
-export * from "./store/public.js";
+export { type OpenStore, testStore } from "./store/test-store.js";

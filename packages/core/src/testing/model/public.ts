@@ -1,2 +1,0 @@
-export type { ModelUnderTest } from "./provider-stub.js";
-export { testModel } from "./test-model.js";

@@ -1,1 +1,0 @@
-export { type OpenStore, testStore } from "./test-store.js";
