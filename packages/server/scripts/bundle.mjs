@@ -15,7 +15,9 @@ async function bundle(entry, options) {
     minify: true,
     write: false,
     metafile: true,
-    // The dashboard takes pure functions from core. The parts that need Node are shaken out.
+    // The dashboard takes pure functions from core. The parts that need Node are shaken out, which
+    // works on core's source, file by file, and not on its bundle.
+    alias: { "@spotcheck/core": "../core/src/index.ts" },
     external: ["node:*"],
     ...options,
   });
