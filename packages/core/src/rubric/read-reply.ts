@@ -50,12 +50,16 @@ function essence(text: string): string {
 }
 
 function withoutQuotes(candidates: Candidate[], transcript: string): Candidate[] {
-  if (!/label/i.test(transcript)) return candidates;
-  const judged = essence(transcript);
-  const holds = (key: string, value: unknown): boolean =>
-    value === undefined || judged.includes(key + essence(JSON.stringify(value)));
+  let judged: string | undefined;
+  const holds = (key: string, value: unknown): boolean => {
+    if (value === undefined) return true;
+    // Few transcripts name the key at all, and the essence of a long one is slow to make.
+    if (!new RegExp(key, "i").test(transcript)) return false;
+    judged ??= essence(transcript);
+    return judged.includes(key + essence(JSON.stringify(value)));
+  };
   return candidates.filter(
-    ({ label, justification }) => !(holds("label", label) && holds("justification", justification)),
+    ({ label, justification }) => !(holds("justification", justification) && holds("label", label)),
   );
 }
 
