@@ -1,8 +1,8 @@
 // Writes history with SQL, since a million runs through the API would take far longer. Result i
 // completed i seconds before NOW, so every size has the same density and a longer past.
-import { storeHash } from "@spotcheck/core";
 import Database from "better-sqlite3";
 import pg from "pg";
+import { storeHash } from "../../packages/core/dist/index.js";
 
 export const NOW = Date.UTC(2030, 0, 1);
 
@@ -15,7 +15,7 @@ const TIME = `${NOW} - i * 1000`;
 const FACTS = `'{"score":50,"completedAt":' || (${TIME}) || ',"model":"${"m".repeat(220)}"}'`;
 const TEXTS = `'{"reason":"${"r".repeat(200)}"}'`;
 
-export function fillSqlite(path: string, size: number) {
+export function fillSqlite(path: string, size: number): void {
   const db = new Database(path).function("hash", (text) => storeHash(text));
   const series = `WITH RECURSIVE series (i) AS (
     SELECT ${size} UNION ALL SELECT i - 1 FROM series WHERE i > 1)`;
@@ -31,7 +31,11 @@ export function fillSqlite(path: string, size: number) {
   db.close();
 }
 
-export async function fillPostgres(connectionString: string, schema: string, size: number) {
+export async function fillPostgres(
+  connectionString: string,
+  schema: string,
+  size: number,
+): Promise<void> {
   const hash = (text: string) => `left(encode(sha256((${text})::bytea), 'hex'), 32)::uuid`;
   const series = `generate_series(${size}::bigint, 1, -1) AS i`;
   const run = hash("i::text");
