@@ -3,6 +3,7 @@ import type { Judge } from "../judge/judge.js";
 import { type JudgeModel, type ModelRequest, modelName } from "../judge/model.js";
 import type { RecordedRun } from "../run/run.js";
 import { startAttempt } from "../worker/attempt.js";
+import { outsideOwnSample } from "../worker/job-rules.js";
 import { costAtMost, costOf, likelyUsage, usageAtMost } from "./cost.js";
 import { type MeterSettings, withMarker } from "./meter.js";
 import type { Estimate, PlannedCall, Prices } from "./model-call.js";
@@ -28,6 +29,9 @@ export async function estimate(
   run: RecordedRun,
 ): Promise<Estimate> {
   const calls: PlannedCall[] = [];
+  const skip = outsideOwnSample(judge, run.id);
+  if (skip) return { judge: judge.name, calls, skip };
+
   const attempt = startAttempt(
     judge,
     run,

@@ -46,6 +46,12 @@ describe("cost", () => {
   });
 });
 
+it("estimates no call outside a judge's own rate", async () => {
+  const { spotcheck } = harness({ judges: [{ ...asking(scriptedModel("50")), sampleRate: 0.1 }] });
+  expect(await spotcheck.estimate(runOf("run-1"))).toMatchObject([{ calls: [] }]);
+  expect(await spotcheck.estimate(runOf("çalışma-7"))).toMatchObject([{ calls: [{}] }]);
+});
+
 describe("a budget", () => {
   it("holds across instances, keeps the rest waiting, and frees up after the hour", async () => {
     const model = scriptedModel("50", small);

@@ -41,8 +41,12 @@ export function foregoneOutcome(job: Job, judge: Judge): Outcome | undefined {
     return failure("abandoned", `${lost} workers died or stalled while they held this job.`);
   }
   if (isJudgeCall(job.run)) return skipped("The run is a judge's own model call.");
-  if (judge.sampleRate !== undefined && !isSampled(job.run.id, judge.sampleRate)) {
-    return skipped(`The run is outside this judge's own sampleRate of ${judge.sampleRate}.`);
-  }
-  return undefined;
+  const outside = outsideOwnSample(judge, job.run.id);
+  return outside === undefined ? undefined : skipped(outside);
+}
+
+/** Why a judge with a rate of its own passes over a run, if it does. */
+export function outsideOwnSample({ sampleRate }: Judge, runId: string): string | undefined {
+  if (sampleRate === undefined || isSampled(runId, sampleRate)) return undefined;
+  return `The run is outside this judge's own sampleRate of ${sampleRate}.`;
 }
