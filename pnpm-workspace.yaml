@@ -10,3 +10,7 @@ allowBuilds:
   autoevals: false
   better-sqlite3: true
   esbuild: true
+
+permissions:
+  ai:
+    skills: false
