@@ -11,18 +11,20 @@ const FOLDER = "history";
 const KEEP_MS = 90 * DAY_MS;
 const MAX_RESOLVED_INCIDENTS = 2000;
 
-const filterSchema = z
-  .strictObject({
-    tenantId: nameSchema,
-    agentName: nameSchema,
-    judge: nameSchema,
-    kind: z.enum(ALERT_KINDS),
-    active: z.boolean(),
-    from: timeSchema,
-    to: timeSchema,
-    limit: z.int().min(1).max(10_000),
-  })
-  .partial();
+const filterSchema = z.lazy(() =>
+  z
+    .strictObject({
+      tenantId: nameSchema,
+      agentName: nameSchema,
+      judge: nameSchema,
+      kind: z.enum(ALERT_KINDS),
+      active: z.boolean(),
+      from: timeSchema,
+      to: timeSchema,
+      limit: z.int().min(1).max(10_000),
+    })
+    .partial(),
+);
 
 export function record(alert: Alert): StateChange {
   return replace({ key: alertKey(FOLDER, alert.id) }, alert, alert.tenantId);

@@ -5,8 +5,11 @@ import { hash } from "node:crypto";
  * `"spotcheck:" + runId`, divided by 2^48. This never changes.
  */
 export function sampleFraction(runId: string): number {
-  // Hex, because Node returns a string faster than it allocates a Buffer.
-  return Number.parseInt(hash("sha256", `spotcheck:${runId}`).slice(0, 12), 16) / 2 ** 48;
+  // One character for each byte, because Node returns a string faster than it allocates a Buffer.
+  const digest = hash("sha256", `spotcheck:${runId}`, "binary");
+  let leading = 0;
+  for (let index = 0; index < 6; index++) leading = leading * 256 + digest.charCodeAt(index);
+  return leading / 2 ** 48;
 }
 
 /** Whether a run is in the sample at `rate`. A smaller sample lies inside every larger one. */

@@ -22,24 +22,26 @@ export type Selection = Omit<ResultQuery, "order" | "limit" | "cursor" | "brief"
 };
 
 // Strict, because a misspelt `tenantId` that was ignored would select every tenant.
-const filterSchema = z
-  .strictObject({
-    tenantId: nameSchema,
-    agentName: nameSchema,
-    judge: nameSchema,
-    version: nameSchema,
-    runId: nameSchema,
-    status: z.enum(RESULT_STATUSES),
-    metadata: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
-    from: timeSchema,
-    to: timeSchema,
-    window: durationSchema,
-    includeSuperseded: z.boolean(),
-  })
-  .partial()
-  .refine(({ from, window }) => from === undefined || window === undefined, {
-    error: "Give either from or window, not both.",
-  });
+const filterSchema = z.lazy(() =>
+  z
+    .strictObject({
+      tenantId: nameSchema,
+      agentName: nameSchema,
+      judge: nameSchema,
+      version: nameSchema,
+      runId: nameSchema,
+      status: z.enum(RESULT_STATUSES),
+      metadata: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+      from: timeSchema,
+      to: timeSchema,
+      window: durationSchema,
+      includeSuperseded: z.boolean(),
+    })
+    .partial()
+    .refine(({ from, window }) => from === undefined || window === undefined, {
+      error: "Give either from or window, not both.",
+    }),
+);
 
 const pageSchema = z.object({
   order: z.enum(["newest", "worst"]).default("newest"),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 const MAX_DATE_MS = 8.64e15;
-const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+const isoTime = z.lazy(() => z.union([z.iso.date(), z.iso.datetime({ offset: true })]));
 
 /**
  * Whole milliseconds since the epoch, or undefined if the value is not a time. Text must be

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { SpotcheckError } from "../errors.js";
 import { JudgeError } from "../judge/judge-error.js";
@@ -31,6 +30,8 @@ export function fileCache({ directory, replayOnly }: FileCacheOptions): Response
       'fileCache needs a directory, such as ".spotcheck-cache".',
     );
   }
+  // Not imported, since few hosts have a cache and the others need not load it.
+  const { mkdir, readFile, rename, writeFile } = process.getBuiltinModule("node:fs/promises");
   const pathOf = (key: string): string => join(directory, `${key}.json`);
   return {
     replayOnly,
