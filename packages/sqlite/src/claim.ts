@@ -21,6 +21,7 @@ interface JobRow {
   progress: string | null;
 }
 
+// In the statements below, `+?` hides a value from the planner, which would plan anew for each one.
 const CANDIDATE = "run, judge, tenant_hash AS tenantHash, due_at AS dueAt";
 
 function byTurn(a: Candidate, b: Candidate): number {
@@ -43,7 +44,7 @@ function nextAfter(db: Session, judges: readonly string[], tenant: string): Cand
   const firsts = judges.flatMap((judge) =>
     db.all<Candidate>(
       `SELECT ${CANDIDATE} FROM jobs INDEXED BY jobs_by_turn
-       WHERE ready = 1 AND judge = ? AND tenant_hash > ? ORDER BY tenant_hash, due_at LIMIT 1`,
+       WHERE ready = 1 AND judge = +? AND tenant_hash > +? ORDER BY tenant_hash, due_at LIMIT 1`,
       judge,
       tenant,
     ),

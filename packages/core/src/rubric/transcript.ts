@@ -65,6 +65,7 @@ function messageBlocks(message: Message, weight: Weight, calls: CallTags): Block
     }
     start = index + 1;
   }
+  if (weight !== "core") return blocks;
   // Core blocks are never left out, so a message may have only a few: its first and last text.
   const ends = [texts[0], texts.at(-1)];
   return blocks.map((block, index) => (ends.includes(index) ? { ...block, weight } : block));

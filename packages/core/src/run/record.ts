@@ -1,4 +1,4 @@
-import { deepFreeze, type Json, type JsonObject, withoutUndefined } from "../json.js";
+import { type Json, type JsonObject, withoutUndefined } from "../json.js";
 import { asText, fieldsOf, firstText, isObject, listOf } from "./fields.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
@@ -52,23 +52,21 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     const value = snapshot[field];
     return value === undefined || value === null ? undefined : read(value, field);
   }
-  return deepFreeze(
-    withoutUndefined({
-      id: String(snapshot.id),
-      tenantId: String(snapshot.tenantId ?? DEFAULT_TENANT),
-      agentName: String(snapshot.agentName),
-      status: (snapshot.status ?? "completed") as RunStatus,
-      completedAt: optional("completedAt", readTime) ?? Math.floor(observedAt),
-      ...readConversation(snapshot),
-      conversationId: optional("conversationId", readId),
-      tools: optional("tools", normaliseTools),
-      context: optional("context", readContext),
-      reference: optional("reference", asText),
-      usage: normaliseUsage(snapshot.usage ?? snapshot.response),
-      durationMs: optional("durationMs", readDuration),
-      metadata: optional("metadata", readMetadata),
-      traceId: optional("traceId", readId),
-      spanId: optional("spanId", readId),
-    }),
-  );
+  return withoutUndefined({
+    id: String(snapshot.id),
+    tenantId: String(snapshot.tenantId ?? DEFAULT_TENANT),
+    agentName: String(snapshot.agentName),
+    status: (snapshot.status ?? "completed") as RunStatus,
+    completedAt: optional("completedAt", readTime) ?? Math.floor(observedAt),
+    ...readConversation(snapshot),
+    conversationId: optional("conversationId", readId),
+    tools: optional("tools", normaliseTools),
+    context: optional("context", readContext),
+    reference: optional("reference", asText),
+    usage: normaliseUsage(snapshot.usage ?? snapshot.response),
+    durationMs: optional("durationMs", readDuration),
+    metadata: optional("metadata", readMetadata),
+    traceId: optional("traceId", readId),
+    spanId: optional("spanId", readId),
+  });
 }
