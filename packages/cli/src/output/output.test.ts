@@ -11,9 +11,9 @@ test("control and direction characters are shown, not obeyed", () => {
   expect(safeLine("çalışma 👩‍🔬 שלום")).toBe("çalışma 👩‍🔬 שלום");
 });
 
-test("safe JSON parses to the same value", () => {
+test("safe JSON parses to the same value", async () => {
   expect(safeJson("\u009b\u202e")).toBe('"\\u009b\\u202e"');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), (text) => {
       expect(JSON.parse(safeJson({ text }, 2))).toEqual({ text });
     }),

@@ -143,7 +143,7 @@ export class ModelHealth {
   #publish(model: string, pause: Pause | undefined): void {
     const key = stateKey("pause", model);
     const writes = [{ key, value: pause && { v: 1, ...pause } }];
-    this.#runtime.background(
+    void this.#runtime.background(
       updateState(this.#runtime.store, [key], () => ({ answer: undefined, writes })),
     );
   }
