@@ -3,7 +3,10 @@ import { SpotcheckError } from "./errors.js";
 import { DURATION_HINT, durationMs } from "./options/duration.js";
 import { timeMs } from "./run/time.js";
 
-/** Reads an argument, or throws an `invalid-argument` error that names the field. */
+/**
+ * Reads an argument, or throws an `invalid-argument` error that names the field. The larger schemas
+ * are `z.lazy`, so that a host does not build them on import for methods that it never calls.
+ */
 export function parseArgument<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;

@@ -29,13 +29,15 @@ export async function prune(
   return total;
 }
 
-const erasureSchema = z
-  .strictObject({ tenantId: nameSchema, runId: nameSchema.optional() })
-  // A variable that happens to be undefined must not turn one run into the whole tenant.
-  .refine((target) => !("runId" in target) || Boolean(target.runId), {
-    path: ["runId"],
-    error: "is empty or undefined. To erase the whole tenant, leave the key out.",
-  });
+const erasureSchema = z.lazy(() =>
+  z
+    .strictObject({ tenantId: nameSchema, runId: nameSchema.optional() })
+    // A variable that happens to be undefined must not turn one run into the whole tenant.
+    .refine((target) => !("runId" in target) || Boolean(target.runId), {
+      path: ["runId"],
+      error: "is empty or undefined. To erase the whole tenant, leave the key out.",
+    }),
+);
 
 export async function erase({ store }: Runtime, target: unknown): Promise<{ runs: number }> {
   return { runs: await maintenanceOf(store, "erase").erase(parseArgument(erasureSchema, target)) };

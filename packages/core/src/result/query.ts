@@ -43,11 +43,13 @@ const filterSchema = z.lazy(() =>
     }),
 );
 
-const pageSchema = z.object({
-  order: z.enum(["newest", "worst"]).default("newest"),
-  limit: z.int().min(1).max(MAX_PAGE_SIZE).default(100),
-  cursor: z.string().optional(),
-});
+const pageSchema = z.lazy(() =>
+  z.object({
+    order: z.enum(["newest", "worst"]).default("newest"),
+    limit: z.int().min(1).max(MAX_PAGE_SIZE).default(100),
+    cursor: z.string().optional(),
+  }),
+);
 
 /** Validates a filter and resolves its times. `defaultWindow` applies when it sets no start. */
 export async function select(

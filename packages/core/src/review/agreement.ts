@@ -12,10 +12,12 @@ export interface LabelledScore extends RunRef {
 
 export const scoreSchema: z.ZodNumber = z.number("must be a number from 0 to 100").min(0).max(100);
 
-const argumentsSchema = z.object({
-  pairs: z.array(z.object({ score: scoreSchema, label: scoreSchema })),
-  passScore: scoreSchema,
-});
+const argumentsSchema = z.lazy(() =>
+  z.object({
+    pairs: z.array(z.object({ score: scoreSchema, label: scoreSchema })),
+    passScore: scoreSchema,
+  }),
+);
 
 /** How well one judge matches the labels. A score or label of at least `passScore` is a pass. */
 export function agreement(

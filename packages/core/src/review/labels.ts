@@ -21,24 +21,26 @@ export const shortNameSchema: z.ZodType<string> = z
   .max(200)
   .pipe(nameSchema as z.ZodType<string, string>);
 
-const labelSchema = z
-  .strictObject({
-    runId: nameSchema,
-    tenantId: nameSchema.default(DEFAULT_TENANT),
-    pass: z.boolean().optional(),
-    stars: z.number().min(1).max(5).optional(),
-    score: scoreSchema.optional(),
-    author: shortNameSchema.default("anonymous"),
-    comment: z.string().max(MAX_COMMENT_LENGTH).optional(),
-    random: z.boolean().optional(),
-  })
-  .refine(
-    ({ pass, stars, score }) =>
-      [pass, stars, score].filter((given) => given !== undefined).length === 1,
-    {
-      error: "Give exactly one of pass, stars and score.",
-    },
-  );
+const labelSchema = z.lazy(() =>
+  z
+    .strictObject({
+      runId: nameSchema,
+      tenantId: nameSchema.default(DEFAULT_TENANT),
+      pass: z.boolean().optional(),
+      stars: z.number().min(1).max(5).optional(),
+      score: scoreSchema.optional(),
+      author: shortNameSchema.default("anonymous"),
+      comment: z.string().max(MAX_COMMENT_LENGTH).optional(),
+      random: z.boolean().optional(),
+    })
+    .refine(
+      ({ pass, stars, score }) =>
+        [pass, stars, score].filter((given) => given !== undefined).length === 1,
+      {
+        error: "Give exactly one of pass, stars and score.",
+      },
+    ),
+);
 
 function gradeOf({ pass, stars, score }: LabelInput): Pick<Label, "scale" | "score"> {
   if (score !== undefined) return { scale: "score", score };

@@ -9,12 +9,14 @@ import type { Store } from "../store/store.js";
 import { meanLabels, nameOf, shortNameSchema } from "./labels.js";
 import type { PromoteRequest } from "./review.js";
 
-const requestSchema = z.strictObject({
-  runId: nameSchema,
-  tenantId: nameSchema.default(DEFAULT_TENANT),
-  set: shortNameSchema,
-  example: z.enum(["good", "bad"]).optional(),
-});
+const requestSchema = z.lazy(() =>
+  z.strictObject({
+    runId: nameSchema,
+    tenantId: nameSchema.default(DEFAULT_TENANT),
+    set: shortNameSchema,
+    example: z.enum(["good", "bad"]).optional(),
+  }),
+);
 
 /** The mean of the run's labels or, with none, its lowest score. */
 async function gradeOf(store: Store, review: ReviewCapability, key: RunKey): Promise<number> {

@@ -12,7 +12,7 @@ import { forEachLatestScore, runKeyOf } from "./scored-runs.js";
 /** Far more runs are drawn than wanted, because some will have lost their transcript. */
 const POOL_SIZE = 10_000;
 
-const limitSchema = z.object({ limit: z.int().min(1).max(1000).default(20) });
+const limitSchema = z.lazy(() => z.object({ limit: z.int().min(1).max(1000).default(20) }));
 
 /** Every eligible run has the same chance, whatever its score and however many judges scored it. */
 export async function sampleForReview(

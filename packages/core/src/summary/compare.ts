@@ -12,11 +12,13 @@ import type { CompareRequest, Comparison, Interval } from "./summary.js";
 import { totalsByGroup } from "./totals.js";
 
 const sideSchema = z.looseObject({}, 'must be a filter, such as { metadata: { release: "2.1" } }');
-const requestSchema = z.object({
-  baseline: sideSchema,
-  candidate: sideSchema,
-  groupBy: groupBySchema.default(["agentName", "judge", "version"]),
-});
+const requestSchema = z.lazy(() =>
+  z.object({
+    baseline: sideSchema,
+    candidate: sideSchema,
+    groupBy: groupBySchema.default(["agentName", "judge", "version"]),
+  }),
+);
 
 /** A side may set its own times, but may not reach past the shared tenant, agent or judge. */
 function narrow(shared: Filter, side: Filter): Filter {

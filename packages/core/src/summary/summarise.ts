@@ -9,10 +9,12 @@ import { totalsByGroup } from "./totals.js";
 
 const ROWS_PER_TURN = 200;
 
-const splitSchema = z.object({
-  groupBy: groupBySchema.default(["tenantId", "agentName", "judge", "version"]),
-  bucket: durationSchema.refine((ms) => ms >= SECOND_MS, 'must be at least "1s"').optional(),
-});
+const splitSchema = z.lazy(() =>
+  z.object({
+    groupBy: groupBySchema.default(["tenantId", "agentName", "judge", "version"]),
+    bucket: durationSchema.refine((ms) => ms >= SECOND_MS, 'must be at least "1s"').optional(),
+  }),
+);
 
 export async function summarise(
   { store, options }: Runtime,
