@@ -149,3 +149,33 @@ test("erase takes a run at once, and a tenant only with --yes; both stay duplica
   expect((await cli("erase --tenant acme --yes --json")).json).toEqual({ runs: 2 });
   expect((await cli("run runs.jsonl --tenant acme --json")).json.duplicate).toBe(3);
 });
+
+test("run does not pay for the jobs that an application has waiting", async () => {
+  const { env, requests } = await provider();
+  const { cli, cwd } = workspace([record("mine")], env);
+  await admit(cwd, "task-completion", records(3));
+  const { code, stderr } = await cli(`run runs.jsonl ${MODEL} --sample-rate 1`);
+  expect([code, requests.length]).toEqual([2, 0]);
+  expect(stderr).toContain("3 jobs for task-completion");
+});
+
+test.each([
+  [{}, 36_500],
+  [{ SPOTCHECK_TRANSCRIPT_RETENTION: "7d" }, 7],
+])("a worker with no configuration and %j keeps transcripts for %i days", async (env, days) => {
+  const { output } = workspace().start("worker", env);
+  await vi.waitFor(
+    () => expect(output.stdout).toContain(`"transcriptRetentionMs":${days * 86_400_000},`),
+    PATIENTLY,
+  );
+});
+
+test("export does not write over a database", async () => {
+  const { cli } = workspace(records(1));
+  await cli("run runs.jsonl");
+  expect(await cli("export -o spotcheck.db")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("SQLite database"),
+  });
+  expect((await cli("results --json")).json.items).toHaveLength(3);
+});

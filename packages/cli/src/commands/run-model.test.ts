@@ -128,3 +128,14 @@ test("after Ctrl-C the same command goes on, and no call is made twice", async (
   expect(resumed).toMatchObject({ code: 0, json: { duplicate: 10, judges: [{ scored: 8 }] } });
   expect(requests).toHaveLength(10);
 });
+
+test("--model is refused for a rubric whose limits the configuration sets", async () => {
+  const { env, requests } = await provider();
+  const { cli, write } = workspace(records(1), env);
+  write(
+    "spotcheck.config.ts",
+    'export default { judges: [{ name: "task-completion", sampleRate: 0, evaluate: () => ({ score: 1 }) }] };',
+  );
+  const { code, stderr } = await cli(RUN);
+  expect([code, requests.length, stderr]).toEqual([2, 0, expect.stringContaining("--no-config")]);
+});

@@ -203,3 +203,20 @@ test.skipIf(!ollamaUrl)("a real Ollama server is asked, and its usage is recorde
   expect(result.model).toBe("ollama:toy");
   expect(result.usage.inputTokens).toBeGreaterThan(100);
 });
+
+test("an answer under another key is not judged as an empty one", async () => {
+  const { cli } = workspace([{ messages: "Hi", output: "Hello", tenant: "acme", agent: "sales" }]);
+  expect(await cli("run runs.jsonl")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--map response=output"),
+  });
+  await cli("run runs.jsonl --map response=output --judge empty-response");
+  expect((await cli("results --json")).json.items).toMatchObject([
+    { tenantId: "acme", agentName: "sales", score: 100 },
+  ]);
+});
+
+test("--fail-under refuses a threshold on the scale of 0 to 1", async () => {
+  const { code, stderr } = await workspace(records(1)).cli("run runs.jsonl --fail-under 0.8");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Did you mean 80?")]);
+});

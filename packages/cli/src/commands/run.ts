@@ -18,6 +18,7 @@ import { dryRun } from "../run/dry-run.js";
 import { type GateRule, parseThreshold, type Threshold } from "../run/gate.js";
 import { hasBadInput, judgeFiles } from "../run/judge-files.js";
 import { runConfig } from "../run/run-config.js";
+import { WaitingJobs } from "../run/waiting-jobs.js";
 import { loadConfig } from "../setup/config-file.js";
 import { withInstance, withoutRetention } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
@@ -63,8 +64,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const rule = gateRule(flags, config);
   const store = await chooseStore(flags, config, { mustExist: false });
   const options = { ...config.options, ...withoutRetention(store) };
-  await withInstance({ ...config, store, options, worker: "background" }, (spotcheck) =>
-    judgeFiles(spotcheck, config, sources, flags, rule),
+  const waiting = await WaitingJobs.find({ ...config, store });
+  const worker = waiting ? "manual" : "background";
+  await withInstance({ ...config, store, options, worker }, (spotcheck) =>
+    judgeFiles(spotcheck, config, sources, flags, { rule, waiting }),
   );
 }
 

@@ -11,7 +11,7 @@ import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { list, wholeNumberFrom } from "../flags/values.js";
 import { note, print } from "../output/print.js";
 import { loadConfig } from "../setup/config-file.js";
-import { withEnvironment, withInstance } from "../setup/instance.js";
+import { retentionDefaults, withEnvironment, withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
 import { stopRequested } from "../stop-signal.js";
@@ -24,7 +24,9 @@ interface Flags extends StoreFlags, JudgeFlags, SamplingFlags, SpendingFlags {
 
 async function serveStore(flags: Flags): Promise<void> {
   const { serve } = await import("@spotcheck/server");
-  const loaded = withEnvironment(await loadConfig(flags), {
+  const file = await loadConfig(flags);
+  const loaded = withEnvironment(file, {
+    ...retentionDefaults(file),
     enabled: flags.sampleRate !== undefined,
   });
   const config = await judgingConfig(flags, loaded);
@@ -45,7 +47,9 @@ async function serveStore(flags: Flags): Promise<void> {
       const isEmpty = (await spotcheck.results({ limit: 1 })).items.length === 0;
       print(`Spotcheck is at ${server.url}`);
       if (isEmpty) note("The store has no results yet. Is --db right?");
-      if (!spotcheck.options.enabled || spotcheck.options.sampleRate === 0) {
+      if (!spotcheck.options.enabled && flags.sampleRate !== undefined) {
+        note("enabled is false, so runs that are sent to POST /api/runs are not judged.");
+      } else if (!spotcheck.options.enabled || spotcheck.options.sampleRate === 0) {
         note("To have runs judged that are sent to POST /api/runs, add --sample-rate.");
       }
       await stopping;

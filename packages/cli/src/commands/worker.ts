@@ -16,7 +16,7 @@ import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { numberFrom } from "../flags/values.js";
 import { createLog, type Log, type LogLevel, logLevelFlag } from "../output/log.js";
 import { loadConfig } from "../setup/config-file.js";
-import { withEnvironment } from "../setup/instance.js";
+import { retentionDefaults, withEnvironment } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
 import { stopRequested } from "../stop-signal.js";
@@ -83,16 +83,21 @@ async function logStatus(spotcheck: Spotcheck, judges: readonly string[], log: L
 async function worker(flags: Flags): Promise<void> {
   const stopping = stopRequested();
   const log = createLog(flags.logLevel);
+  const file = await loadConfig(flags);
   const config = await judgingConfig(
     flags,
-    withEnvironment(await loadConfig(flags), { enabled: true }),
+    withEnvironment(file, { ...retentionDefaults(file), enabled: true }),
   );
   const store = await chooseStore(flags, config, { mustExist: false });
   const spotcheck = createLoggingInstance({ ...config, store }, log);
   const judges = config.judges?.map(({ name }) => name) ?? [];
   const report = (): Promise<void> => logStatus(spotcheck, judges, log);
   try {
-    log("info", "started", { judges, pid: process.pid });
+    log("info", "started", {
+      judges,
+      transcriptRetentionMs: spotcheck.options.transcriptRetention,
+      pid: process.pid,
+    });
     if (!spotcheck.options.enabled) {
       log("warn", "disabled", { message: "enabled is false, so this worker judges nothing." });
     }

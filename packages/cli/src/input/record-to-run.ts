@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { Run } from "@spotcheck/core";
+import { type Run, toEvaluationInputs } from "@spotcheck/core";
 import { stringify } from "safe-stable-stringify";
-import { type Mapping, type RunField, runFieldNamed, valueAt } from "./field-map.js";
+import { type Mapping, plainName, type RunField, runFieldNamed, valueAt } from "./field-map.js";
 import { isObject } from "./parse-json.js";
 
 export const DEFAULT_AGENT = "agent";
@@ -19,11 +19,27 @@ const ID_FIELDS = ["id", "tenantId", "conversationId", "parentRunId"] as const;
 /** Judging a record without one of these would give a wrong result, not just a poorer one. */
 const NEEDED_IF_MAPPED: readonly RunField[] = ["id", "messages", "response"];
 
+const SHORT_NAMES = new Map<string, RunField>([
+  ["tenant", "tenantId"],
+  ["agent", "agentName"],
+]);
+const LIKE_A_RESPONSE = /^(model|agent|final)?(output|answer|completion|reply|result)s?$/;
+
+function hasAnswer(fields: Fields): boolean {
+  try {
+    const { text, messages } = toEvaluationInputs(fields as Run).modelResponse;
+    return text !== "" || messages.some(({ parts }) => parts.some(({ type }) => type !== "text"));
+  } catch {
+    return true; // Core says what is wrong with it.
+  }
+}
+
 function ownFields(record: Record<string, unknown>): Fields {
   const fields: Fields = {};
   // Sorted, so that the order of keys never decides between two spellings.
   for (const key of Object.keys(record).sort()) {
-    const field = runFieldNamed(key);
+    const short = typeof record[key] === "string" ? SHORT_NAMES.get(plainName(key)) : undefined;
+    const field = runFieldNamed(key) ?? short;
     if (field && (key === field || !(field in fields))) fields[field] = record[key];
   }
   return fields;
@@ -76,6 +92,16 @@ export function recordToRun(
   if (!("messages" in fields)) {
     const fix = "Name the right field with --map messages=<field>";
     return { problem: `the record has no "messages". ${keysOf(record)}. ${fix}` };
+  }
+  const isMapped = (key: string): boolean =>
+    map.some(({ field, path }) => field === "response" || path === key);
+  const stray = Object.keys(record).find(
+    (key) => LIKE_A_RESPONSE.test(plainName(key)) && !isMapped(key),
+  );
+  if (stray && !("response" in fields) && !hasAnswer(fields)) {
+    return {
+      problem: `the record has no "response" and no answer among its messages. If "${stray}" is the answer, add --map response=${stray}`,
+    };
   }
   for (const field of ID_FIELDS) {
     if (typeof fields[field] !== "number") continue;

@@ -1,5 +1,6 @@
-import { createWriteStream } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
+import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, UsageError } from "../usage-error.js";
 
@@ -12,10 +13,17 @@ async function writeStdout(chunks: Chunks): Promise<void> {
   }
 }
 
+async function isDatabase(path: string): Promise<boolean> {
+  return (await text(createReadStream(path, { end: 14 }))) === "SQLite format 3";
+}
+
 /** Writes beside the file first, so that a failure leaves an earlier export as it was. */
 async function writeFile(path: string, chunks: Chunks): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (existing && !existing.isFile()) return pipeline(chunks, createWriteStream(path));
+  if (existing && (await isDatabase(path))) {
+    throw new UsageError(`${path} is a SQLite database. Choose another file to write to.`);
+  }
   const draft = `${path}.${process.pid}.tmp`;
   try {
     await pipeline(chunks, createWriteStream(draft, { mode: existing?.mode }));

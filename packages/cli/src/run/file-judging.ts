@@ -4,6 +4,7 @@ import { keyOf } from "../run-key.js";
 import type { GateScores } from "./gate-scores.js";
 import { Intake } from "./intake.js";
 import { OwnResults } from "./own-results.js";
+import type { WaitingJobs } from "./waiting-jobs.js";
 
 /** Reading stays at most about this many runs ahead of judging. */
 const MAX_RUNS_AHEAD = 1000;
@@ -17,9 +18,16 @@ export class FileJudging {
   /** Whether the whole input has been read. */
   finished = false;
   readonly #spotcheck: Spotcheck;
+  readonly #waiting: WaitingJobs | undefined;
   #stopped = false;
 
-  constructor(spotcheck: Spotcheck, { judges = [] }: SpotcheckConfig, gate?: GateScores) {
+  constructor(
+    spotcheck: Spotcheck,
+    { judges = [] }: SpotcheckConfig,
+    gate?: GateScores,
+    waiting?: WaitingJobs,
+  ) {
+    this.#waiting = waiting;
     this.#spotcheck = spotcheck;
     this.results = new OwnResults(
       spotcheck,
@@ -27,6 +35,7 @@ export class FileJudging {
     );
     this.intake = new Intake(spotcheck, (run, status) => {
       this.results.follow(keyOf(run), status);
+      if (status === "duplicate") waiting?.noteDuplicate(keyOf(run));
       return gate?.add(run, status);
     });
   }
@@ -36,9 +45,12 @@ export class FileJudging {
     for await (const entry of entries) {
       if (this.#stopped) return;
       await this.intake.add(entry);
+      if (this.#waiting) continue;
       if (this.results.size >= MAX_RUNS_AHEAD && !(await this.#catchUp())) return;
     }
     this.finished = true;
+    await this.intake.settled();
+    await this.#waiting?.refuseOthers(this.#spotcheck);
     await this.#catchUp();
   }
 

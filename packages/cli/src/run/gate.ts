@@ -1,5 +1,6 @@
 import { numberFrom } from "../flags/values.js";
 import { counted, decimal } from "../output/format.js";
+import { UsageError } from "../usage-error.js";
 import type { JudgeFigures } from "./tally.js";
 
 /** One `--fail-under`: for one judge, or for all. */
@@ -22,10 +23,13 @@ export interface Gate {
 
 export function parseThreshold(text: string): Threshold {
   const at = text.lastIndexOf("=");
-  return {
-    judge: at > 0 ? text.slice(0, at) : undefined,
-    score: numberFrom(0, 100)(text.slice(at + 1)),
-  };
+  const score = numberFrom(0, 100)(text.slice(at + 1));
+  if (score > 0 && score < 1) {
+    throw new UsageError(
+      `Scores are from 0 to 100. Did you mean ${Number((score * 100).toPrecision(12))}?`,
+    );
+  }
+  return { judge: at > 0 ? text.slice(0, at) : undefined, score };
 }
 
 /** Summing fractions can leave a mean a hair under a threshold that it equals. */

@@ -21,6 +21,7 @@ import {
   printGate,
   printTally,
 } from "./report.js";
+import type { WaitingJobs } from "./waiting-jobs.js";
 
 function progressOf({ intake, results }: FileJudging, sources: readonly Source[]): Progress {
   const read = fractionRead(sources);
@@ -41,10 +42,10 @@ export async function judgeFiles(
   config: SpotcheckConfig,
   sources: readonly Source[],
   flags: RecordOptions & JsonFlag,
-  rule?: GateRule,
+  { rule, waiting }: { rule: GateRule | undefined; waiting: WaitingJobs | undefined },
 ): Promise<void> {
   const gateScores = rule && new GateScores(spotcheck, config);
-  const judging = new FileJudging(spotcheck, config, gateScores);
+  const judging = new FileJudging(spotcheck, config, gateScores, waiting);
   const completed = await withProgress(
     () => progressOf(judging, sources),
     () =>

@@ -40,6 +40,12 @@ export function withoutRetention(store: Store): OptionsInput {
   return store.maintenance ? { transcriptRetention: CENTURY, resultRetention: undefined } : {};
 }
 
+/** With no configuration file, a long-running command prunes only if a variable tells it to. */
+export function retentionDefaults(config: SpotcheckConfig): OptionsInput {
+  const isTold = Object.keys(config).length > 0 || process.env.SPOTCHECK_RESULT_RETENTION;
+  return isTold ? {} : { transcriptRetention: CENTURY };
+}
+
 function warnOnce({ onError }: SpotcheckConfig): SpotcheckConfig["onError"] {
   const seen = new Set<string>();
   return (error) => {

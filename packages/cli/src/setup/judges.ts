@@ -20,7 +20,13 @@ function defaultNames(configured: readonly Judge[], hasModel: boolean): readonly
 
 function judgeNamed(name: string, configured: readonly Judge[], model?: JudgeModel): Judge {
   const own = configured.find((judge) => judge.name === name);
-  if (own && !(model && isRubric(name))) return own;
+  if (own && model && isRubric(name)) {
+    // Building it anew would drop its rate and its limits, and spend more than was set up.
+    throw new UsageError(
+      `The configuration sets up ${name} with a model of its own. Change it there, or add --no-config.`,
+    );
+  }
+  if (own) return own;
   const entry = catalog.find((candidate) => candidate.name === name);
   if (!entry) {
     const names = [...configured, ...catalog.filter(({ create }) => create)].map((one) => one.name);

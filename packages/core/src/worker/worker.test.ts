@@ -347,6 +347,17 @@ describe("alerts", () => {
     ]);
   });
 
+  it("are not resolved by a process that has another judge and other options", async () => {
+    const app = harness({
+      judges: [judgeOf(() => ({ score: 75 }))],
+      options: { lowScoreThreshold: 90 },
+    });
+    await app.submitAll(runsOf(25));
+    await app.drain();
+    await harness({ store: app.store, clock: app.clock }).drain();
+    expect(await app.spotcheck.alerts()).toMatchObject([{ state: "firing" }]);
+  });
+
   it("fire and resolve in the background", async () => {
     const { submitAll, clock, alerts } = harness({
       judges: [judgeOf(() => ({ score: 10 }))],

@@ -93,6 +93,11 @@ function sweepSeries(watch: Watch<Series>, sweep: Sweep): Step<Series> | Promise
     return { data: undefined, findings: resolveAll(watch, why) };
   }
   const why = whyRetired(watch, sweep);
+  // A process without the judge, such as a command on an app's store, has other options too.
+  const isStranger = !sweep.judges.some(({ name }) => name === subject.judge);
+  if (why === undefined && isStranger && idleMs <= sweep.options.evaluationWindow) {
+    return { data, findings: [] };
+  }
   if (why === undefined) return conclude(watch, [], sweep, sweep.force ? "forced-sweep" : "sweep");
   return {
     data: { ...data, lowScore: NO_LOW_SCORE, regression: suspend(data.regression) },

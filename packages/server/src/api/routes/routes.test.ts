@@ -153,6 +153,19 @@ describe("posting runs", () => {
     expect(json.status).toBe("admitted");
   });
 
+  test("a misspelt field costs only its own run in a batch", async () => {
+    const batch = [
+      gradedRun("a", 1, { tenant: "acme" }),
+      gradedRun("b", 1),
+      { id: "c", agentName: "s", messages: "Hi", output: "Yo" },
+    ];
+    expect((await served().api.post("/api/runs", batch)).json).toMatchObject([
+      { status: "invalid", reason: "tenant: write it as tenantId" },
+      { status: "admitted" },
+      { status: "invalid", reason: "output: write it as response" },
+    ]);
+  });
+
   test.each([
     ["an invalid run", { id: "a", messages: "Hi" }, "agentName must be a string"],
     [

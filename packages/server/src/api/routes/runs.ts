@@ -1,11 +1,20 @@
-import type { Decision } from "@spotcheck/core";
+import type { Decision, Run } from "@spotcheck/core";
 import { z } from "zod";
 import { HttpError } from "../../http-error.js";
 import { readRunDetail } from "../../views/run-detail.js";
+import type { View } from "../../views/view.js";
 import { type Route, route } from "../route.js";
 import { fields, filter, name, runKey } from "../schemas/inputs.js";
 import * as output from "../schemas/outputs.js";
-import { runsInput } from "../schemas/run-input.js";
+import { misspelling, runsInput } from "../schemas/run-input.js";
+
+async function decide(view: View, runs: readonly Run[]): Promise<Decision[]> {
+  const problems = runs.map(misspelling);
+  const decisions = await view.submitAll(runs.filter((_, index) => !problems[index]));
+  return problems.map((reason) =>
+    reason ? { status: "invalid", reason } : (decisions.shift() as Decision),
+  );
+}
 
 export const runRoutes: readonly Route[] = [
   route({
@@ -16,8 +25,8 @@ export const runRoutes: readonly Route[] = [
     input: runsInput,
     output: z.union([output.decision, output.list(output.decision)]),
     async handle(view, runs) {
-      if (Array.isArray(runs)) return view.submitAll(runs);
-      const [decision] = (await view.submitAll([runs])) as [Decision];
+      if (Array.isArray(runs)) return decide(view, runs);
+      const [decision] = (await decide(view, [runs])) as [Decision];
       if (decision.status === "invalid") throw new HttpError("invalid-run", decision.reason);
       return decision;
     },

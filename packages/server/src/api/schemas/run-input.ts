@@ -35,20 +35,27 @@ const FIELDS: Record<keyof Run, z.ZodType> = {
 };
 
 const squash = (key: string): string => key.replaceAll("_", "").toLowerCase();
-const SPELLINGS = new Map(Object.keys(FIELDS).map((key) => [squash(key), key]));
+const SPELLINGS = new Map([
+  ...Object.keys(FIELDS).map((key) => [squash(key), key] as const),
+  ["runid", "id"],
+  ["tenant", "tenantId"],
+  ["agent", "agentName"],
+]);
+const LIKE_A_RESPONSE = new Set(["output", "answer", "completion", "reply"]);
 
-/** An ignored `tenant_id` would file the run under the wrong tenant. */
-function checkSpelling(run: object, context: z.RefinementCtx): void {
+/** An ignored `tenant_id` would file a run under the wrong tenant, and `output` judge it as empty. */
+export function misspelling(run: Run): string | undefined {
   for (const key of Object.keys(run)) {
-    const meant = SPELLINGS.get(squash(key));
-    if (meant === undefined || Object.hasOwn(run, meant)) continue;
-    context.addIssue({ code: "custom", path: [key], message: `write it as ${meant}` });
+    const isAnswer = typeof run.messages === "string" && LIKE_A_RESPONSE.has(squash(key));
+    const meant = isAnswer ? "response" : SPELLINGS.get(squash(key));
+    if (meant !== undefined && !Object.hasOwn(run, meant))
+      return `${key.slice(0, 40)}: write it as ${meant}`;
   }
+  return undefined;
 }
 
 const run = z
   .looseObject(FIELDS, "Send a run as an object, or a batch as an array.")
-  .superRefine(checkSpelling)
   .meta({ required: ["id", "agentName", "messages"] });
 
 /** In a batch, what is not even an object is one invalid run, and the others go on. */
