@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Spotcheck, SpotcheckConfig } from "@spotcheck/core";
 import type { Entry } from "../input/read-runs.js";
 import { keyOf } from "../run-key.js";
@@ -8,6 +9,7 @@ import type { WaitingJobs } from "./waiting-jobs.js";
 
 /** Reading stays at most about this many runs ahead of judging. */
 const MAX_RUNS_AHEAD = 1000;
+const STALL_MS = 100;
 
 /** One invocation of `run`. Its figures can be read at any time. */
 export class FileJudging {
@@ -46,7 +48,7 @@ export class FileJudging {
       if (this.#stopped) return;
       await this.intake.add(entry);
       if (this.#waiting) continue;
-      if (this.results.size >= MAX_RUNS_AHEAD && !(await this.#catchUp())) return;
+      if (this.results.size >= MAX_RUNS_AHEAD && !(await this.#makeRoom())) return;
     }
     this.finished = true;
     await this.intake.settled();
@@ -56,6 +58,17 @@ export class FileJudging {
 
   stop(): void {
     this.#stopped = true;
+  }
+
+  /** A drain reads every alert's window, which grows with the file, so it is kept for a stall. */
+  async #makeRoom(): Promise<boolean> {
+    await this.intake.settled();
+    while (this.results.size > MAX_RUNS_AHEAD / 2) {
+      const before = this.results.size;
+      await sleep(STALL_MS);
+      if (this.results.size >= before) return this.#catchUp();
+    }
+    return true;
   }
 
   async #catchUp(): Promise<boolean> {
