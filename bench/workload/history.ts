@@ -2,7 +2,7 @@
 // completed i seconds before NOW, so every size has the same density and a longer past.
 import Database from "better-sqlite3";
 import pg from "pg";
-import { storeHash } from "../../packages/core/dist/index.js";
+import { storeHash } from "../../packages/core/dist/adapter/index.js";
 
 export const NOW = Date.UTC(2030, 0, 1);
 

@@ -1,11 +1,6 @@
 import { randomUUID } from "node:crypto";
-import {
-  type Admission,
-  type AdmissionStatus,
-  type ClaimRequest,
-  type Job,
-  storeHash,
-} from "@spotcheck/core";
+import type { Admission, AdmissionStatus, ClaimRequest, Job } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Query } from "./database.ts";
 
 const HOUR_MS = 3_600_000;

@@ -1,10 +1,5 @@
-import {
-  type Page,
-  parseCursor,
-  type ResultQuery,
-  type StoredResult,
-  toPage,
-} from "@spotcheck/core";
+import type { Page, ResultQuery, StoredResult } from "@spotcheck/core";
+import { parseCursor, toPage } from "@spotcheck/core/adapter";
 import type { Query } from "./database.ts";
 
 const FIELDS = ["tenantId", "agentName", "judge", "version", "runId", "status"] as const;

@@ -1,7 +1,8 @@
 // The required part of a Store, on Node's built-in SQLite. It is written to be read and ported,
 // so it has no indexes and waits for locks on the event loop. In production, use @spotcheck/sqlite.
 import { randomUUID } from "node:crypto";
-import { type Clock, type Job, type StateEntry, type Store, storeHash } from "@spotcheck/core";
+import type { Clock, Job, StateEntry, Store } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import { database } from "./database.ts";
 import { admit, claimOne } from "./queue.ts";
 import { fromRow, type ResultRow, resultPage } from "./results.ts";

@@ -2,7 +2,7 @@
 import { Agent, run, setTraceProcessors, tool } from "@openai/agents";
 import { createSpotcheck } from "@spotcheck/core";
 import { emptyResponse, toolErrors } from "@spotcheck/judges";
-import { agentsProcessor } from "@spotcheck/openai/agents";
+import { captureAgents } from "@spotcheck/openai/agents";
 import { z } from "zod";
 
 const spotcheck = createSpotcheck({
@@ -10,7 +10,7 @@ const spotcheck = createSpotcheck({
   judges: [toolErrors(), emptyResponse()],
 });
 // To keep sending traces to OpenAI as well, use addTraceProcessor instead.
-setTraceProcessors([agentsProcessor(spotcheck)]);
+setTraceProcessors([captureAgents(spotcheck)]);
 
 const forecast = tool({
   name: "forecast",

@@ -27,7 +27,7 @@ export function askFails(model: JudgeModel, request: Partial<ModelRequest> = {})
 export function outcomeOf(model: JudgeModel): Promise<string> {
   return ask(model).then(
     ({ finish, text, usage }) => `${finish}${text ? "" : ", no text"}${usage ? "" : ", no usage"}`,
-    (error: ModelError) => error.kind ?? Promise.reject(error),
+    (error: ModelError) => (error.name === "ModelError" ? error.code : Promise.reject(error)),
   );
 }
 

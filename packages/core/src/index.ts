@@ -11,7 +11,7 @@ export type { Json, JsonObject } from "./json.js";
 export { defineJudge, type Judge, type JudgeContext, type Verdict } from "./judge/judge.js";
 export { type FailureCode, JudgeError } from "./judge/judge-error.js";
 export type { JudgeModel, ModelReply, ModelRequest } from "./judge/model.js";
-export { ModelError, type ModelErrorKind } from "./judge/model-error.js";
+export { ModelError, type ModelErrorCode } from "./judge/model-error.js";
 export type { Status } from "./operations/status.js";
 export type { Duration } from "./options/duration.js";
 export { loadOptions, SECTION_NAME } from "./options/load-options.js";
@@ -28,6 +28,8 @@ export type {
   Message,
   ModelResponse,
   Part,
+  Role,
+  TextPart,
   ToolCallPart,
   ToolResultPart,
 } from "./run/messages.js";
@@ -46,7 +48,6 @@ export type {
   TestSetEntry,
 } from "./store/capabilities.js";
 export { type MemoryStoreOptions, memoryStore } from "./store/memory/memory-store.js";
-export { parseCursor, toPage } from "./store/paging.js";
 export type {
   Admission,
   AdmissionStatus,
@@ -58,7 +59,6 @@ export type {
 } from "./store/queue.js";
 export type { Count, CountQuery, ResultQuery, StateChange, StateEntry } from "./store/records.js";
 export type { Store } from "./store/store.js";
-export { storeHash } from "./store/store-hash.js";
 export type {
   Comparison,
   GroupKey,

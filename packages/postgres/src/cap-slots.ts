@@ -1,4 +1,5 @@
-import { type Cap, storeHash } from "@spotcheck/core";
+import type { Cap } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Sql } from "./sql.js";
 
 /** The slots of some caps, which stay locked until the transaction ends. */

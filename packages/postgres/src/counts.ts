@@ -1,4 +1,5 @@
-import { type Count, type CountQuery, storeHash } from "@spotcheck/core";
+import type { Count, CountQuery } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
 import type { Sql } from "./sql.js";
 

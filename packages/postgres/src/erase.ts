@@ -1,4 +1,5 @@
-import { type MaintenanceCapability, storeHash } from "@spotcheck/core";
+import type { MaintenanceCapability } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
 import type { Sql } from "./sql.js";
 

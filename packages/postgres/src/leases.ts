@@ -1,4 +1,5 @@
-import { type ClaimRequest, type Job, type Release, storeHash } from "@spotcheck/core";
+import type { ClaimRequest, Job, Release } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { JobAttempt, PgBoss } from "pg-boss";
 import { bossJob, type JobData, QUEUE } from "./queue.js";
 import type { Sql } from "./sql.js";

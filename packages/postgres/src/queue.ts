@@ -1,4 +1,5 @@
-import { type QueueRow, type RunKey, storeHash } from "@spotcheck/core";
+import type { QueueRow, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { JobInsert, PgBoss } from "pg-boss";
 import type { Sql } from "./sql.js";
 

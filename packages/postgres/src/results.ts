@@ -1,12 +1,5 @@
-import {
-  type Page,
-  parseCursor,
-  type Result,
-  type ResultQuery,
-  type StoredResult,
-  storeHash,
-  toPage,
-} from "@spotcheck/core";
+import type { Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
+import { parseCursor, storeHash, toPage } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
 import type { Sql } from "./sql.js";
 

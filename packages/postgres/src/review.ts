@@ -1,4 +1,5 @@
-import { type ReviewCapability, type RunKey, storeHash } from "@spotcheck/core";
+import type { ReviewCapability, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
 import type { Connection } from "./connection.js";
 import type { Sql } from "./sql.js";

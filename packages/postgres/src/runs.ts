@@ -1,10 +1,5 @@
-import {
-  type Admission,
-  type AdmissionStatus,
-  type RecordedRun,
-  type RunKey,
-  storeHash,
-} from "@spotcheck/core";
+import type { Admission, AdmissionStatus, RecordedRun, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { PgBoss } from "pg-boss";
 import { lockCaps } from "./cap-slots.js";
 import { enqueue } from "./queue.js";

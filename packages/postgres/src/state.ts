@@ -1,4 +1,5 @@
-import { type StateChange, type StateEntry, type Store, storeHash } from "@spotcheck/core";
+import type { StateChange, StateEntry, Store } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Sql } from "./sql.js";
 
 export async function readState(

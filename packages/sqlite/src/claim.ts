@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type ClaimRequest, type Job, storeHash } from "@spotcheck/core";
+import type { ClaimRequest, Job } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Session } from "./session.js";
 
 /** Bounds the work of one claim when a whole backlog falls due at once. */

@@ -1,4 +1,5 @@
-import { type Job, type QueueRow, type Release, type RunKey, storeHash } from "@spotcheck/core";
+import type { Job, QueueRow, Release, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Session } from "./session.js";
 
 const HELD_JOB = `

@@ -1,4 +1,5 @@
-import { parseCursor, type ResultQuery } from "@spotcheck/core";
+import type { ResultQuery } from "@spotcheck/core";
+import { parseCursor } from "@spotcheck/core/adapter";
 
 const CONDITIONS = {
   tenantId: "tenant_id = @tenantId",

@@ -1,10 +1,5 @@
-import {
-  type Page,
-  type Result,
-  type ResultQuery,
-  type StoredResult,
-  toPage,
-} from "@spotcheck/core";
+import type { Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
+import { toPage } from "@spotcheck/core/adapter";
 import { resultsSql } from "./results-sql.js";
 import type { Session } from "./session.js";
 

@@ -1,11 +1,5 @@
-import {
-  type Admission,
-  type AdmissionStatus,
-  type Cap,
-  type RecordedRun,
-  type RunKey,
-  storeHash,
-} from "@spotcheck/core";
+import type { Admission, AdmissionStatus, Cap, RecordedRun, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import { enqueue } from "./jobs.js";
 import { minuteOf } from "./minute.js";
 import type { Session } from "./session.js";

@@ -69,14 +69,14 @@ describe("Gemini", () => {
       status: "INVALID_ARGUMENT",
     };
     const { url } = await loopback((_, response) => sendJson(response, { error }, 400));
-    await expect(ask({ model: gemini(url, "wrong") })).rejects.toMatchObject({ kind: "auth" });
+    await expect(ask({ model: gemini(url, "wrong") })).rejects.toMatchObject({ code: "auth" });
   });
 
   it("names the variable of a missing key", async () => {
     vi.stubEnv("GOOGLE_GENERATIVE_AI_API_KEY", undefined);
     const { url } = await loopback((_, response) => sendJson(response, {}));
     await expect(ask({ model: gemini(url) })).rejects.toMatchObject({
-      kind: "auth",
+      code: "auth",
       message: expect.stringContaining("GOOGLE_GENERATIVE_AI_API_KEY"),
     });
   });
@@ -92,7 +92,7 @@ it.each([
     sendJson(response, { error: { type, message: "No." } }, status),
   );
   const model = createGateway({ baseURL: url, apiKey: "gateway-key" })("google/gemini-2.5-flash");
-  await expect(ask({ model })).rejects.toMatchObject({ kind });
+  await expect(ask({ model })).rejects.toMatchObject({ code: kind });
 });
 
 it("names a model as price lists do", () => {

@@ -77,7 +77,7 @@ it.each([
   [429, "Too fast.", "ramp_limit_exceeded", "rate-limited"],
   [400, "prompt is too long: 210000 tokens > 200000 maximum", undefined, "prompt-too-long"],
 ])("takes HTTP %i, %j, %s as %s", async (status, words, code, kind) => {
-  expect((await askFails((await setUp(errorBody(words, code), status)).model)).kind).toBe(kind);
+  expect((await askFails((await setUp(errorBody(words, code), status)).model)).code).toBe(kind);
 });
 
 it("makes no span, although the user's client does", async () => {
@@ -100,7 +100,7 @@ it("needs a key only at the first call, and then names the variable", async () =
   const model = anthropicModel({ model: "m" });
   const error = await askFails(model);
   expect(error).toMatchObject({
-    kind: "auth",
+    code: "auth",
     message: expect.stringMatching(/ANTHROPIC_API_KEY/),
   });
   vi.stubEnv("ANTHROPIC_API_KEY", "later-key");
@@ -134,6 +134,6 @@ describe.skipIf(!ollamaUrl)("on a real Ollama, which ignores the schema", () => 
   });
 
   it("reports an unknown model", async () => {
-    expect((await askFails(modelAt(`${ollamaUrl}`))).kind).toBe("model-not-found");
+    expect((await askFails(modelAt(`${ollamaUrl}`))).code).toBe("model-not-found");
   });
 });

@@ -13,7 +13,7 @@ import {
   spendingFlags,
 } from "../flags/judge-flags.js";
 import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
-import { numberFrom } from "../flags/values.js";
+import { durationText } from "../flags/values.js";
 import { createLog, type Log, type LogLevel, logLevelFlag } from "../output/log.js";
 import { loadConfig } from "../setup/config-file.js";
 import { retentionDefaults, withEnvironment } from "../setup/instance.js";
@@ -23,7 +23,7 @@ import { stopRequested } from "../stop-signal.js";
 
 interface Flags extends StoreFlags, JudgeFlags, SpendingFlags {
   readonly logLevel: LogLevel;
-  readonly shutdownTimeout: number;
+  readonly shutdownTimeout: string;
 }
 
 const STATUS_EVERY_MS = 60_000;
@@ -107,7 +107,7 @@ async function worker(flags: Flags): Promise<void> {
     });
     log("info", "stopping", { signal: await Promise.race([stopping, broken]) });
   } finally {
-    await spotcheck.close({ timeout: flags.shutdownTimeout * 1000 });
+    await spotcheck.close({ timeout: flags.shutdownTimeout });
   }
   log("info", "stopped");
 }
@@ -116,9 +116,9 @@ export function workerCommand(): Command {
   return defineCommand("worker", "judge what other processes admit, until stopped", [
     storeFlags(),
     logLevelFlag(),
-    new Option("--shutdown-timeout <seconds>", "how long calls in flight may finish")
-      .argParser(numberFrom(0, 86_400))
-      .default(10),
+    new Option("--shutdown-timeout <duration>", "how long calls in flight may finish")
+      .argParser(durationText)
+      .default("10s"),
     judgeFlags(),
     spendingFlags(),
   ]).action(worker);

@@ -10,6 +10,6 @@ export async function optionalPackage<Module>(
     return await loading;
   } catch (error) {
     if (codeOf(error) !== "ERR_MODULE_NOT_FOUND") throw error;
-    throw new UsageError(`${neededBy} needs more packages. Install them: npm install ${packages}`);
+    throw new UsageError(`${neededBy} needs more packages. Install ${packages} in the way that you installed the command.`);
   }
 }

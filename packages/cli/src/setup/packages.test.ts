@@ -25,10 +25,10 @@ test("free checks load no adapter, server, prices or loader, and a missing adapt
 
   expect((await run()).code).toBe(0);
   expect((await run("--model", "anthropic:any")).stderr).toContain(
-    "npm install @spotcheck/anthropic @anthropic-ai/sdk",
+    "Install @spotcheck/anthropic @anthropic-ai/sdk in the way",
   );
   expect((await run("--db", "postgres://localhost/none")).stderr).toContain(
-    "npm install @spotcheck/postgres",
+    "Install @spotcheck/postgres in the way",
   );
 });
 

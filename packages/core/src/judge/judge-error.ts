@@ -1,8 +1,8 @@
-import type { ModelErrorKind } from "./model-error.js";
+import type { ModelErrorCode } from "./model-error.js";
 
 /** Why a result is `failed`. */
 export type FailureCode =
-  | ModelErrorKind
+  | ModelErrorCode
   /** The judge did not finish within `judgeTimeout`. */
   | "timeout"
   /** The judge threw. */

@@ -1,4 +1,4 @@
-export type ModelErrorKind =
+export type ModelErrorCode =
   /** HTTP 429. Retried. */
   | "rate-limited"
   /** HTTP 408, 409 or 5xx, a lost connection, or a reply that is not the provider's. Retried. */
@@ -19,20 +19,20 @@ const BRAND = Symbol.for("spotcheck.model-error");
 /** A model call that gave no reply. The message names the fix, and holds no key or prompt. */
 export class ModelError extends Error {
   override readonly name = "ModelError";
-  readonly kind: ModelErrorKind;
+  readonly code: ModelErrorCode;
   /** Whether the same request may succeed later with no change on your side. */
   readonly retryable: boolean;
   /** How long the provider asked to wait. */
   readonly retryAfterMs: number | undefined;
 
   constructor(
-    kind: ModelErrorKind,
+    code: ModelErrorCode,
     message: string,
     options: { retryAfterMs?: number | undefined } = {},
   ) {
     super(message);
-    this.kind = kind;
-    this.retryable = kind === "rate-limited" || kind === "unavailable";
+    this.code = code;
+    this.retryable = code === "rate-limited" || code === "unavailable";
     this.retryAfterMs = options.retryAfterMs;
     Object.defineProperty(this, BRAND, { value: true });
   }

@@ -27,7 +27,7 @@ export function transcriptRoom(model: JudgeModel, { system, maxPromptChars }: Qu
 /** A replay-only cache holds only the prompt that fitted, so a miss has to retrace the halving. */
 function smallerMayDo(error: unknown): boolean {
   if (error instanceof JudgeError) return error.code === "cache-miss";
-  return error instanceof ModelError && error.kind === "prompt-too-long";
+  return error instanceof ModelError && error.code === "prompt-too-long";
 }
 
 /** One model's verdict. Characters only estimate tokens, so a prompt that is refused is halved. */

@@ -4,7 +4,7 @@ import { ModelError } from "../judge/model-error.js";
 /** Why the first model gave no verdict, for the result's details. */
 export function causeOf(error: unknown): string {
   if (error instanceof JudgeError) return error.code;
-  return error instanceof ModelError ? error.kind : "postponed";
+  return error instanceof ModelError ? error.code : "postponed";
 }
 
 function isFinal(error: unknown): boolean {

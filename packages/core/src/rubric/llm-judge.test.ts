@@ -143,7 +143,7 @@ describe("a fallback", () => {
   it.each([
     [postponed, postponed, { message: "Wait." }],
     [new ModelError("auth", "No key."), postponed, { message: "Wait." }],
-    [refusal, down, { kind: "unavailable" }],
+    [refusal, down, { code: "unavailable" }],
     ["Fine.", refusal, { code: "invalid-reply" }],
     [refusal, tooLong, { code: "refused" }],
   ])("that fails too reports the error that decides the job (%#)", async (first, second, error) => {

@@ -17,8 +17,8 @@ const LONG_RETRY_AFTER_MS = 2 * MINUTE_MS;
 const PAUSE_PREFIX = stateKey("pause", "");
 
 /** Errors that every call will meet until a person acts. */
-export function isRefusal(kind: string): boolean {
-  return kind === "auth" || kind === "quota" || kind === "model-not-found";
+export function isRefusal(code: string): boolean {
+  return code === "auth" || code === "quota" || code === "model-not-found";
 }
 
 interface State {
@@ -34,7 +34,7 @@ export interface Permit {
   /** The provider answered, whether or not it liked the request. */
   answered(): void;
   /** Returns the wait instead, if this was the trial call of a pause and so costs no attempt. */
-  failed(error: Pick<ModelError, "kind" | "message" | "retryAfterMs">): Postponed | undefined;
+  failed(error: Pick<ModelError, "code" | "message" | "retryAfterMs">): Postponed | undefined;
   unused(): void;
 }
 
@@ -90,7 +90,7 @@ export class ModelHealth {
         state.failures++;
         if (error.retryAfterMs) this.holdOff(model, error.retryAfterMs);
         const trips =
-          isRefusal(error.kind) ||
+          isRefusal(error.code) ||
           (error.retryAfterMs ?? 0) >= LONG_PAUSE_MS ||
           state.failures >= FAILURES_BEFORE_PAUSE;
         if (trial || (trips && !state.pause)) this.#pause(model, error);
@@ -123,9 +123,9 @@ export class ModelHealth {
     return new Postponed(`Calls to ${model} are paused.`, delayMs, this.isLongPaused(model));
   }
 
-  #pause(model: string, { kind, message }: Pick<ModelError, "kind" | "message">): void {
+  #pause(model: string, { code, message }: Pick<ModelError, "code" | "message">): void {
     const state = this.#stateOf(model);
-    const { firstMs, maxMs } = isRefusal(kind) ? REFUSAL : OUTAGE;
+    const { firstMs, maxMs } = isRefusal(code) ? REFUSAL : OUTAGE;
     const lengthMs = Math.min(maxMs, Math.max(firstMs, 2 * (state.pause?.lengthMs ?? 0)));
     if (!state.pause) {
       this.#runtime.report(

@@ -63,7 +63,7 @@ export class Throttle {
     } catch (error) {
       const wait = noteFailure(permit, error, signal);
       // A request that was turned away is not billed. Any other failure may have been.
-      const turnedAway = error instanceof ModelError && error.kind !== "unavailable";
+      const turnedAway = error instanceof ModelError && error.code !== "unavailable";
       this.#settle(reservation, turnedAway ? NOTHING : {});
       throw wait ?? error;
     }
@@ -112,13 +112,13 @@ function noteFailure(permit: Permit, error: unknown, signal: AbortSignal): Postp
     // A call that timed out may have been billed, so even a trial call uses an attempt for it.
     if (signal.reason instanceof JudgeError) {
       permit.failed({
-        kind: "unavailable",
+        code: "unavailable",
         message: "Its calls time out.",
         retryAfterMs: undefined,
       });
     } else permit.unused();
   } else if (!(error instanceof ModelError)) permit.unused();
-  else if (error.retryable || isRefusal(error.kind)) return permit.failed(error);
+  else if (error.retryable || isRefusal(error.code)) return permit.failed(error);
   else permit.answered();
   return undefined;
 }

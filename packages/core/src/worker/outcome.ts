@@ -83,8 +83,8 @@ export function readThrown(thrown: unknown): Setback {
     };
   }
   if (thrown instanceof ModelError) {
-    const { kind, message, retryable, retryAfterMs } = thrown;
-    return { outcome: failure(kind, message), retryable, retryAfterMs };
+    const { code, message, retryable, retryAfterMs } = thrown;
+    return { outcome: failure(code, message), retryable, retryAfterMs };
   }
   return { outcome: failure("judge-threw", messageOf(thrown)), retryable: true };
 }

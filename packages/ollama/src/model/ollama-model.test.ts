@@ -61,7 +61,7 @@ it("sets the context, forbids cutting the prompt, and does not ask for thinking"
 
 it("refuses the reply of a server that cut the prompt all the same", async () => {
   const { url } = await serve(chatResponse({ usage: { inputTokens: 8000, outputTokens: 5 } }));
-  expect((await askFails(modelAt(url, { contextTokens: 8000 }))).kind).toBe("prompt-too-long");
+  expect((await askFails(modelAt(url, { contextTokens: 8000 }))).code).toBe("prompt-too-long");
 });
 
 it("finds the server through OLLAMA_HOST, written without a scheme", async () => {
@@ -120,7 +120,7 @@ describe.skipIf(!ollamaUrl)("on a real Ollama", () => {
 
   it("refuses a prompt beyond the context", async () => {
     const error = await askFails(toy(), { prompt: "x".repeat(40_000) });
-    expect(error.kind).toBe("prompt-too-long");
+    expect(error.code).toBe("prompt-too-long");
     expect(error.message).toContain("Raise contextTokens");
   });
 
@@ -136,7 +136,7 @@ describe.skipIf(!ollamaUrl)("on a real Ollama", () => {
   it("says so when the model cannot think", async () => {
     const error = await askFails(toy({ settings: { think: true } }));
     expect(error).toMatchObject({
-      kind: "bad-request",
+      code: "bad-request",
       message: expect.stringMatching(/thinking/),
     });
   });

@@ -1,1 +1,1 @@
-export { type AgentsProcessorOptions, agentsProcessor } from "./processor.js";
+export { type CaptureAgentsOptions, captureAgents } from "./capture-agents.js";

@@ -130,7 +130,7 @@ describe("the reply", () => {
     ["chat", 200, { code: 429, message: "Slow down." }, "rate-limited"],
     ["responses", 200, { code: "server_error", message: "Oops." }, "unavailable"],
   ] as const)("of %s with status %i and the error %j is %s", async (api, status, error, kind) => {
-    expect((await askFails((await setUp({ api }, { error }, status)).model)).kind).toBe(kind);
+    expect((await askFails((await setUp({ api }, { error }, status)).model)).code).toBe(kind);
   });
 });
 
@@ -140,7 +140,7 @@ describe("set-up", () => {
     vi.stubEnv("OPENAI_BASE_URL", url).stubEnv("OPENAI_API_KEY", "");
     const model = openaiModel({ model: "m" });
     const error = await askFails(model);
-    expect(error).toMatchObject({ kind: "auth", message: expect.stringMatching(/OPENAI_API_KEY/) });
+    expect(error).toMatchObject({ code: "auth", message: expect.stringMatching(/OPENAI_API_KEY/) });
     vi.stubEnv("OPENAI_API_KEY", "later");
     await ask(model);
     expect(requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer later"]);
@@ -175,6 +175,6 @@ describe.skipIf(!ollamaUrl).each(["chat", "responses"] as const)("%s on a real O
   });
 
   it("reports an unknown model", async () => {
-    expect((await askFails(toy({ model: "absent" }))).kind).toBe("model-not-found");
+    expect((await askFails(toy({ model: "absent" }))).code).toBe("model-not-found");
   });
 });

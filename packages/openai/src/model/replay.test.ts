@@ -39,6 +39,6 @@ describe.skipIf(!dataDir)("recorded replies", () => {
     server.load({ status, json: JSON.parse(readExchangeFile(`vercel-ai/${file}`)) });
     const client = new OpenAI({ baseURL: server.url, apiKey: "test" });
     const error = await askFails(openaiModel({ model: "m", client }));
-    expect(error).toMatchObject({ kind, message: expect.stringContaining(words) });
+    expect(error).toMatchObject({ code: kind, message: expect.stringContaining(words) });
   });
 });

@@ -1,4 +1,5 @@
-import { SpotcheckError, storeHash } from "@spotcheck/core";
+import { SpotcheckError } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
 import type { Settings } from "../options.js";
 import type { Sql } from "../sql.js";
 import { CLAIMS } from "./001-claims.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { failureKind, retryAfterMs } from "./failure.js";
+import { errorCodeOf, retryAfterMs } from "./failure.js";
 
 it.each([
   [{ status: 429, code: "insufficient_quota" }, "quota"],
@@ -14,7 +14,7 @@ it.each([
   [{ code: "rate_limit_exceeded" }, "rate-limited"],
   [{ code: "ECONNRESET" }, "unavailable"],
 ])("takes %j as %s", (failure, kind) => {
-  expect(failureKind(failure)).toBe(kind);
+  expect(errorCodeOf(failure)).toBe(kind);
 });
 
 it.each([

@@ -1,4 +1,4 @@
-import type { ModelErrorKind } from "../../judge/model-error.js";
+import type { ModelErrorCode } from "../../judge/model-error.js";
 
 /** What is known about a model call that gave no reply. */
 export interface Failure {
@@ -18,7 +18,7 @@ const TOO_LONG =
   /context[_ ](?:length|window|size|limit)|(?:prompt|input) is too long|maximum number of tokens/i;
 
 /** Providers disagree on statuses: a spent quota comes as 400, 402 or 429, a wrong model as 400. */
-export function failureKind({ status, code = "", message = "" }: Failure): ModelErrorKind {
+export function errorCodeOf({ status, code = "", message = "" }: Failure): ModelErrorCode {
   if (status === 402 || QUOTA_CODE.test(code)) return "quota";
   if (status === 404 || code === "model_not_found") return "model-not-found";
   if (status === 401 || status === 403) return "auth";

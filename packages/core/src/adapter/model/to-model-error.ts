@@ -1,12 +1,12 @@
 import type { ModelRequest } from "../../judge/model.js";
-import { ModelError, type ModelErrorKind } from "../../judge/model-error.js";
-import { type Failure, failureKind, retryAfterMs } from "./failure.js";
+import { ModelError, type ModelErrorCode } from "../../judge/model-error.js";
+import { type Failure, errorCodeOf, retryAfterMs } from "./failure.js";
 import { scrub } from "./scrub.js";
 
-/** What to tell the user to do, for each kind of error. */
-export type Fixes = Partial<Record<ModelErrorKind, string>>;
+/** What to tell the user to do, for each error code. */
+export type Fixes = Partial<Record<ModelErrorCode, string>>;
 
-const WORDING: Record<ModelErrorKind, [problem: string, fix: string]> = {
+const WORDING: Record<ModelErrorCode, [problem: string, fix: string]> = {
   "rate-limited": ["is rate-limited", ""],
   unavailable: ["is unavailable", ""],
   auth: ["refused the key", "Check the key, and that it may use this model."],
@@ -28,8 +28,8 @@ interface FailedCall {
 
 /** It keeps no `cause`, because an SDK's error holds the request. */
 export function toModelError(failure: Failure, call: FailedCall): ModelError {
-  const kind = failureKind(failure);
-  const [problem, fix] = WORDING[kind];
+  const code = errorCodeOf(failure);
+  const [problem, fix] = WORDING[code];
   const clean = (text = ""): string =>
     scrub(text, `${call.request.system}\n${call.request.prompt}`, call.secrets);
   const facts = [failure.status && `HTTP ${failure.status}`, clean(failure.code)].filter(Boolean);
@@ -37,10 +37,10 @@ export function toModelError(failure: Failure, call: FailedCall): ModelError {
   const words = failure.status === 401 ? "" : clean(failure.message);
   const sentences = [
     `${call.name} ${problem}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}.`,
-    call.fixes?.[kind] ?? fix,
+    call.fixes?.[code] ?? fix,
     words && `Cause: ${words}`,
   ];
-  return new ModelError(kind, sentences.filter(Boolean).join(" "), {
+  return new ModelError(code, sentences.filter(Boolean).join(" "), {
     retryAfterMs: retryAfterMs(failure, Date.now()),
   });
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
-import type { ModelErrorKind } from "../../judge/model-error.js";
+import type { ModelErrorCode } from "../../judge/model-error.js";
 import {
   type Answer,
   API_KEY,
@@ -11,7 +11,7 @@ import {
   withStub,
 } from "./provider-stub.js";
 
-const STATUS_KINDS: [number, ModelErrorKind][] = [
+const STATUS_CODES: [number, ModelErrorCode][] = [
   [400, "bad-request"],
   [401, "auth"],
   [402, "quota"],
@@ -47,10 +47,10 @@ const BROKEN_ANSWERS: Record<string, Answer> = {
 export function errorCases(subject: ModelUnderTest): Case[] {
   const error = (message = "Something went wrong."): unknown =>
     subject.error?.(message) ?? { error: { message } };
-  const isKind = (name: string, answer: Answer, kind: ModelErrorKind): Case => [
-    `takes ${name} as ${kind}, after one attempt`,
+  const hasCode = (name: string, answer: Answer, code: ModelErrorCode): Case => [
+    `takes ${name} as ${code}, after one attempt`,
     () =>
-      withStub(subject, answer, async ({ failure }) => assert.equal((await failure()).kind, kind)),
+      withStub(subject, answer, async ({ failure }) => assert.equal((await failure()).code, code)),
   ];
   const waits = (status: number, retryAfter: string, least: number, most: number): Promise<void> =>
     withStub(subject, json(error(), status, { "retry-after": retryAfter }), async ({ failure }) => {
@@ -70,8 +70,8 @@ export function errorCases(subject: ModelUnderTest): Case[] {
   ];
 
   return [
-    ...STATUS_KINDS.map(([status, kind]) => isKind(`HTTP ${status}`, json(error(), status), kind)),
-    ...Object.entries(BROKEN_ANSWERS).map(([name, answer]) => isKind(name, answer, "unavailable")),
+    ...STATUS_CODES.map(([status, code]) => hasCode(`HTTP ${status}`, json(error(), status), code)),
+    ...Object.entries(BROKEN_ANSWERS).map(([name, answer]) => hasCode(name, answer, "unavailable")),
     ["passes on Retry-After in seconds", () => waits(429, "7", 7000, 7000)],
     [
       "passes on Retry-After as a date",

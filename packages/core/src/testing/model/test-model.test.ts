@@ -46,7 +46,7 @@ const FAULTS: [string, RegExp, (generate: JudgeModel["generate"]) => JudgeModel[
     /HTTP 400 error that echoes/,
     (generate) => (q, o) =>
       generate(q, o).catch((error: ModelError) => {
-        throw Object.assign(new ModelError(error.kind, "Failed."), { cause: q });
+        throw Object.assign(new ModelError(error.code, "Failed."), { cause: q });
       }),
   ],
 ];

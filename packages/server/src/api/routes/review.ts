@@ -61,8 +61,8 @@ export const reviewRoutes: readonly Route[] = [
     summary: "Each judge version's agreement with the labels, and its corrected pass rate",
     input: fields({
       ...filter,
-      passScore: name
-        .pipe(z.coerce.number<string>("must be a number from 0 to 100"))
+      passScore: z
+        .preprocess((text) => (text === "" ? Number.NaN : Number(text)), z.number("must be a number from 0 to 100"))
         .optional()
         .describe("A score of at least this is a pass. Default: lowScoreThreshold."),
     }),

@@ -14,7 +14,7 @@ import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
 import { type Said, writeEvents } from "../../../../tests/support/openai-replies.ts";
 import { lookUp, RUBRIC, setUp, VERDICT, wrapped } from "../../../../tests/support/test-capture.ts";
 import { chat, responses } from "../../test/vendors.ts";
-import { agentsProcessor } from "./index.js";
+import { captureAgents } from "./index.js";
 
 // This removes the SDK's own exporter, which would send traces to OpenAI.
 setTraceProcessors([]);
@@ -44,7 +44,7 @@ describe.each([
   ["Chat Completions", chat, false],
 ])("on %s", (_api, vendor, useResponses) => {
   function attach<Setup extends ReturnType<typeof wrapped>>(setup: Setup) {
-    setTraceProcessors([agentsProcessor(setup.spotcheck)]);
+    setTraceProcessors([captureAgents(setup.spotcheck)]);
     const runnerOn = (openAIClient, config = {}) =>
       new Runner({ modelProvider: new OpenAIProvider({ openAIClient, useResponses }), ...config });
     const said = async () => (await setup.outlines()).map((run) => run.said);

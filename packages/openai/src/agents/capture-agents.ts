@@ -6,7 +6,7 @@ import type { AnySpan } from "./model-step.js";
 import { tracing } from "./traced-calls.js";
 
 /** `agentName` defaults to the name of the agent that a run starts with. */
-export type AgentsProcessorOptions = Partial<CaptureOptions>;
+export type CaptureAgentsOptions = Partial<CaptureOptions>;
 
 /** An open span: the root of a run, a part of its main line, or work inside a tool or guardrail. */
 interface Place {
@@ -26,9 +26,9 @@ const CONTENT = new Set(["response", "generation", "function"]);
 const MAX_OPEN = 10_000;
 
 /** A tracing processor for the OpenAI Agents SDK, which reports each `run()` as one run. */
-export function agentsProcessor(
+export function captureAgents(
   spotcheck: Spotcheck,
-  options: AgentsProcessorOptions = {},
+  options: CaptureAgentsOptions = {},
 ): TracingProcessor {
   const sink = spotcheck.capture;
   const places = new Map<string, Place>();
