@@ -10,6 +10,8 @@ export async function optionalPackage<Module>(
     return await loading;
   } catch (error) {
     if (codeOf(error) !== "ERR_MODULE_NOT_FOUND") throw error;
-    throw new UsageError(`${neededBy} needs more packages. Install ${packages} in the way that you installed the command.`);
+    throw new UsageError(
+      `${neededBy} needs more packages. Install ${packages} in the way that you installed the command.`,
+    );
   }
 }

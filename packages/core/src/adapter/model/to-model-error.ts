@@ -1,6 +1,6 @@
 import type { ModelRequest } from "../../judge/model.js";
 import { ModelError, type ModelErrorCode } from "../../judge/model-error.js";
-import { type Failure, errorCodeOf, retryAfterMs } from "./failure.js";
+import { errorCodeOf, type Failure, retryAfterMs } from "./failure.js";
 import { scrub } from "./scrub.js";
 
 /** What to tell the user to do, for each error code. */

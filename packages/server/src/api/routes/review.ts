@@ -62,7 +62,10 @@ export const reviewRoutes: readonly Route[] = [
     input: fields({
       ...filter,
       passScore: z
-        .preprocess((text) => (text === "" ? Number.NaN : Number(text)), z.number("must be a number from 0 to 100"))
+        .preprocess(
+          (text) => (text === "" ? Number.NaN : Number(text)),
+          z.number("must be a number from 0 to 100"),
+        )
         .optional()
         .describe("A score of at least this is a pass. Default: lowScoreThreshold."),
     }),
