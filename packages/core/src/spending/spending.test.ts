@@ -66,9 +66,8 @@ describe("a budget", () => {
     expect((await a.spotcheck.status()).budgets).toEqual([
       { tenantId: null, unit: "usd", period: "hour", limit: 1, used: 0.9, exhausted: true },
     ]);
-    expect(await a.spotcheck.explain({ runId: "run-14" })).toContain(
-      "budget of 1 usd per hour is used up",
-    );
+    const stories = await Promise.all(runsOf(15).map((run) => a.spotcheck.explain(run)));
+    expect(stories.filter((story) => story.includes("1 usd per hour is used up"))).toHaveLength(6);
 
     await a.clock.advance(55 * MINUTE);
     expect(await a.drain()).toEqual({ pending: 6 });
