@@ -65,3 +65,9 @@ test("nesting that would overflow the stack is refused", () => {
   const deep = JSON.parse(`${"[".repeat(100_000)}${"]".repeat(100_000)}`);
   expect(convert({ messages: deep })).toBe("the record is nested too deeply");
 });
+
+test("null messages are named as such, and not as a missing key", () => {
+  expect(recordToRun({ messages: null }, {})).toEqual({
+    problem: expect.stringContaining("messages is null"),
+  });
+});

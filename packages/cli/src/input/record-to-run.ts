@@ -90,6 +90,8 @@ export function recordToRun(
     return { problem: `the record has no "${missed.path}", which --map names. ${keysOf(record)}` };
   }
   if (!("messages" in fields)) {
+    if (record.messages === null)
+      return { problem: "messages is null. Give what the agent was sent" };
     const fix = "Name the right field with --map messages=<field>";
     return { problem: `the record has no "messages". ${keysOf(record)}. ${fix}` };
   }
