@@ -37,6 +37,7 @@ export async function estimate(
     run,
     {
       postponed: undefined,
+      unanswered: undefined,
       async generate(model, request, signal) {
         signal.throwIfAborted();
         calls.push(plan(prices, model, withMarker(request)));

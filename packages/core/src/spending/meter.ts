@@ -73,6 +73,8 @@ export class Meter {
   readonly #replied = new Set<string>();
   #spending: Spending;
   #open = 0;
+  /** The last wait that a later call, such as a fallback's, made up for. */
+  #madeUpFor: Postponed | undefined;
 
   constructor(settings: MeterSettings, start: MeterStart) {
     this.#settings = settings;
@@ -84,6 +86,11 @@ export class Meter {
   /** A call that is still open may yet be billed, so the cost is then unknown. */
   get spending(): Spending {
     return this.#open > 0 ? { ...this.#spending, costUsd: null } : this.#spending;
+  }
+
+  /** A wait with no reply after it. Whatever the judge then returns, no model gave that verdict. */
+  get unanswered(): Postponed | undefined {
+    return this.postponed === this.#madeUpFor ? undefined : this.postponed;
   }
 
   /** The models that replied or, if none did, those that were asked. */
@@ -110,12 +117,14 @@ export class Meter {
     const request = withMarker(unmarked);
     const name = modelName(model);
     this.#asked.add(name);
+    const earlierWait = this.postponed;
 
     const known = await this.#recall(model, request);
     if (known)
       this.#start.onCall?.({ model: name, request, reply: known, cached: true, costUsd: 0 });
     const reply = known ?? (await this.#send(model, request, signal));
     this.#replied.add(name);
+    if (earlierWait === this.postponed) this.#madeUpFor = earlierWait;
     return reply;
   }
 

@@ -76,6 +76,31 @@ describe("a budget", () => {
     expect((await a.items()).map(({ attempts }) => attempts)).toEqual(Array(15).fill(1));
   });
 
+  it.each([{ score: 0 }, { skip: "No reply." }])(
+    "keeps a job waiting though its judge catches the wait and returns %j",
+    async (verdict) => {
+      const model = scriptedModel("50", small);
+      const catching = defineJudge({
+        name: "catching",
+        evaluate: (_, { generate }) =>
+          generate(model, REQUEST).then(
+            ({ text }) => ({ score: Number(text) }),
+            () => verdict,
+          ),
+      });
+      const { submitAll, drain, items, clock } = harness({
+        judges: [catching],
+        prices,
+        options: { budget: { usdPerHour: 0.25 } },
+      });
+      await submitAll(runsOf(2));
+      expect(await drain()).toEqual({ pending: 1 });
+      await clock.advance(62 * MINUTE);
+      await drain();
+      expect(await items()).toMatchObject(Array(2).fill({ score: 50, attempts: 1 }));
+    },
+  );
+
   it("for each tenant leaves other tenants alone, and can be overridden", async () => {
     const { submitAll, drain, items, clock } = harness({
       judges: [asking(scriptedModel("50", small))],
@@ -275,6 +300,23 @@ describe("a pause", () => {
     await submitAll(runsOf(2));
     await drain();
     expect(await items()).toMatchObject([{ code: "bad-request" }, { code: "bad-request" }]);
+  });
+
+  it("leaves a fallback's score standing", async () => {
+    const refusing = scriptedModel(new ModelError("auth", "No."), { modelId: "refusing" });
+    const judge = defineJudge({
+      name: "falling-back",
+      async evaluate(_, { generate }) {
+        const { text } = await generate(refusing, REQUEST).catch(() =>
+          generate(scriptedModel("70"), REQUEST),
+        );
+        return { score: Number(text) };
+      },
+    });
+    const { submitAll, drain, items } = harness({ judges: [judge], concurrency: 1 });
+    await submitAll(runsOf(2));
+    expect(await drain()).toEqual({ pending: 0 });
+    expect(await items()).toMatchObject([{ score: 70 }, { score: 70 }]);
   });
 
   it("carries every job through a ten-minute outage", async () => {

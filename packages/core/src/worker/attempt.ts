@@ -24,7 +24,7 @@ export interface Attempt {
   interrupt(): void;
 }
 
-type Generator = Pick<Meter, "generate" | "postponed">;
+type Generator = Pick<Meter, "generate" | "postponed" | "unanswered">;
 
 /** One try of one judge on one run. */
 export function startAttempt(
@@ -56,7 +56,7 @@ export function startAttempt(
   async function evaluate(): Promise<Omit<Attempted, "latencyMs"> | Postponed> {
     try {
       const verdict = await runAsJudge(() => judge.evaluate(run.inputs, context));
-      return { outcome: readVerdict(verdict), retryable: false };
+      return meter.unanswered ?? { outcome: readVerdict(verdict), retryable: false };
     } catch (thrown) {
       // A judge may wrap the wait in an error of its own. A fallback's failure is a real one.
       const classified = thrown instanceof JudgeError || thrown instanceof ModelError;
