@@ -1,6 +1,15 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { type Clock, MINUTE_MS } from "../clock.js";
 import type { SpotcheckConfig } from "../config.js";
 import type { SpotcheckError } from "../errors.js";
+
+/** Set in all that `onError` sets off. An error there is printed, since reporting it could loop. */
+const handling = new AsyncLocalStorage<true>();
+
+/** Gives a way to go on later as the caller, for work that waits outside its async context. */
+export function reportingAsCaller(): (work: () => void) => void {
+  return handling.getStore() ? (work) => handling.run(true, work) : (work) => work();
+}
 
 /** Calls a user's callback. Its throw or rejection goes to `onThrow`, and never to the host. */
 export function callSafely(callback: () => unknown, onThrow: (error: unknown) => void): void {
@@ -25,15 +34,11 @@ export function createReporter(
   };
   if (!onError) return print;
 
-  let reporting = false;
   return (error) => {
-    // An `onError` that causes another error, as by observing a bad run, must not loop.
-    if (reporting) return;
-    reporting = true;
+    if (handling.getStore()) return print(error);
     callSafely(
-      () => onError(error),
+      () => handling.run(true, onError, error),
       () => print(error),
     );
-    reporting = false;
   };
 }

@@ -16,6 +16,8 @@ export interface Entry {
   content: (() => RecordedRun) | RecordedRun;
   /** How often the store refused it while taking others. */
   strikes: number;
+  /** Reports its fate as the caller would have. */
+  readonly asCaller: (report: () => void) => void;
   /** Set for `submit`. */
   readonly waiter?: { resolve(fate: Fate): void; reject(error: Error): void } | undefined;
 }

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { breakable, countOf, harness, runOf, runsOf } from "../../test/harness.js";
 import { defineJudge, memoryStore, type Store } from "../index.js";
 import { manualClock } from "../testing/index.js";
@@ -152,6 +152,28 @@ describe("bad runs", () => {
   it("cannot reach the host through an onError that throws", async () => {
     const { spotcheck } = harness({ onError: () => Promise.reject(new Error("again")) });
     expect(await spotcheck.submit(null as never)).toMatchObject({ status: "invalid" });
+  });
+
+  it.each([
+    ["at the gates", runOf("")],
+    ["in the background", runOf("bad", { messages: 42 as never })],
+  ])("that onError observes, and that fail %s, go to stderr and do not loop", async (_, bad) => {
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    let calls = 0;
+    const { spotcheck } = harness({
+      async onError() {
+        await Promise.resolve();
+        if (++calls < 10) spotcheck.observe(bad);
+      },
+    });
+    for (const expected of [1, 2]) {
+      spotcheck.observe(bad);
+      for (let flushes = 0; flushes < 3; flushes++) await spotcheck.flush();
+      expect(calls).toBe(expected);
+    }
+    expect(warn.mock.calls).toEqual([[expect.stringContaining("invalid-run")]]);
+    expect((await spotcheck.status()).counts).toEqual({ invalid: 4 });
   });
 
   it.each([1, 4])("do not hold up the rest when the store refuses %i of them", async (count) => {

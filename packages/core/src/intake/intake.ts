@@ -2,6 +2,7 @@ import { yieldToHost } from "../clock.js";
 import type { Redactor } from "../config.js";
 import { SpotcheckError } from "../errors.js";
 import type { Pass } from "../gates/gates.js";
+import { reportingAsCaller } from "../host/reporter.js";
 import type { RecordedRun } from "../run/run.js";
 import type { Runtime } from "../runtime.js";
 import { storeError } from "../store/store-error.js";
@@ -78,6 +79,7 @@ export class Intake {
       bytes,
       content: record,
       strikes: 0,
+      asCaller: reportingAsCaller(),
       waiter,
     });
     // While the store is down, only someone who waits for an answer cuts the backoff short.
@@ -173,7 +175,7 @@ export class Intake {
 
   #finish(entry: Entry, outcome: Fate): void {
     if (!this.#buffer.remove(entry)) return;
-    this.#fates.record(entry.pass, outcome);
+    entry.asCaller(() => this.#fates.record(entry.pass, outcome));
     entry.waiter?.resolve(outcome);
   }
 
