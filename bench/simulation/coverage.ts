@@ -1,11 +1,11 @@
 import { agreement } from "../../packages/core/dist/index.js";
-import { difference } from "../../packages/core/dist/statistics/difference.js";
-import { predictionPowered } from "../../packages/core/dist/statistics/prediction-powered.js";
+import { difference } from "../../packages/core/dist/insight/statistics/difference.js";
+import { predictionPowered } from "../../packages/core/dist/insight/statistics/prediction-powered.js";
 import {
   type Estimate,
   type Observation,
   ScoreTally,
-} from "../../packages/core/dist/statistics/score-tally.js";
+} from "../../packages/core/dist/insight/statistics/score-tally.js";
 import { passOrFail, type Random, repeat, seeded } from "./random.ts";
 
 type Interval = Estimate["interval"];

@@ -1,7 +1,7 @@
-import { NO_SUBJECT } from "../../packages/core/dist/alerts/monitor.js";
-import * as lowScore from "../../packages/core/dist/alerts/quality/low-score.js";
-import * as regression from "../../packages/core/dist/alerts/quality/regression.js";
 import { parseOptions } from "../../packages/core/dist/index.js";
+import { NO_SUBJECT } from "../../packages/core/dist/insight/alerts/monitor.js";
+import * as lowScore from "../../packages/core/dist/insight/alerts/quality/low-score.js";
+import * as regression from "../../packages/core/dist/insight/alerts/quality/regression.js";
 
 // The long runs take tens of millions of scores, so they call the rules without a store.
 

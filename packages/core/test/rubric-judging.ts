@@ -1,8 +1,8 @@
-import type { Judge, JudgeContext } from "../src/judge/judge.js";
-import { type LlmJudgeOptions, llmJudge } from "../src/rubric/llm-judge.js";
-import { recordRun } from "../src/run/record.js";
-import type { Run } from "../src/run/run.js";
-import { snapshotRun } from "../src/run/snapshot.js";
+import type { Judge, JudgeContext } from "../src/contracts/judge/judge.js";
+import type { Run } from "../src/contracts/run.js";
+import { recordRun } from "../src/intake/run/record.js";
+import { snapshotRun } from "../src/intake/run/snapshot.js";
+import { type LlmJudgeOptions, llmJudge } from "../src/judging/rubric/llm-judge.js";
 import { type Script, scriptedModel } from "../src/testing/scripted-model.js";
 
 export const rubric = {

@@ -1,12 +1,12 @@
-import type { Alert, Notifier } from "../src/alerts/alert.js";
-import { createAlerting } from "../src/alerts/alerting.js";
-import type { SpotcheckError } from "../src/errors.js";
+import type { Alert, Notifier } from "../src/contracts/alert.js";
+import type { BudgetUse } from "../src/contracts/budget-use.js";
+import type { SpotcheckError } from "../src/contracts/errors.js";
+import type { OptionsInput } from "../src/contracts/options/options.js";
+import { parseOptions } from "../src/contracts/options/parse-options.js";
+import type { Result } from "../src/contracts/result.js";
 import { createRuntime } from "../src/host/create-runtime.js";
-import type { OptionsInput } from "../src/options/options.js";
-import { parseOptions } from "../src/options/parse-options.js";
-import type { Result } from "../src/result/result.js";
-import type { BudgetUse } from "../src/spending/budget-use.js";
-import { memoryStore } from "../src/store/memory/memory-store.js";
+import { createAlerting } from "../src/insight/alerts/alerting.js";
+import { memoryStore } from "../src/stores/memory/memory-store.js";
 import { manualClock } from "../src/testing/manual-clock.js";
 
 type Entry = number | Partial<Result>;

@@ -1,6 +1,16 @@
-export { parseCursor, toPage } from "../store/paging.js";
-export { storeHash } from "../store/store-hash.js";
-export type { Assembler, CallReader, Endpoint, Progress, Reading } from "./capture/call-reader.js";
-export { type CaptureOptions, captureClient } from "./capture/capture-client.js";
-export type { Failure } from "./model/failure.js";
-export { type HttpModelSpec, httpModel, type UncheckedReply } from "./model/http-model.js";
+export type {
+  Assembler,
+  CallReader,
+  Endpoint,
+  Progress,
+  Reading,
+} from "../capture/clients/call-reader.js";
+export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
+export type { Failure } from "../judging/models/failure.js";
+export {
+  type HttpModelSpec,
+  httpModel,
+  type UncheckedReply,
+} from "../judging/models/http-model.js";
+export { parseCursor, toPage } from "../stores/paging.js";
+export { storeHash } from "../stores/store-hash.js";

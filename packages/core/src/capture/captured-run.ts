@@ -1,15 +1,15 @@
-import { SECOND_MS } from "../clock.js";
-import { SpotcheckError } from "../errors.js";
-import { isPass, openingGates, type Pass, statusGate } from "../gates/gates.js";
-import { type Fate, fate } from "../intake/decision.js";
-import type { Entrance } from "../intake/entrance.js";
-import { unreadable } from "../intake/prepare.js";
-import type { JsonObject } from "../json.js";
-import { recordRun } from "../run/record.js";
-import type { Run, RunStatus } from "../run/run.js";
-import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../run/snapshot.js";
-import type { Runtime } from "../runtime.js";
-import type { Call, CallInput, CallOutput, Scope } from "./capture.js";
+import type { Call, CallInput, CallOutput, Scope } from "../contracts/capture.js";
+import { SECOND_MS } from "../contracts/clock.js";
+import { type Fate, fate } from "../contracts/decision.js";
+import { SpotcheckError } from "../contracts/errors.js";
+import type { JsonObject } from "../contracts/json.js";
+import type { Run, RunStatus } from "../contracts/run.js";
+import type { Runtime } from "../host/runtime.js";
+import type { Entrance } from "../intake/admission/entrance.js";
+import { unreadable } from "../intake/admission/prepare.js";
+import { isPass, openingGates, type Pass, statusGate } from "../intake/gates/gates.js";
+import { recordRun } from "../intake/run/record.js";
+import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../intake/run/snapshot.js";
 import { type Boundary, byEnd, compose, type Step, sinceLastAnswer, statusOf } from "./compose.js";
 
 const CALL_WAIT_MS = 10 * SECOND_MS;

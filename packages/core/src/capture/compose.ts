@@ -1,9 +1,9 @@
-import { isRecord, type Json, type JsonObject } from "../json.js";
-import type { Message } from "../run/messages.js";
-import { normaliseMessages, normaliseResponse, normaliseUsage } from "../run/normalise.js";
-import type { RunStatus, Usage } from "../run/run.js";
-import { textOf } from "../run/text.js";
-import { addUsage } from "../spending/cost.js";
+import { isRecord, type Json, type JsonObject } from "../contracts/json.js";
+import type { Message } from "../contracts/messages.js";
+import type { RunStatus, Usage } from "../contracts/run.js";
+import { normaliseMessages, normaliseResponse, normaliseUsage } from "../intake/run/normalise.js";
+import { textOf } from "../intake/run/text.js";
+import { addUsage } from "../judging/spending/cost.js";
 
 /** One model call, copied. After the first, `sent` has only what followed the previous answer. */
 export interface Step {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { withoutUndefined } from "../json.js";
-import { DEFAULT_TENANT } from "../run/run.js";
-import type { Scope } from "./capture.js";
+import type { Scope } from "../contracts/capture.js";
+import { withoutUndefined } from "../contracts/json.js";
+import { DEFAULT_TENANT } from "../contracts/run.js";
 import type { CapturedRun, Fields } from "./captured-run.js";
 
 /** What the code inside one `scope` or wrapped call shares. */

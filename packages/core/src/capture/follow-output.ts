@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import type { RunStatus } from "../run/run.js";
+import type { RunStatus } from "../contracts/run.js";
 
 /** Hears what a function's output turns out to be. None of these may throw. */
 export interface Follower {

@@ -1,4 +1,4 @@
-import { isRecord } from "../json.js";
+import { isRecord } from "../contracts/json.js";
 import type { CapturedRun } from "./captured-run.js";
 import type { Follower } from "./follow-output.js";
 

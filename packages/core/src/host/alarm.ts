@@ -1,4 +1,4 @@
-import type { Runtime } from "../runtime.js";
+import type { Runtime } from "./runtime.js";
 
 /** One timer that keeps the earliest time asked of it. It does not keep the process alive. */
 export class Alarm {

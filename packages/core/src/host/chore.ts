@@ -1,5 +1,5 @@
-import type { Runtime } from "../runtime.js";
 import { Alarm } from "./alarm.js";
+import type { Runtime } from "./runtime.js";
 
 const SOON_MS = 250;
 

@@ -1,12 +1,12 @@
 import { AsyncResource } from "node:async_hooks";
-import { systemClock } from "../clock.js";
-import type { SpotcheckConfig } from "../config.js";
-import type { OnlineEvaluationOptions } from "../options/options.js";
-import type { Runtime } from "../runtime.js";
-import { memoryStore } from "../store/memory/memory-store.js";
-import { storeError } from "../store/store-error.js";
+import { systemClock } from "../contracts/clock.js";
+import type { SpotcheckConfig } from "../contracts/config.js";
+import type { OnlineEvaluationOptions } from "../contracts/options/options.js";
+import { memoryStore } from "../stores/memory/memory-store.js";
+import { storeError } from "../stores/store-error.js";
 import { Outage } from "./outage.js";
 import { createReporter } from "./reporter.js";
+import type { Runtime } from "./runtime.js";
 
 export function createRuntime(config: SpotcheckConfig, options: OnlineEvaluationOptions): Runtime {
   const clock = config.clock ?? systemClock;

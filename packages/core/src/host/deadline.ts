@@ -1,4 +1,4 @@
-import type { Clock } from "../clock.js";
+import type { Clock } from "../contracts/clock.js";
 
 /** A time by which waiting ends, whatever is being waited for. */
 export class Deadline {

@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from "../clock.js";
+import { MAX_TIMER_MS } from "../contracts/clock.js";
 
 /** All our timers let the process exit. This holds it open while a caller awaits something. */
 export function createKeepAlive(): <Value>(work: Promise<Value>) => Promise<Value> {

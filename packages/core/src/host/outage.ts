@@ -1,5 +1,5 @@
-import { type Clock, SECOND_MS } from "../clock.js";
-import type { SpotcheckError } from "../errors.js";
+import { type Clock, SECOND_MS } from "../contracts/clock.js";
+import type { SpotcheckError } from "../contracts/errors.js";
 
 /** Longer than any wait between two tries, so errors further apart are separate outages. */
 const MAX_GAP_MS = 15 * SECOND_MS;

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { type Clock, MINUTE_MS } from "../clock.js";
-import type { SpotcheckConfig } from "../config.js";
-import type { SpotcheckError } from "../errors.js";
+import { type Clock, MINUTE_MS } from "../contracts/clock.js";
+import type { SpotcheckConfig } from "../contracts/config.js";
+import type { SpotcheckError } from "../contracts/errors.js";
 
 /** Set in all that `onError` sets off. An error there is printed, since reporting it could loop. */
 const handling = new AsyncLocalStorage<true>();

@@ -1,6 +1,6 @@
-import { SpotcheckError } from "../errors.js";
-import type { MaintenanceCapability } from "../store/capabilities.js";
-import type { Store } from "../store/store.js";
+import { SpotcheckError } from "../contracts/errors.js";
+import type { MaintenanceCapability } from "../contracts/store/capabilities.js";
+import type { Store } from "../contracts/store/store.js";
 
 export function maintenanceOf(store: Store, method: string): MaintenanceCapability {
   if (store.maintenance) return store.maintenance;

@@ -1,13 +1,13 @@
-import type { Spotcheck } from "../api.js";
-import type { Redactor } from "../config.js";
-import { gates, isName, isPass } from "../gates/gates.js";
-import { sampleFraction } from "../gates/sampling.js";
-import { isFate, prepare } from "../intake/prepare.js";
-import { capFor, sampleRateFor } from "../options/overrides.js";
-import type { StoredResult } from "../result/result.js";
-import { recordRun } from "../run/record.js";
-import { DEFAULT_TENANT, type Run, type RunHeader, type RunKey } from "../run/run.js";
-import { snapshotRun } from "../run/snapshot.js";
+import type { Spotcheck } from "../contracts/api.js";
+import type { Redactor } from "../contracts/config.js";
+import { capFor, sampleRateFor } from "../contracts/options/overrides.js";
+import type { StoredResult } from "../contracts/result.js";
+import { DEFAULT_TENANT, type Run, type RunHeader, type RunKey } from "../contracts/run.js";
+import { isFate, prepare } from "../intake/admission/prepare.js";
+import { gates, isName, isPass } from "../intake/gates/gates.js";
+import { sampleFraction } from "../intake/gates/sampling.js";
+import { recordRun } from "../intake/run/record.js";
+import { snapshotRun } from "../intake/run/snapshot.js";
 import { readStatus, type StatusParts } from "./read-status.js";
 
 type Subject = Parameters<Spotcheck["explain"]>[0];

@@ -1,9 +1,9 @@
-import { totalByReason } from "../intake/counters.js";
-import type { Fates } from "../intake/fates.js";
-import { select } from "../result/query.js";
-import type { Budgets } from "../spending/budgets.js";
-import { type DrainParts, pendingIn } from "../worker/drain.js";
-import type { Status, StatusFilter } from "./status.js";
+import type { Status, StatusFilter } from "../contracts/status.js";
+import { select } from "../insight/results/query.js";
+import { totalByReason } from "../intake/admission/counters.js";
+import type { Fates } from "../intake/admission/fates.js";
+import type { Budgets } from "../judging/spending/budgets.js";
+import { type DrainParts, pendingIn } from "./drain.js";
 
 export interface StatusParts extends DrainParts {
   readonly fates: Fates;

@@ -1,11 +1,11 @@
-import type { Spotcheck } from "../api.js";
-import { yieldToHost } from "../clock.js";
-import { SpotcheckError } from "../errors.js";
-import { versionOf } from "../judge/judge.js";
-import { scanResults, select } from "../result/query.js";
-import type { StoredResult } from "../result/result.js";
-import type { RunKey } from "../run/run.js";
-import type { Runtime } from "../runtime.js";
+import type { Spotcheck } from "../contracts/api.js";
+import { yieldToHost } from "../contracts/clock.js";
+import { SpotcheckError } from "../contracts/errors.js";
+import { versionOf } from "../contracts/judge/judge.js";
+import type { StoredResult } from "../contracts/result.js";
+import type { RunKey } from "../contracts/run.js";
+import type { Runtime } from "../host/runtime.js";
+import { scanResults, select } from "../insight/results/query.js";
 import { maintenanceOf } from "./capability.js";
 
 const BATCH = 200;

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { nameSchema, parseArgument } from "../arguments.js";
-import { yieldToHost } from "../clock.js";
-import type { Runtime } from "../runtime.js";
+import { nameSchema, parseArgument } from "../contracts/arguments.js";
+import { yieldToHost } from "../contracts/clock.js";
+import type { Runtime } from "../host/runtime.js";
 import { maintenanceOf } from "./capability.js";
 
 /** Small, so that no batch holds a write lock or the event loop for long. */

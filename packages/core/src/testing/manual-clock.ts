@@ -1,4 +1,4 @@
-import { type Clock, yieldToHost } from "../clock.js";
+import { type Clock, yieldToHost } from "../contracts/clock.js";
 
 /** A clock that moves only when told to. */
 export interface ManualClock extends Clock {

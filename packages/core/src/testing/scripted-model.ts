@@ -1,4 +1,4 @@
-import type { JudgeModel, ModelReply, ModelRequest } from "../judge/model.js";
+import type { JudgeModel, ModelReply, ModelRequest } from "../contracts/judge/model.js";
 
 /** The reply's text, a whole reply, or an error to throw. */
 export type ScriptedReply = string | ModelReply | Error;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
-import type { ModelErrorCode } from "../../judge/model-error.js";
+import type { ModelErrorCode } from "../../contracts/judge/model-error.js";
 import {
   type Answer,
   API_KEY,

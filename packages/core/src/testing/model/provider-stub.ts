@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { JudgeModel, ModelReply, ModelRequest } from "../../judge/model.js";
-import { ModelError } from "../../judge/model-error.js";
+import type { JudgeModel, ModelReply, ModelRequest } from "../../contracts/judge/model.js";
+import { ModelError } from "../../contracts/judge/model-error.js";
 
 /** How to build your model, and how its provider answers. */
 export interface ModelUnderTest {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ModelReply } from "../../judge/model.js";
+import type { ModelReply } from "../../contracts/judge/model.js";
 import {
   type Answer,
   type Case,

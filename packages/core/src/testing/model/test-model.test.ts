@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { httpModel } from "../../adapter/index.js";
-import type { JudgeModel, ModelReply } from "../../judge/model.js";
-import { ModelError } from "../../judge/model-error.js";
+import type { JudgeModel, ModelReply } from "../../contracts/judge/model.js";
+import { ModelError } from "../../contracts/judge/model-error.js";
 import type { ModelUnderTest } from "./provider-stub.js";
 import { testModel } from "./test-model.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { HOUR_MS, MINUTE_MS } from "../../clock.js";
-import type { AdmissionStatus } from "../../store/queue.js";
+import { HOUR_MS, MINUTE_MS } from "../../contracts/clock.js";
+import type { AdmissionStatus } from "../../contracts/store/queue.js";
 import { admission, type Cases, claim, race, START, sampleRun, TENANT } from "./samples.js";
 
 const cap = (limit: number, key = "cap") => ({ caps: [{ key, limit }] });

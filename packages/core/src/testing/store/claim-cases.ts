@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Job } from "../../store/queue.js";
+import type { Job } from "../../contracts/store/queue.js";
 import {
   admission,
   assertSameItems,

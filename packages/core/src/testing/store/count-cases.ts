@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { MINUTE_MS } from "../../clock.js";
-import type { Count, CountQuery } from "../../store/records.js";
+import { MINUTE_MS } from "../../contracts/clock.js";
+import type { Count, CountQuery } from "../../contracts/store/records.js";
 import { assertSameItems, type Cases, race, START, TENANT } from "./samples.js";
 
 export function counted(count: number, fields: Partial<Count> = {}): Count {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DAY_MS } from "../../clock.js";
+import { DAY_MS } from "../../contracts/clock.js";
 import {
   admission,
   type Cases,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { MINUTE_MS } from "../../clock.js";
-import type { Store } from "../../store/store.js";
+import { MINUTE_MS } from "../../contracts/clock.js";
+import type { Store } from "../../contracts/store/store.js";
 import { counted } from "./count-cases.js";
 import {
   addResult,

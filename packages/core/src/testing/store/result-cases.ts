@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { DAY_MS } from "../../clock.js";
-import type { ResultQuery } from "../../store/records.js";
-import type { Store } from "../../store/store.js";
+import { DAY_MS } from "../../contracts/clock.js";
+import type { ResultQuery } from "../../contracts/store/records.js";
+import type { Store } from "../../contracts/store/store.js";
 import { addResult, type Cases, listed, START, TENANT } from "./samples.js";
 
 const SKIPPED = { status: "skipped", score: null, reason: "No tool was called." } as const;

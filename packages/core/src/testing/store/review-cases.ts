@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import type { Label, TestSetEntry } from "../../store/capabilities.js";
-import type { Store } from "../../store/store.js";
+import type { Label, TestSetEntry } from "../../contracts/store/capabilities.js";
+import type { Store } from "../../contracts/store/store.js";
 import { EVERYTHING, keyOf } from "./maintenance-cases.js";
 import { addResult, assertSameItems, type Cases, listed, START, TENANT } from "./samples.js";
 import { AWKWARD_NAMES, AWKWARD_TEXT } from "./text-cases.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import type { Result } from "../../result/result.js";
-import type { RecordedRun } from "../../run/run.js";
-import type { Admission, Job } from "../../store/queue.js";
-import type { ResultQuery } from "../../store/records.js";
-import type { Store } from "../../store/store.js";
+import type { Result } from "../../contracts/result.js";
+import type { RecordedRun } from "../../contracts/run.js";
+import type { Admission, Job } from "../../contracts/store/queue.js";
+import type { ResultQuery } from "../../contracts/store/records.js";
+import type { Store } from "../../contracts/store/store.js";
 import type { ManualClock } from "../manual-clock.js";
 
 /** Tests by title. `store` and `other` are two handles on the same, empty data. */

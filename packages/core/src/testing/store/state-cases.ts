@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import type { Json } from "../../json.js";
-import type { StateChange, StateEntry } from "../../store/records.js";
-import type { Store } from "../../store/store.js";
-import { updateState } from "../../store/update-state.js";
+import type { Json } from "../../contracts/json.js";
+import type { StateChange, StateEntry } from "../../contracts/store/records.js";
+import type { Store } from "../../contracts/store/store.js";
+import { updateState } from "../../stores/update-state.js";
 import { addResult, assertSameItems, type Cases, race, START } from "./samples.js";
 
 const create = (key: string, value: Json = 1): StateChange => ({ key, expected: undefined, value });

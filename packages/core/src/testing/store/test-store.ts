@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { Clock } from "../../clock.js";
-import type { Store } from "../../store/store.js";
+import type { Clock } from "../../contracts/clock.js";
+import type { Store } from "../../contracts/store/store.js";
 import { manualClock } from "../manual-clock.js";
 import { admissionCases } from "./admission-cases.js";
 import { claimCases } from "./claim-cases.js";

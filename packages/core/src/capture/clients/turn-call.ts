@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import type { CallInput, CaptureSink, Scope } from "../../contracts/capture.js";
+import { normaliseMessages } from "../../intake/run/normalise.js";
+import { snapshot } from "../../intake/run/snapshot.js";
+import type { CallReader, Reading } from "./call-reader.js";
+import type { History, OpenTurn } from "./history.js";
+
+/** Where one wrapped client reports its calls. */
+export interface Recorder {
+  sink: CaptureSink;
+  fields: Scope & { agentName: string };
+  history: History;
+}
+
+export interface TurnCall {
+  readonly recording: boolean;
+  end(reading: Reading): void;
+}
+
+const MISSING_HISTORY = {
+  cause: "missing-history",
+  hint:
+    "A call sent only tool results, and the start of its turn was not seen. Make all of a " +
+    "turn's calls through wrapped clients in one process, or pass the run to spotcheck.observe.",
+};
+
+const listOf = (messages: unknown): readonly unknown[] => [messages ?? []].flat();
+
+/** Begins a call. If it sends only what is new, it gets the earlier steps of its turn back. */
+export function beginTurnCall(
+  { sink, fields, history }: Recorder,
+  reader: CallReader<unknown, unknown>,
+): TurnCall {
+  const { follows, conversationId } = reader;
+  const turn = follows ? history.get(follows) : undefined;
+  const runId = turn?.runId ?? randomUUID();
+  const scope = { ...fields, id: runId, conversationId };
+  let sent: CallInput | undefined;
+  let isHeadless = false;
+
+  const call = sink.begin(scope, () => {
+    const own = reader.input();
+    const earlier = turn?.input;
+    isHeadless = Boolean(follows) && !earlier && !hasUserTurn(own.messages);
+    sent = {
+      // The list is copied because a tool loop goes on adding to it.
+      messages: [...(earlier?.messages ?? []), ...listOf(own.messages)],
+      system: own.system ?? earlier?.system,
+      tools: own.tools ?? earlier?.tools,
+    };
+    return sent;
+  });
+
+  function openTurn(said: readonly unknown[]): OpenTurn {
+    if (!sent || isHeadless) return { runId, bytes: 0 };
+    const { value, bytes } = snapshot({ ...sent, messages: [...listOf(sent.messages), ...said] });
+    return { runId, input: value as OpenTurn["input"], bytes };
+  }
+
+  return {
+    recording: call.recording,
+    end({ link, unreadable, ...output }) {
+      const isCompleted = (output.status ?? "completed") === "completed";
+      const continues = isCompleted && Boolean(output.continues);
+      const problem = unreadable ?? (isHeadless && !continues ? MISSING_HISTORY : undefined);
+      call.end(problem ? { status: "aborted", continues: true } : { ...output, continues });
+      if (problem && call.recording) sink.refuse(scope, problem.cause, problem.hint);
+      // A call that failed may be sent again.
+      if (follows && isCompleted) history.delete(follows);
+      if (link && continues) history.set(link.id, openTurn(link.messages));
+    },
+  };
+}
+
+function hasUserTurn(messages: unknown): boolean {
+  return normaliseMessages(snapshot(listOf(messages)).value).some(({ role }) => role === "user");
+}

@@ -1,0 +1,88 @@
+import { isRecord } from "../../contracts/json.js";
+import type { RunStatus } from "../../contracts/run.js";
+import type { Assembler, CallReader, Endpoint, Progress, Reading } from "./call-reader.js";
+import { beginTurnCall, type Recorder, type TurnCall } from "./turn-call.js";
+import { watchBody } from "./watch-body.js";
+import { watchPromise } from "./watch-promise.js";
+import { type StreamWatcher, type VendorStream, watchStream } from "./watch-stream.js";
+
+const RAW_RESPONSE = {
+  cause: "raw-response",
+  hint: "A reply taken with .asResponse() cannot be captured. Use .withResponse() instead.",
+};
+
+/** Makes the call with `send`, and reports it. A fault in the reporting never reaches the caller. */
+export function watchCall(
+  recorder: Recorder,
+  endpoint: Endpoint,
+  [request, options]: unknown[],
+  send: () => Promise<unknown>,
+): Promise<unknown> {
+  let reader: CallReader<unknown, unknown> | undefined;
+  let call: TurnCall | undefined;
+  try {
+    reader = endpoint(request as never, options as never);
+    call = reader && beginTurnCall(recorder, reader);
+  } catch (error) {
+    recorder.sink.fault(error);
+  }
+  if (!reader || !call) return send();
+  const { read, assemble } = reader;
+  const { recording } = call;
+  let assembler: Assembler<unknown, unknown> | undefined;
+  let progress: Progress = "writing";
+
+  function end(reading: Reading): void {
+    const open = call;
+    call = undefined;
+    open?.end(reading);
+  }
+
+  /** Runs `step` unless the call has ended. */
+  function guarded<Value>(step: (value: Value) => void): (value: Value) => void {
+    return (value) => {
+      try {
+        if (call) step(value);
+      } catch (error) {
+        recorder.sink.fault(error);
+        end({ status: "aborted", continues: true });
+      }
+    };
+  }
+
+  const ended = guarded((status: RunStatus) => {
+    const reading = assembler ? read(assembler.reply()) : { response: undefined };
+    end(progress === "writing" ? { ...reading, unreadable: undefined, status } : reading);
+  });
+  const rejected = guarded((error) => ended(isAbort(error, options) ? "aborted" : "failed"));
+  const chunk = guarded((chunk) => {
+    progress = assembler?.add(chunk) ?? progress;
+    if (progress === "ended") ended("completed");
+  });
+  const resolved = guarded((reply) => {
+    if (!isRecord(reply)) return ended("failed");
+    if (!(Symbol.asyncIterator in reply)) return end(read(reply));
+    if (!assembler) watchStream(reply as unknown as VendorStream, startStream());
+  });
+  const streamTaken = guarded((response: Response) => {
+    if (!assembler) watchBody(response, startStream());
+  });
+  const bypassed = guarded<void>(() => end({ unreadable: RAW_RESPONSE }));
+
+  function startStream(): StreamWatcher {
+    assembler = assemble(recording);
+    return { chunk, ended, rejected };
+  }
+
+  try {
+    return watchPromise(send(), { resolved, rejected, bypassed, streamTaken });
+  } catch (error) {
+    rejected(error);
+    throw error;
+  }
+}
+
+function isAbort(error: unknown, options: unknown): boolean {
+  const signal = (options as { signal?: AbortSignal } | undefined)?.signal;
+  return Boolean(signal?.aborted) || (isRecord(error) && error.name === "AbortError");
+}

@@ -1,0 +1,109 @@
+import type { Alert, AlertFilter } from "./alert.js";
+import type { CaptureSink, Scope, WrapOptions } from "./capture.js";
+import type { Decision, FlushReport } from "./decision.js";
+import type { Estimate, ModelCall } from "./judge/model-call.js";
+import type { Duration } from "./options/duration.js";
+import type { OnlineEvaluationOptions, OptionsInput } from "./options/options.js";
+import type { Filter, Page, PageOptions, Result, StoredResult } from "./result.js";
+import type { Calibration, CalibrationFilter, LabelInput, PromoteRequest } from "./review.js";
+import type { RecordedRun, Run, RunKey, RunRef } from "./run.js";
+import type { Status, StatusFilter } from "./status.js";
+import type { Label, TestSetEntry } from "./store/capabilities.js";
+import type { CompareRequest, Comparison, SummaryFilter, SummaryRow } from "./summary.js";
+
+/** Ways to hand over runs. */
+interface Observing {
+  /** Fire and forget. Never throws, blocks or does I/O, and never copies an unsampled run. */
+  observe(run: Run): void;
+  /** Like `observe`, but resolves once the decision is stored. Rejects if the store is down. */
+  submit(run: Run): Promise<Decision>;
+  /** Observes each call of `agent`, which otherwise behaves as before. */
+  wrap<Args extends unknown[], Output, This = unknown>(
+    agent: (this: This, ...args: Args) => Output,
+    options: WrapOptions<Args, Output>,
+  ): (this: This, ...args: Args) => Output;
+  /** Runs `body`. The captured model calls inside it make one run, with the scope's fields. */
+  scope<Output>(scope: Scope, body: () => Output): Output;
+  /** Where integrations report model calls. You need it only to write one. */
+  readonly capture: CaptureSink;
+  /** Resolves once everything observed so far is in the store, or the store has failed. */
+  flush(): Promise<FlushReport>;
+  /** Why a run was, or would be, judged or not. Stores nothing. */
+  explain(run: Run | (RunRef & { agentName?: string | undefined })): Promise<string>;
+}
+
+/** Ways to have runs judged. */
+interface Judging {
+  /**
+   * Flushes, judges until nothing is pending, and delivers the alerts that follow. It waits out
+   * retries and dead workers' leases, but not a spent budget or a long pause: those jobs stay
+   * `pending`.
+   */
+  drain(options?: { timeout?: Duration | undefined }): Promise<{ pending: number }>;
+  /** Judges one run now. It passes no gate, cap or budget, and stores nothing. */
+  evaluate(run: Run, options?: { onModelCall?(call: ModelCall): void }): Promise<Result[]>;
+  /** The requests that each judge would send for a run, and their cost. Calls no model. */
+  estimate(run: Run): Promise<Estimate[]>;
+  /** Queues failed results again. Returns how many jobs it queued. */
+  retry(filter?: Filter): Promise<{ queued: number }>;
+  /**
+   * Queues the runs that have a matching result, for `judges` (default: the judge of that result).
+   * `outdated` leaves out those that the judge's current version has already judged.
+   */
+  rejudge(
+    filter: Filter & { judges?: readonly string[] | undefined; outdated?: boolean | undefined },
+  ): Promise<{ queued: number }>;
+  /** Calls `listener` with each result that this instance stores. Returns a way to stop. */
+  onResult(listener: (result: Result) => void): () => void;
+}
+
+/** Ways to read what was found. */
+interface Reading {
+  /** With no times set, it lists everything stored. */
+  results(filter?: Filter & PageOptions): Promise<Page<StoredResult>>;
+  summary(filter?: SummaryFilter): Promise<SummaryRow[]>;
+  /** Whether two releases or periods differ. */
+  compare(request: CompareRequest): Promise<Comparison[]>;
+  /** A stored run, unless it has been pruned or erased. */
+  getRun(run: RunRef): Promise<RecordedRun | undefined>;
+  /** Alerts, newest first. */
+  alerts(filter?: AlertFilter): Promise<Alert[]>;
+  /** Resolves a firing `regression` by taking the new level as the baseline. */
+  acceptRegression(incidentId: string): Promise<Alert>;
+  /** The queue, what became of observed runs, budgets and pauses. */
+  status(filter?: StatusFilter): Promise<Status>;
+}
+
+/** Ways to check judges against people. They need a store with the `review` capability. */
+interface Reviewing {
+  /** Records labels: all of them or, if one is invalid, none. */
+  label(labels: LabelInput | readonly LabelInput[]): Promise<Label[]>;
+  labels(filter?: Partial<RunKey>): Promise<Label[]>;
+  /** A random draw of scored runs that have a transcript and no random label. Default: 20. */
+  sampleForReview(filter?: Filter & { limit?: number | undefined }): Promise<RunKey[]>;
+  /** Each judge version's agreement with the labels, and its corrected pass rate. */
+  calibrate(filter?: CalibrationFilter): Promise<Calibration[]>;
+  /** Adds a run to a test set, which also keeps it from being pruned. */
+  promote(request: PromoteRequest): Promise<TestSetEntry>;
+  testSetEntries(filter?: Partial<RunKey> & { set?: string }): Promise<TestSetEntry[]>;
+}
+
+/** Ways to run the instance. */
+interface Operating {
+  /** The options in force. */
+  readonly options: OnlineEvaluationOptions;
+  /** Changes these options live, and keeps the rest. Throws, changing nothing, on a bad one. */
+  configure(options: OptionsInput): void;
+  /** Applies retention now. An enabled instance that judges also does so every hour. */
+  prune(): Promise<{ transcripts: number; results: number }>;
+  /** Deletes a run or, with no `runId`, a whole tenant. The runs stay duplicates. */
+  erase(target: { tenantId: string; runId?: string | undefined }): Promise<{ runs: number }>;
+  /**
+   * Flushes, lets calls in flight finish for up to `timeout` (default: 10 seconds), hands the rest
+   * back, and closes the store. Safe to call twice.
+   */
+  close(options?: { timeout?: Duration | undefined }): Promise<void>;
+}
+
+/** What `createSpotcheck` returns. Its methods need no `this`, so they can be passed around. */
+export interface Spotcheck extends Observing, Judging, Reading, Reviewing, Operating {}

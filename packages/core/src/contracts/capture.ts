@@ -1,0 +1,70 @@
+import type { Run, RunStatus } from "./run.js";
+
+/** Fields for the run that is being captured. */
+export interface Scope {
+  /** Default: a random UUID. Give your own, so that a retry is a duplicate. */
+  id?: string | undefined;
+  agentName?: string | undefined;
+  tenantId?: string | undefined;
+  conversationId?: string | undefined;
+  metadata?: Record<string, unknown> | undefined;
+}
+
+type Settled<Output> =
+  Awaited<Output> extends AsyncIterable<infer Chunk> ? Chunk[] : Awaited<Output>;
+
+export interface WrapOptions<Args extends unknown[], Output> {
+  agentName: string;
+  /** The run's id. Default: the enclosing scope's, or a random UUID. */
+  id?: ((...args: Args) => string) | undefined;
+  /** Further fields of the run, such as its tenant. They win over the enclosing scope's. */
+  scope?: ((...args: Args) => Scope) | undefined;
+  /** The run's messages. Default: the first argument. Called only for a sampled run. */
+  input?: ((...args: Args) => unknown) | undefined;
+  /**
+   * The run's response, from the return value or, for a stream, the array of its chunks.
+   * Default: the return value, or the string chunks joined. Called only for a sampled run.
+   */
+  output?: ((output: Settled<Output>) => unknown) | undefined;
+}
+
+/** What was sent to a model. */
+export type CallInput = Pick<Run, "messages" | "system" | "tools" | "context">;
+
+/** How a model call ended. */
+export interface CallOutput
+  extends Pick<Run, "response" | "usage" | "durationMs" | "traceId" | "spanId"> {
+  /** Default: `"completed"`. */
+  status?: RunStatus | undefined;
+  /**
+   * True when the model asked for tools that the caller will run. Outside a scope such a call is
+   * not a run: the call that gives the final answer carries the whole turn in its messages.
+   */
+  continues?: boolean | undefined;
+  /** Replaces the input given to `begin`, for a source that shows it only at the end. */
+  input?: CallInput | undefined;
+}
+
+/** A model call, or a whole framework run, that is under way. */
+export interface Call {
+  /** False when the run is not sampled. Then gather no content, but still call `end`. */
+  readonly recording: boolean;
+  /** Only the first call counts. */
+  end(output: CallOutput): void;
+}
+
+/** For authors of integrations. Nothing here throws. */
+export interface CaptureSink {
+  /**
+   * Call it in the caller's async context, before the request is sent. Inside a scope the call
+   * becomes a step of that run; outside, a run of its own with `fields`. `input` is called at once
+   * and copied, but only if the run is sampled.
+   */
+  begin(fields: Scope & { agentName: string }, input: () => CallInput): Call;
+  /** Counts a run that cannot be captured as `invalid:<cause>`, and reports `hint` once. */
+  refuse(fields: Scope & { agentName: string }, cause: string, hint: string): void;
+  /** Reports a fault in the integration itself through `onError`. */
+  fault(error: unknown): void;
+  /** Whether the calling code was set off by a judge. Such work is never sampled. */
+  insideJudge(): boolean;
+}

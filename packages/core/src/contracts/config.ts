@@ -1,0 +1,46 @@
+import type { Alert, Notifier } from "./alert.js";
+import type { Clock } from "./clock.js";
+import type { SpotcheckError } from "./errors.js";
+import type { Judge } from "./judge/judge.js";
+import type { Prices } from "./judge/model-call.js";
+import type { ResponseCache } from "./judge/response-cache.js";
+import type { OptionsInput } from "./options/options.js";
+import type { Store } from "./store/store.js";
+
+/**
+ * Takes one piece of a run's text, and returns it with private parts removed. For a value inside
+ * JSON, such as a tool's argument, `key` is the name that it stands under.
+ */
+export type Redactor = (text: string, key?: string) => string;
+
+/** What `createSpotcheck` takes, and what a `spotcheck.config.ts` exports. */
+export interface SpotcheckConfig {
+  options?: OptionsInput | undefined;
+  /** At least one, unless the instance only reads. */
+  judges?: readonly Judge[] | undefined;
+  /** Default: `memoryStore()`. */
+  store?: Store | undefined;
+  /** `"manual"` judges only inside `drain`, and `false` only admits. Default: `"background"`. */
+  worker?: "background" | "manual" | boolean | undefined;
+  /** Jobs judged at once by this instance. Default: 8, or the number of judges if that is more. */
+  concurrency?: number | undefined;
+  /** Tries of one judge on one run. Default: 3. */
+  maxAttempts?: number | undefined;
+  /** Applied to every piece of a run's content, before the store and before any judge. */
+  redact?: Redactor | undefined;
+  /** Bounds on sampled runs that wait for the store. Default: 10,000 runs and 64 MiB. */
+  buffer?: { maxRuns?: number | undefined; maxBytes?: number | undefined } | undefined;
+  /** Gives results their cost. Needed for a budget in dollars. */
+  prices?: Prices | undefined;
+  /** Reuses earlier replies to identical requests. */
+  cache?: ResponseCache | undefined;
+  /** Called at least once for each alert. If it throws, it is called again later. */
+  onAlert?: ((alert: Alert) => unknown) | undefined;
+  notifiers?: readonly Notifier[] | undefined;
+  /** Hears of background trouble. Default: a line on stderr, at most one a minute for each code. */
+  onError?: ((error: SpotcheckError) => unknown) | undefined;
+  /** A serverless host's way to finish work after the response. Each sampled run is flushed by it. */
+  waitUntil?: ((work: Promise<unknown>) => void) | undefined;
+  /** For tests. */
+  clock?: Clock | undefined;
+}

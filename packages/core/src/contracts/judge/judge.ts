@@ -1,0 +1,86 @@
+import { SpotcheckError } from "../errors.js";
+import type { EvaluationInputs } from "../messages.js";
+import type { RecordedRun } from "../run.js";
+import type { JudgeModel, ModelReply, ModelRequest } from "./model.js";
+
+export interface Score {
+  /** From 0 (worst) to 100 (best). */
+  score: number;
+  /** A short name for the score, such as `"partial"`. */
+  label?: string | undefined;
+  /** Why, for the person who reads the result. */
+  reason?: string | undefined;
+  /** Counts and other findings. Stored as JSON. */
+  details?: Record<string, unknown> | undefined;
+}
+
+/** The judge does not apply to this run. Skips stay out of every mean. */
+export interface Skip {
+  skip: string;
+}
+
+export type Verdict = Score | Skip;
+
+export interface JudgeContext {
+  /** The rest of the run: its tools, context, usage, metadata and follow-up. */
+  readonly run: RecordedRun;
+  /** Aborts at `judgeTimeout`, and when the instance closes. */
+  readonly signal: AbortSignal;
+  /**
+   * Calls a model within budgets, rate limits and pauses, and records usage and cost on the
+   * result. Let its errors through: the worker retries or postpones the job as each deserves.
+   */
+  generate(model: JudgeModel, request: ModelRequest): Promise<ModelReply>;
+}
+
+export interface Judge {
+  /** Unique within an instance. Jobs and results are filed under it. */
+  readonly name: string;
+  /** Change it when scores stop being comparable with earlier ones. Default: `"1"`. */
+  readonly version?: string | undefined;
+  /** One line on what it measures. */
+  readonly description?: string | undefined;
+  /**
+   * The models that it may pass to `generate`. With these known, prices are checked at start-up,
+   * and its jobs stay in the queue while all are paused, or the first that is not has no free slot.
+   */
+  readonly models?: readonly JudgeModel[] | undefined;
+  /** Judge only this fraction of all runs. It lies inside the main sample; the rest are skipped. */
+  readonly sampleRate?: number | undefined;
+  evaluate(inputs: EvaluationInputs, context: JudgeContext): Verdict | Promise<Verdict>;
+}
+
+export function versionOf(judge: Judge): string {
+  return judge.version ?? "1";
+}
+
+const PRINTABLE_NAME = /^[^\p{Cc}\p{Cs}]{1,128}$/u;
+
+function problemWith(judge: Judge): string | undefined {
+  if (typeof judge === "function") return "is a function. Call it, as in toolErrors().";
+  if (typeof judge?.name !== "string" || !PRINTABLE_NAME.test(judge.name)) {
+    return "needs a name of 1 to 128 printable characters.";
+  }
+  if (typeof judge.evaluate !== "function") return "needs an evaluate function.";
+  const { version, sampleRate, models } = judge;
+  if (version !== undefined && !(typeof version === "string" && PRINTABLE_NAME.test(version))) {
+    return 'needs its version as a short string, such as "2".';
+  }
+  if (sampleRate !== undefined && !(sampleRate >= 0 && sampleRate <= 1)) {
+    return `needs a sampleRate between 0 and 1, but has ${sampleRate}.`;
+  }
+  if (models?.some((model) => typeof model?.generate !== "function")) {
+    return "lists a model that is not a JudgeModel. Make one with a factory such as openaiModel.";
+  }
+  return undefined;
+}
+
+/** Checks a judge and gives its `evaluate` the right types. */
+export function defineJudge(judge: Judge): Judge {
+  const problem = problemWith(judge);
+  if (problem) {
+    const subject = typeof judge?.name === "string" ? `The judge "${judge.name}"` : "A judge";
+    throw new SpotcheckError("invalid-config", `${subject} ${problem}`);
+  }
+  return judge;
+}

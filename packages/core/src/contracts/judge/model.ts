@@ -1,0 +1,46 @@
+import type { JsonObject } from "../json.js";
+import type { Usage } from "../run.js";
+
+/** One question to a model, to be answered in JSON. */
+export interface ModelRequest {
+  /** The judge's instructions. */
+  readonly system: string;
+  /** The material to judge. */
+  readonly prompt: string;
+  /** The JSON Schema that the reply must follow. */
+  readonly schema: JsonObject;
+}
+
+export interface ModelReply {
+  /** The reply as the model wrote it, unparsed. Empty if it wrote none. */
+  readonly text: string;
+  /** `"truncated"`: it hit the output limit. `"refused"`: the model or a filter declined. */
+  readonly finish: "complete" | "truncated" | "refused";
+  /** Absent when the provider reports none. Never guess it. */
+  readonly usage?: Usage | undefined;
+}
+
+/** A language model that judges can ask. Constructing one needs no connection and no key. */
+export interface JudgeModel {
+  /** Such as `"openai"`. With `modelId` it names the model: `"openai:gpt-5-mini"`. */
+  readonly provider: string;
+  readonly modelId: string;
+  /** The output limit sent with every request. Budgets reserve this much. */
+  readonly maxOutputTokens: number;
+  /** The most calls that one process may have open to this model. */
+  readonly concurrency?: number | undefined;
+  /** The longest `system` plus `prompt` that fits the model, where that is small. */
+  readonly maxPromptChars?: number | undefined;
+  /** Other settings that shape replies, such as temperature. Part of versions and cache keys. */
+  readonly settings?: JsonObject | undefined;
+  /**
+   * Makes exactly one attempt, and stops when `signal` aborts. Rejects with a `ModelError`.
+   * Judges do not call this: they use the metered `generate` of their context.
+   */
+  generate(request: ModelRequest, options: { signal: AbortSignal }): Promise<ModelReply>;
+}
+
+/** `"provider:modelId"`, as results, rate limits and messages name a model. */
+export function modelName(model: Pick<JudgeModel, "provider" | "modelId">): string {
+  return `${model.provider}:${model.modelId}`;
+}

@@ -1,0 +1,108 @@
+import type { z } from "zod";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../clock.js";
+import { deepFreeze } from "../json.js";
+import { RUN_STATUSES } from "../run.js";
+import {
+  duration,
+  field,
+  flag,
+  listOf,
+  mapOf,
+  numberField,
+  oneOf,
+  parseSettings,
+  section,
+  wholeNumber,
+} from "./fields.js";
+import type { OnlineEvaluationOptions } from "./options.js";
+
+export const DEFAULT_TRANSCRIPT_RETENTION_MS = 30 * DAY_MS;
+
+function percentHint(input: unknown): string | undefined {
+  const percent = typeof input === "object" ? Number.NaN : Number(String(input).replace(/%$/, ""));
+  if (!(percent > 0 && percent <= 100)) return undefined;
+  return `For ${percent}%, write ${Number((percent / 100).toPrecision(12))}.`;
+}
+
+const rate = numberField("between 0 and 1", (n) => n >= 0 && n <= 1, percentHint);
+const score = numberField("between 0 and 100", (n) => n >= 0 && n <= 100);
+const amount = numberField("a number from 0 up", (n) => Number.isFinite(n) && n >= 0);
+const cap = numberField(
+  "a whole number from 0 up",
+  (n) => n === Number.POSITIVE_INFINITY || (Number.isSafeInteger(n) && n >= 0),
+  () => "For no cap, write Infinity.",
+);
+const name = field("a name", (input) => (typeof input === "string" && input) || undefined);
+
+const budgetShape = {
+  usdPerHour: amount.optional(),
+  usdPerDay: amount.optional(),
+  tokensPerHour: amount.optional(),
+  tokensPerDay: amount.optional(),
+};
+const budget = section(budgetShape);
+
+const overridesShape = {
+  sampleRate: rate.optional(),
+  maxScoresPerHour: cap.optional(),
+  lowScoreThreshold: score.optional(),
+};
+
+const requestsPerMinute = mapOf(
+  numberField("a number above 0", (n) => Number.isFinite(n) && n > 0),
+).refine((limits) => Object.keys(limits).every((model) => model.includes(":")), {
+  error: 'must name each model as "provider:modelId", such as "openai:gpt-5-mini".',
+});
+
+const shape = {
+  enabled: flag.default(false),
+  sampleRate: rate.default(0),
+  maxScoresPerHour: cap.default(100),
+  agentNames: listOf(name).prefault([]),
+  lowScoreThreshold: score.default(60),
+  minSampleSize: wholeNumber(1).default(20),
+  evaluationWindow: duration().default(HOUR_MS),
+  judgeTimeout: duration(DAY_MS, " and at most a day").default(MINUTE_MS),
+  maxScoresPerHourTotal: cap.optional(),
+  paceCap: flag.default(true),
+  runStatuses: listOf(oneOf(RUN_STATUSES)).prefault(["completed"]),
+  alertScope: oneOf(["tenant", "agent"]).default("tenant"),
+  lowScoreRule: oneOf(["mean", "evidence"]).default("mean"),
+  regressionAlerts: flag.default(true),
+  scoresPerFalseAlert: wholeNumber(10).optional(),
+  healthAlerts: flag.default(true),
+  budget: budget.prefault({}),
+  tenantBudget: budget.prefault({}),
+  requestsPerMinute: requestsPerMinute.prefault({}),
+  tenants: mapOf(section({ ...overridesShape, budget: budget.optional() })).prefault({}),
+  agents: mapOf(section(overridesShape)).prefault({}),
+  transcriptRetention: duration().default(DEFAULT_TRANSCRIPT_RETENTION_MS),
+  resultRetention: duration().optional(),
+} satisfies Record<keyof OnlineEvaluationOptions, z.ZodType>;
+
+const schema: z.ZodType<OnlineEvaluationOptions> = section(shape).refine(
+  ({ resultRetention, transcriptRetention }) =>
+    resultRetention === undefined || resultRetention >= transcriptRetention,
+  {
+    path: ["resultRetention"],
+    error: "is shorter than transcriptRetention. Transcripts go first, so lower that too.",
+  },
+);
+
+export const OPTION_KEYS: readonly string[] = Object.keys(shape);
+export const BUDGET_KEYS: readonly string[] = Object.keys(budgetShape);
+
+/** Like `parseOptions`, but errors say where a value came from. */
+export function parseOptionsFrom(
+  input: unknown,
+  sources: ReadonlyMap<string, string>,
+): OnlineEvaluationOptions {
+  const nameOf = (path: string): string =>
+    sources.has(path) ? `${path} (from ${sources.get(path)})` : path || "options";
+  return deepFreeze(parseSettings(schema, input ?? {}, nameOf));
+}
+
+/** Validates options and fills in the defaults. Errors name the key and the fix. */
+export function parseOptions(input?: unknown): OnlineEvaluationOptions {
+  return parseOptionsFrom(input, new Map());
+}

@@ -1,0 +1,107 @@
+import type { JsonObject } from "./json.js";
+import type { FailureCode } from "./judge/judge-error.js";
+import type { Duration } from "./options/duration.js";
+import type { Time, Usage } from "./run.js";
+
+export const RESULT_STATUSES = ["scored", "skipped", "failed"] as const;
+export type ResultStatus = (typeof RESULT_STATUSES)[number];
+
+/** What came of one judge on one run. A failure cannot hold a score. */
+export type Outcome =
+  | {
+      readonly status: "scored";
+      /** From 0 to 100. */
+      readonly score: number;
+      readonly label?: string;
+      readonly reason?: string;
+      readonly details?: JsonObject;
+    }
+  | { readonly status: "skipped"; readonly score: null; readonly reason: string }
+  | {
+      readonly status: "failed";
+      readonly score: null;
+      readonly code: FailureCode;
+      /** What went wrong, and what to do. */
+      readonly reason: string;
+      /** The model's last reply, where that was the trouble. */
+      readonly reply?: string;
+    };
+
+/** The short top-level values of a run's metadata, which results carry for grouping. */
+export type ResultMetadata = Readonly<Record<string, string | number | boolean>>;
+
+interface ResultFacts {
+  readonly runId: string;
+  readonly tenantId: string;
+  readonly agentName: string;
+  readonly judge: string;
+  /** The version of the judge that ran. */
+  readonly version: string;
+  /** When the run completed, in milliseconds since the Unix epoch. */
+  readonly completedAt: number;
+  /** When the result was reached. */
+  readonly judgedAt: number;
+  /** How long the last attempt took. */
+  readonly latencyMs: number;
+  readonly attempts: number;
+  /** `"provider:modelId"` of the model that replied. Several are joined by commas. */
+  readonly model?: string;
+  /** Over all attempts. Absent when no call reported any. */
+  readonly usage?: Usage;
+  /** Over all attempts. 0 without a model call; null when a price or usage is unknown. */
+  readonly costUsd: number | null;
+  /** The chance that this run had of being judged. Means weigh a score by its inverse. */
+  readonly inclusionProbability: number;
+  /** True when `retry` or `rejudge` asked for this result. */
+  readonly rejudged?: boolean;
+  readonly conversationId?: string;
+  readonly metadata?: ResultMetadata;
+  readonly traceId?: string;
+  readonly spanId?: string;
+}
+
+/** One judge's result on one run. JSON-safe. */
+export type Result = Outcome & ResultFacts;
+
+/** A result as a store gives it back. */
+export type StoredResult = Result & {
+  /** Chosen by the store, and never reused. */
+  readonly id: string;
+  /** True once a later result of the same judge on the same run has replaced this one. */
+  readonly superseded: boolean;
+};
+
+/** Chooses results. Every field that is set must match. Times refer to the run's `completedAt`. */
+export interface Filter {
+  tenantId?: string | undefined;
+  agentName?: string | undefined;
+  judge?: string | undefined;
+  version?: string | undefined;
+  runId?: string | undefined;
+  status?: ResultStatus | undefined;
+  /** Values of the run's metadata, compared as text. */
+  metadata?: ResultMetadata | undefined;
+  /** Inclusive. */
+  from?: Time | undefined;
+  /** Exclusive. */
+  to?: Time | undefined;
+  /** The span that ends at `to`, or now. Instead of `from`. */
+  window?: Duration | undefined;
+  /** Also take results that a re-judge replaced. */
+  includeSuperseded?: boolean | undefined;
+}
+
+export interface PageOptions {
+  /** Default: `"newest"`. `"worst"` lists scored results only, lowest score first. */
+  order?: "newest" | "worst" | undefined;
+  /** Default: 100. At most 10,000. */
+  limit?: number | undefined;
+  /** From the previous page of the same query. */
+  cursor?: string | undefined;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  /** Present when there is more. */
+  cursor?: string;
+}

@@ -1,0 +1,74 @@
+import type { Filter } from "./result.js";
+import type { RunKey, RunRef } from "./run.js";
+import type { Interval } from "./summary.js";
+
+/** Give exactly one of `pass`, `stars` and `score`. */
+export interface LabelInput extends RunRef {
+  pass?: boolean | undefined;
+  /** From 1 to 5. */
+  stars?: number | undefined;
+  /** From 0 to 100. */
+  score?: number | undefined;
+  /** Default: `"anonymous"`. */
+  author?: string | undefined;
+  comment?: string | undefined;
+  /** True only if the run was drawn at random, as by `sampleForReview`. Default: false. */
+  random?: boolean | undefined;
+}
+
+/** How well a judge's pass or fail matches the labels'. */
+export interface Agreement {
+  /** Runs with both a label and a score. */
+  readonly n: number;
+  /** The fraction of those on which the two agree. Null when `n` is 0. */
+  readonly agreement: number | null;
+  /** Cohen's kappa. Null when it is undefined, as when everything passes. */
+  readonly kappa: number | null;
+  readonly kappaInterval: Interval | null;
+  /** How many runs the judge passed and the labels failed. */
+  readonly falsePasses: number;
+  /** How many runs the judge failed and the labels passed. */
+  readonly falseFails: number;
+  /** The runs behind those two counts. */
+  readonly disagreements: readonly Disagreement[];
+}
+
+export interface Disagreement extends RunKey {
+  readonly kind: "false-pass" | "false-fail";
+  /** The judge's score. */
+  readonly score: number;
+  /** The mean of the run's labels, from 0 to 100. */
+  readonly label: number;
+}
+
+/** A pass rate, from 0 to 100. */
+export interface PassRate {
+  readonly rate: number;
+  readonly interval: Interval;
+}
+
+export interface Calibration extends Agreement {
+  readonly judge: string;
+  readonly version: string;
+  /** All the runs that this judge version scored, labelled or not. */
+  readonly scored: number;
+  /** The pass rate by the judge alone. */
+  readonly raw: PassRate;
+  /** How many of the labelled runs were drawn at random. */
+  readonly randomLabels: number;
+  /** The pass rate that labelling every run would give. Null with too few random labels. */
+  readonly corrected: PassRate | null;
+}
+
+/** With no times set, calibration covers everything stored. */
+export interface CalibrationFilter extends Filter {
+  /** A score or label of at least this is a pass. Default: `lowScoreThreshold`. */
+  passScore?: number | undefined;
+}
+
+export interface PromoteRequest extends RunRef {
+  /** The test set's name. */
+  set: string;
+  /** Default: by the run's labels or, with none, `"bad"` if any judge scored it too low. */
+  example?: "good" | "bad" | undefined;
+}

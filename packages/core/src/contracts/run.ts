@@ -1,0 +1,112 @@
+import type { Json, JsonObject } from "./json.js";
+import type { EvaluationInputs, Message } from "./messages.js";
+
+export const DEFAULT_TENANT = "default";
+
+export const RUN_STATUSES = ["completed", "failed", "aborted"] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** A `Date`, milliseconds since the Unix epoch, or ISO 8601 text. */
+export type Time = Date | number | string;
+
+/** Tokens used by one or more model calls. */
+export interface Usage {
+  /** All input tokens, cached ones included. */
+  readonly inputTokens: number;
+  /** All output tokens, reasoning included. */
+  readonly outputTokens: number;
+  /** The part of `inputTokens` that was read from the provider's prompt cache. */
+  readonly cacheReadTokens?: number;
+  /** The part of `inputTokens` that was written to the provider's prompt cache. */
+  readonly cacheWriteTokens?: number;
+}
+
+/** The fields of a run that the gates read. They are all that is touched in an unsampled run. */
+export interface RunHeader {
+  /** Unique within the tenant. It alone decides whether the run is sampled. */
+  id: string;
+  agentName: string;
+  /** Default: `"default"`. */
+  tenantId?: string | undefined;
+  /** Default: `"completed"`. */
+  status?: RunStatus | undefined;
+  /** Set on a run that is part of another. Only top-level runs are sampled. */
+  parentRunId?: string | undefined;
+}
+
+/** A finished agent run, as you already hold it. */
+export interface Run extends RunHeader {
+  /** A string, or the messages of OpenAI Chat or Responses, Anthropic, Ollama or the AI SDK. */
+  messages: unknown;
+  /**
+   * A string, a provider's response, or messages. Undefined or null means no output. Leave the
+   * key out altogether when `messages` is the whole transcript, the answer included.
+   */
+  response?: unknown;
+  /** Default: when the run was observed. Summaries and alerts go by this time. */
+  completedAt?: Time | undefined;
+  /** Runs that share a conversation are not independent, so intervals widen for them. */
+  conversationId?: string | undefined;
+  /** The system prompt, where it is not among the messages. */
+  system?: unknown;
+  /** The tool definitions, in any supported provider's shape. */
+  tools?: unknown;
+  /** What was retrieved for the agent: a string, or an array of passages. */
+  context?: unknown;
+  /** A known good answer, for judges that compare against one. */
+  reference?: string | undefined;
+  /** The agent's own token usage, in any supported provider's shape. */
+  usage?: unknown;
+  /** How long the run took. */
+  durationMs?: number | undefined;
+  /** Your own fields, such as a release. Summaries can be grouped by them. */
+  metadata?: Record<string, unknown> | undefined;
+  traceId?: string | undefined;
+  spanId?: string | undefined;
+}
+
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description?: string;
+  /** The JSON Schema of the arguments. */
+  readonly parameters?: Json;
+}
+
+/** A run after normalising and redaction: what is stored, and what judges see. JSON-safe. */
+export interface RecordedRun {
+  readonly id: string;
+  readonly tenantId: string;
+  readonly agentName: string;
+  readonly status: RunStatus;
+  /** Milliseconds since the Unix epoch, a whole number. */
+  readonly completedAt: number;
+  readonly inputs: EvaluationInputs;
+  /**
+   * True when the run came as one transcript with no `response` key. It then stands for the whole
+   * conversation, and tool checks cover all of it instead of only the response.
+   */
+  readonly wholeConversation: boolean;
+  /** What the user said after the last answer. */
+  readonly followUp: readonly Message[];
+  readonly conversationId?: string;
+  readonly tools?: readonly ToolDefinition[];
+  readonly context?: readonly string[];
+  readonly reference?: string;
+  readonly usage?: Usage;
+  readonly durationMs?: number;
+  readonly metadata?: JsonObject;
+  readonly traceId?: string;
+  readonly spanId?: string;
+}
+
+/** A run's identity. */
+export interface RunKey {
+  readonly tenantId: string;
+  readonly runId: string;
+}
+
+/** How methods are told which run is meant. The tenant defaults to `"default"`. */
+export interface RunRef {
+  readonly runId: string;
+  readonly tenantId?: string | undefined;
+}

@@ -1,0 +1,36 @@
+import type { BudgetUse } from "./budget-use.js";
+import type { Filter } from "./result.js";
+import type { QueueRow } from "./store/queue.js";
+
+/** Times apply to `counts`, which covers `evaluationWindow` by default. */
+export type StatusFilter = Pick<Filter, "tenantId" | "agentName" | "from" | "to" | "window">;
+
+/** A model that is not being called for now. */
+export interface Pause {
+  /** `"provider:modelId"`. */
+  readonly model: string;
+  /** The error that caused it. */
+  readonly reason: string;
+  /** When the next call will be tried. */
+  readonly until: number;
+}
+
+export interface Status {
+  /** Jobs not yet settled, for all judges. */
+  readonly pending: number;
+  readonly queue: readonly QueueRow[];
+  /** Observed runs by fate, from all processes: `admitted`, `dropped:buffer-full` and so on. */
+  readonly counts: Readonly<Record<string, number>>;
+  /** With a `tenantId`, that tenant's alone. */
+  readonly budgets: readonly BudgetUse[];
+  readonly pauses: readonly Pause[];
+  /** This instance alone, over all tenants. Absent with a `tenantId`. */
+  readonly instance?: {
+    /** Like `counts`, since the instance was created. These only ever grow. */
+    readonly counts: Readonly<Record<string, number>>;
+    /** Runs in memory that wait for the store. */
+    readonly buffered: number;
+    /** Jobs being judged. */
+    readonly judging: number;
+  };
+}

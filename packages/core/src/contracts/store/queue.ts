@@ -1,0 +1,84 @@
+import type { JsonObject } from "../json.js";
+import type { RecordedRun } from "../run.js";
+
+/**
+ * A limit on admissions in any 60 minutes. A slot taken at time t counts until at least t + 60
+ * minutes, and no longer at t + 61 minutes, so a counter for each minute is enough.
+ */
+export interface Cap {
+  /** Admissions that name the same key share its slots. */
+  readonly key: string;
+  /** A whole number. 0 admits nothing. */
+  readonly limit: number;
+}
+
+export interface Admission {
+  readonly run: RecordedRun;
+  /** Queue one job for each of these names. */
+  readonly judges: readonly string[];
+  /** All must have a free slot. Empty for a run that is not capped. */
+  readonly caps: readonly Cap[];
+  /** Kept with the run, and given back on its jobs. */
+  readonly inclusionProbability: number;
+}
+
+/** A run that is both a duplicate and over a cap is a `"duplicate"`. */
+export type AdmissionStatus = "admitted" | "duplicate" | "capped";
+
+export type ClaimRequest = {
+  /** Lease at most this many jobs. */
+  readonly limit: number;
+  readonly leaseMs: number;
+} & (
+  | {
+      /** Only jobs for these judges. */
+      readonly judges: readonly string[];
+    }
+  | {
+      /** Jobs for any judge that have been due for at least this long, in any order. */
+      readonly overdueMs: number;
+    }
+);
+
+/** One judge's pending work on one run, under a lease. */
+export interface Job {
+  /** Chosen by the store, to tell this claim from every other. */
+  readonly lease: string;
+  readonly run: RecordedRun;
+  readonly judge: string;
+  readonly inclusionProbability: number;
+  /** How often the job has been claimed, this time included. */
+  readonly claims: number;
+  /** The time since the job was queued. */
+  readonly ageMs: number;
+  /** How long it had been due when it was claimed. */
+  readonly waitedMs: number;
+  /** True if `requeue` made it. */
+  readonly requeued: boolean;
+  /** What the latest `release` left, if there was one. */
+  readonly progress?: JsonObject;
+}
+
+export interface Release {
+  /** The job is due again after this long, rounded up to a whole millisecond. */
+  readonly delayMs: number;
+  /** True when it waits for something slow, such as a budget, and not for an ordinary retry. */
+  readonly held: boolean;
+  /** Core's notes, such as attempts used. Given back with the next claim. */
+  readonly progress: JsonObject;
+}
+
+/** Each pending job counts in exactly one of `due`, `leased`, `delayed` and `held`. */
+export interface QueueRow {
+  readonly judge: string;
+  /** Could be claimed now. */
+  readonly due: number;
+  /** Under a lease that has not expired. */
+  readonly leased: number;
+  /** Released, and not yet due. */
+  readonly delayed: number;
+  /** Released as `held`, and not yet due. */
+  readonly held: number;
+  /** How long the longest-waiting due job has been due, or 0. */
+  readonly oldestDueMs: number;
+}

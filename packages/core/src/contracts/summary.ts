@@ -1,0 +1,63 @@
+import type { Duration } from "./options/duration.js";
+import type { Filter, ResultMetadata } from "./result.js";
+
+/** A 95% interval. */
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
+}
+
+export type GroupKey = "tenantId" | "agentName" | "judge" | "version" | `metadata.${string}`;
+
+/** With no `from` and no `window`, a summary covers `evaluationWindow`. */
+export interface SummaryFilter extends Filter {
+  /** Default: tenant, agent, judge and version. Rows are always split by judge. */
+  groupBy?: readonly GroupKey[] | undefined;
+  /** Also split by time, into buckets of this length. */
+  bucket?: Duration | undefined;
+}
+
+/** The fields that were not grouped by are absent. */
+export interface SummaryRow {
+  readonly tenantId?: string;
+  readonly agentName?: string;
+  readonly judge: string;
+  readonly version?: string;
+  /** The grouped metadata keys that these runs have. */
+  readonly metadata?: ResultMetadata;
+  /** When the bucket starts, in milliseconds since the Unix epoch. */
+  readonly bucketStart?: number;
+  readonly scored: number;
+  readonly skipped: number;
+  readonly failed: number;
+  /** Of the scored results, weighted by inclusion probability. Null with no scores. */
+  readonly mean: number | null;
+  /** For the mean. Null with no scores. */
+  readonly interval: Interval | null;
+  /** The sum of the known costs. */
+  readonly costUsd: number;
+  /** How many results have an unknown cost, which `costUsd` leaves out. */
+  readonly costUnknown: number;
+}
+
+/** Two sets of results, such as two releases or two periods. Each side adds to the shared filter. */
+export interface CompareRequest extends Filter {
+  baseline: Filter;
+  candidate: Filter;
+  /** Default: agent, judge and version. Rows are always split by judge. */
+  groupBy?: readonly GroupKey[] | undefined;
+}
+
+type Side = Pick<SummaryRow, "scored" | "mean" | "interval">;
+
+export interface Comparison
+  extends Pick<SummaryRow, "tenantId" | "agentName" | "judge" | "version" | "metadata"> {
+  readonly baseline: Side;
+  readonly candidate: Side;
+  /** The candidate's mean less the baseline's. Null when a side has no scores. */
+  readonly difference: number | null;
+  /** For the difference. */
+  readonly interval: Interval | null;
+  /** `"inconclusive"` when the interval holds 0, or a side has no scores. */
+  readonly verdict: "better" | "worse" | "inconclusive";
+}

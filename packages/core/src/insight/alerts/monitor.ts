@@ -1,0 +1,82 @@
+import type { Alert, AlertKind } from "../../contracts/alert.js";
+import type { BudgetUse } from "../../contracts/budget-use.js";
+import { DAY_MS } from "../../contracts/clock.js";
+import type { Judge } from "../../contracts/judge/judge.js";
+import type { OnlineEvaluationOptions } from "../../contracts/options/options.js";
+import type { Result } from "../../contracts/result.js";
+import type { QueueRow } from "../../contracts/store/queue.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { VersionSightings } from "./quality/judge-versions.js";
+
+/** A subject with no news for this long is forgotten. */
+export const FORGET_AFTER_MS = 30 * DAY_MS;
+
+/** What an alert is about. */
+export type Subject = Pick<Alert, "tenantId" | "agentName" | "judge" | "version">;
+
+export const NO_SUBJECT: Subject = { tenantId: null, agentName: null, judge: null, version: null };
+
+/** What one monitor remembers of one subject. */
+export interface Watch<Data> {
+  readonly subject: Subject;
+  /** The id of each incident that is firing. */
+  readonly incidents: Readonly<Partial<Record<AlertKind, string>>>;
+  readonly lastAlertAt: number;
+  readonly data: Data;
+}
+
+/** A rule's decision that an incident starts or ends. */
+export type Finding = Pick<Alert, "kind" | "state" | "message" | "figures"> &
+  Partial<Pick<Alert, "worstRuns">>;
+
+export interface Step<Data> {
+  /** Undefined forgets the subject. */
+  readonly data: Data | undefined;
+  readonly findings: readonly Finding[];
+}
+
+export interface Check {
+  readonly store: Store;
+  readonly options: OnlineEvaluationOptions;
+  /** On the store's clock. */
+  readonly now: number;
+}
+
+export interface Sweep extends Check {
+  readonly force: boolean;
+  /** The judges of the process that sweeps. */
+  readonly judges: readonly Judge[];
+  readonly queue: readonly QueueRow[];
+  readonly budgets: readonly BudgetUse[];
+  readonly versions: VersionSightings;
+}
+
+/** Rules over one kind of subject. A step runs again if another process wrote first. */
+export interface Monitor<Data> {
+  /** Part of its keys in the store. */
+  readonly name: string;
+  readonly initial: Data;
+  readonly results?: {
+    /** Undefined for a result that is of no interest. */
+    subjectOf(result: Result, check: Check): Subject | undefined;
+    step(
+      watch: Watch<Data>,
+      results: readonly Result[],
+      check: Check,
+    ): Step<Data> | Promise<Step<Data>>;
+  };
+  /** Subjects to sweep even if nothing is remembered of them. */
+  subjects?(sweep: Sweep): Subject[];
+  sweep(watch: Watch<Data>, sweep: Sweep): Step<Data> | Promise<Step<Data>>;
+}
+
+/** Only news of the present may page anyone: not an old run, and not a second judging. */
+export function isLive(result: Result, { now, options }: Check): boolean {
+  return !result.rejudged && result.completedAt >= now - options.evaluationWindow;
+}
+
+/** Ends every incident of a watch for one reason. */
+export function resolveAll({ incidents }: Watch<unknown>, message: string): Finding[] {
+  const kinds = Object.keys(incidents) as AlertKind[];
+  return kinds.map((kind) => ({ kind, state: "resolved", message, figures: {} }));
+}

@@ -1,0 +1,122 @@
+import type { Result } from "../../../contracts/result.js";
+import {
+  type Check,
+  type Finding,
+  FORGET_AFTER_MS,
+  isLive,
+  type Monitor,
+  resolveAll,
+  type Step,
+  type Sweep,
+  type Watch,
+} from "../monitor.js";
+import { quote, seriesName, timeSpan } from "../wording.js";
+import { findWorstRuns } from "../worst-runs.js";
+import { checkLowScore } from "./check-low-score.js";
+import { regressionChanged } from "./findings.js";
+import { isReplaced, RETIRE_AFTER_MS } from "./judge-versions.js";
+import { addScore, type LowScoreState, lowScoreRule, NO_LOW_SCORE } from "./low-score.js";
+import {
+  DEFAULT_REGRESSION_LIMIT,
+  NO_BASELINE,
+  type RegressionState,
+  stepRegression,
+  suspend,
+} from "./regression.js";
+import { windowOf } from "./window.js";
+import type { Occasion } from "./worth-reading.js";
+
+/** The scores of one judge version on one agent, for one tenant or for all. */
+export interface Series {
+  readonly lastScoreAt: number;
+  readonly lowScore: LowScoreState;
+  readonly regression: RegressionState;
+}
+
+/** Ends a step with the `low-score` check, and gives what fires its worst runs. */
+async function conclude(
+  watch: Watch<Series>,
+  earlier: readonly Finding[],
+  check: Check,
+  occasion: Occasion,
+): Promise<Step<Series>> {
+  const low = await checkLowScore({ ...watch, data: watch.data.lowScore }, check, occasion);
+  const findings = [...earlier, ...low.findings];
+  const fires = ({ state }: Finding): boolean => state === "firing";
+  const worstRuns = findings.some(fires)
+    ? await findWorstRuns(check.store, windowOf(watch.subject, check))
+    : [];
+  return {
+    data: { ...watch.data, lowScore: low.data },
+    findings: findings.map((finding) => (fires(finding) ? { ...finding, worstRuns } : finding)),
+  };
+}
+
+function takeScores(
+  watch: Watch<Series>,
+  results: readonly Result[],
+  check: Check,
+): Promise<Step<Series>> {
+  const { regressionAlerts, scoresPerFalseAlert = DEFAULT_REGRESSION_LIMIT } = check.options;
+  const limit = regressionAlerts ? scoresPerFalseAlert : Infinity;
+  const rule = lowScoreRule(check.options, watch.subject);
+  const findings: Finding[] = [];
+  let { lowScore, regression } = watch.data;
+  for (const { score } of results) {
+    if (score === null) continue;
+    lowScore = addScore(lowScore, score, rule);
+    const { state, change } = stepRegression(regression, score, limit);
+    regression = state;
+    if (change) findings.push(regressionChanged(watch.subject, change));
+  }
+  const data = { lastScoreAt: check.now, lowScore, regression };
+  return conclude({ ...watch, data }, findings, check, "scores");
+}
+
+/** Why the series will get no more scores, if that is so. */
+function whyRetired({ subject, data }: Watch<Series>, sweep: Sweep): string | undefined {
+  if (sweep.now - data.lastScoreAt < RETIRE_AFTER_MS) return undefined;
+  if (isReplaced(sweep.versions, subject, sweep.now)) {
+    return `Version ${quote(subject.version)} of ${seriesName(subject)} is retired: another has replaced it.`;
+  }
+  const { alertScope } = sweep.options;
+  const isInScope = (subject.tenantId === null) === (alertScope === "agent");
+  if (isInScope || !sweep.judges.some(({ name }) => name === subject.judge)) return undefined;
+  return `${seriesName(subject)} is no longer watched: alertScope is now "${alertScope}".`;
+}
+
+function sweepSeries(watch: Watch<Series>, sweep: Sweep): Step<Series> | Promise<Step<Series>> {
+  const { subject, data } = watch;
+  const idleMs = sweep.now - data.lastScoreAt;
+  if (idleMs > Math.max(FORGET_AFTER_MS, sweep.options.evaluationWindow)) {
+    const why = `${seriesName(subject)} is no longer watched: no scores for ${timeSpan(idleMs)}.`;
+    return { data: undefined, findings: resolveAll(watch, why) };
+  }
+  const why = whyRetired(watch, sweep);
+  // A process without the judge, such as a command on an app's store, has other options too.
+  const isStranger = !sweep.judges.some(({ name }) => name === subject.judge);
+  if (why === undefined && isStranger && idleMs <= sweep.options.evaluationWindow) {
+    return { data, findings: [] };
+  }
+  if (why === undefined) return conclude(watch, [], sweep, sweep.force ? "forced-sweep" : "sweep");
+  return {
+    data: { ...data, lowScore: NO_LOW_SCORE, regression: suspend(data.regression) },
+    findings: resolveAll(watch, why),
+  };
+}
+
+/** Raises `low-score` and `regression`. */
+export const qualityMonitor: Monitor<Series> = {
+  name: "series",
+  initial: { lastScoreAt: 0, lowScore: NO_LOW_SCORE, regression: NO_BASELINE },
+  results: {
+    subjectOf(result, check) {
+      if (result.status !== "scored" || !isLive(result, check)) return undefined;
+      const { agentName, judge, version } = result;
+      const tenantId = check.options.alertScope === "agent" ? null : result.tenantId;
+      return { tenantId, agentName, judge, version };
+    },
+    step: takeScores,
+  },
+  sweep: sweepSeries,
+};

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { nameSchema, parseArgument } from "../../contracts/arguments.js";
+import { yieldToHost } from "../../contracts/clock.js";
+import { SpotcheckError } from "../../contracts/errors.js";
+import type { LabelInput } from "../../contracts/review.js";
+import { DEFAULT_TENANT, type RunKey } from "../../contracts/run.js";
+import type { Label, ReviewCapability } from "../../contracts/store/capabilities.js";
+import type { Store } from "../../contracts/store/store.js";
+import { tidy } from "../statistics/score-tally.js";
+import { scoreSchema } from "./agreement.js";
+import { runKeyOf } from "./scored-runs.js";
+
+const MAX_COMMENT_LENGTH = 10_000;
+const RUNS_NAMED = 5;
+
+/** The name of an author or of a test set. */
+export const shortNameSchema: z.ZodType<string> = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .pipe(nameSchema as z.ZodType<string, string>);
+
+const labelSchema = z.lazy(() =>
+  z
+    .strictObject({
+      runId: nameSchema,
+      tenantId: nameSchema.default(DEFAULT_TENANT),
+      pass: z.boolean().optional(),
+      stars: z.number().min(1).max(5).optional(),
+      score: scoreSchema.optional(),
+      author: shortNameSchema.default("anonymous"),
+      comment: z.string().max(MAX_COMMENT_LENGTH).optional(),
+      random: z.boolean().optional(),
+    })
+    .refine(
+      ({ pass, stars, score }) =>
+        [pass, stars, score].filter((given) => given !== undefined).length === 1,
+      {
+        error: "Give exactly one of pass, stars and score.",
+      },
+    ),
+);
+
+function gradeOf({ pass, stars, score }: LabelInput): Pick<Label, "scale" | "score"> {
+  if (score !== undefined) return { scale: "score", score };
+  if (stars !== undefined) return { scale: "stars", score: (stars - 1) * 25 };
+  return { scale: "pass-fail", score: pass ? 100 : 0 };
+}
+
+export function nameOf({ tenantId, runId }: RunKey): string {
+  const tenant = tenantId === DEFAULT_TENANT ? "" : ` of tenant ${JSON.stringify(tenantId)}`;
+  return `${JSON.stringify(runId)}${tenant}`;
+}
+
+/** A run whose transcript was pruned still has its results, and can still be labelled. */
+async function isStored(store: Store, key: RunKey): Promise<boolean> {
+  const { items } = await store.results({ ...key, order: "newest", limit: 1, brief: true });
+  return items.length > 0 || (await store.getRun(key)) !== undefined;
+}
+
+function notFound(runs: readonly string[]): SpotcheckError {
+  const more = runs.length > RUNS_NAMED ? ` and ${runs.length - RUNS_NAMED} more` : "";
+  return new SpotcheckError(
+    "not-found",
+    `The store has no run ${runs.slice(0, RUNS_NAMED).join(", ")}${more}, so no label was recorded. Only admitted runs can be labelled.`,
+  );
+}
+
+export async function recordLabels(
+  store: Store,
+  review: ReviewCapability,
+  input: LabelInput | readonly LabelInput[],
+): Promise<Label[]> {
+  const inputs = Array.isArray(input)
+    ? parseArgument(z.array(labelSchema), input)
+    : [parseArgument(labelSchema, input)];
+  const labelledAt = await store.now();
+  const labels = new Map<string, Label>();
+  const unknown = new Set<string>();
+  for (const { tenantId, runId, author, comment, ...given } of inputs) {
+    const key = { tenantId, runId };
+    if (!(await isStored(store, key))) unknown.add(nameOf(key));
+    // Second thoughts are likeliest where the judge disagreed. If they took the run out of the
+    // random sample, the judge would look better than it is.
+    const random =
+      given.random ?? (await review.labels(key)).some((old) => old.author === author && old.random);
+    const label = { ...key, ...gradeOf({ runId, ...given }), author, random, labelledAt };
+    labels.set(`${runKeyOf(key)}\0${author}`, comment ? { ...label, comment } : label);
+    await yieldToHost();
+  }
+  if (unknown.size > 0) throw notFound([...unknown]);
+  await review.putLabels([...labels.values()]);
+  return [...labels.values()];
+}
+
+/** The mean of each run's labels, by `runKeyOf`. */
+export function meanLabels(labels: readonly Label[]): Map<string, number> {
+  const totals = new Map<string, { sum: number; count: number }>();
+  for (const label of labels) {
+    const { sum = 0, count = 0 } = totals.get(runKeyOf(label)) ?? {};
+    totals.set(runKeyOf(label), { sum: sum + label.score, count: count + 1 });
+  }
+  return new Map([...totals].map(([key, { sum, count }]) => [key, tidy(sum / count)]));
+}

@@ -1,0 +1,82 @@
+import type { Fate } from "../../contracts/decision.js";
+import type { RecordedRun } from "../../contracts/run.js";
+import type { Pass } from "../gates/gates.js";
+
+/** Small enough that a batch holds the event loop for a few milliseconds. */
+const BATCH_RUNS = 32;
+const BATCH_BYTES = 256 * 1024;
+
+/** A sampled run on its way to the store. */
+export interface Entry {
+  /** Counts up in the order of acceptance. */
+  readonly number: number;
+  readonly pass: Pass;
+  readonly bytes: number;
+  /** A way to normalise the snapshot and, once that is done, the redacted run. */
+  content: (() => RecordedRun) | RecordedRun;
+  /** How often the store refused it while taking others. */
+  strikes: number;
+  /** Reports its fate as the caller would have. */
+  readonly asCaller: (report: () => void) => void;
+  /** Set for `submit`. */
+  readonly waiter?: { resolve(fate: Fate): void; reject(error: Error): void } | undefined;
+}
+
+export interface BufferLimits {
+  readonly maxRuns: number;
+  readonly maxBytes: number;
+}
+
+/** A bounded queue. An entry stays in it, and counts against the bounds, until it is removed. */
+export class RunBuffer {
+  readonly limits: BufferLimits;
+  readonly #entries = new Set<Entry>();
+  #bytes = 0;
+
+  constructor(limits: BufferLimits) {
+    this.limits = limits;
+  }
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  hasRoomFor(bytes: number): boolean {
+    return this.size < this.limits.maxRuns && this.#bytes + bytes <= this.limits.maxBytes;
+  }
+
+  add(entry: Entry): void {
+    this.#entries.add(entry);
+    this.#bytes += entry.bytes;
+  }
+
+  remove(entry: Entry): boolean {
+    const held = this.#entries.delete(entry);
+    if (held) this.#bytes -= entry.bytes;
+    return held;
+  }
+
+  sendToBack(entry: Entry): void {
+    if (this.#entries.delete(entry)) this.#entries.add(entry);
+  }
+
+  holdsAnyUpTo(number: number): boolean {
+    for (const entry of this.#entries) if (entry.number <= number) return true;
+    return false;
+  }
+
+  all(): Entry[] {
+    return [...this.#entries];
+  }
+
+  nextBatch(): Entry[] {
+    const batch: Entry[] = [];
+    let bytes = 0;
+    for (const entry of this.#entries) {
+      batch.push(entry);
+      bytes += entry.bytes;
+      if (batch.length >= BATCH_RUNS || bytes >= BATCH_BYTES) break;
+    }
+    return batch;
+  }
+}

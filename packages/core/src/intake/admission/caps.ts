@@ -1,0 +1,65 @@
+import { hash } from "node:crypto";
+import type { OnlineEvaluationOptions } from "../../contracts/options/options.js";
+import { capFor } from "../../contracts/options/overrides.js";
+import type { Cap } from "../../contracts/store/queue.js";
+import type { Count } from "../../contracts/store/records.js";
+import { stateKey } from "../../stores/update-state.js";
+
+/** A cap with the option that set it. */
+export interface NamedCap extends Cap {
+  readonly option: string;
+}
+
+/** Hashed, because slots outlive the erasure of their tenant. */
+function capKey(...parts: string[]): string {
+  return hash("sha256", stateKey(...parts), "base64url").slice(0, 22);
+}
+
+/** The caps that a run must fit under. */
+export function capsFor(
+  options: OnlineEvaluationOptions,
+  tenantId: string,
+  agentName: string,
+): NamedCap[] {
+  const caps: NamedCap[] = [];
+  const add = (option: string, limit: number | undefined, ...scope: string[]): void => {
+    if (limit !== undefined && Number.isFinite(limit)) {
+      caps.push({ option, limit, key: capKey(...scope) });
+    }
+  };
+  add("maxScoresPerHour", capFor(options, tenantId), "tenant", tenantId);
+  const agentCap = options.agents[agentName]?.maxScoresPerHour;
+  add("the agent's maxScoresPerHour", agentCap, "agent", tenantId, agentName);
+  add("maxScoresPerHourTotal", options.maxScoresPerHourTotal, "total");
+  return caps;
+}
+
+/**
+ * The share of an agent's sampled runs to let through, so that a tenant's slots last the hour.
+ * `counts` are the tenant's over the past hour. Until a cap has refused a run the share is 1, so a
+ * first burst gets the whole cap.
+ */
+export function paceShare(
+  options: OnlineEvaluationOptions,
+  tenantId: string,
+  agentName: string,
+  counts: readonly Count[],
+): number {
+  const refused = counts.filter(({ reason }) => reason.startsWith("capped"));
+  if (refused.length === 0) return 1;
+
+  const demand = new Map<string, number>();
+  for (const row of [...refused, ...counts.filter(({ reason }) => reason === "admitted")]) {
+    demand.set(row.agentName, (demand.get(row.agentName) ?? 0) + row.count);
+  }
+  // What an agent's own cap holds back does not compete for the tenant's slots.
+  const withinOwnCap = (agent: string): number =>
+    Math.min(demand.get(agent) ?? 0, options.agents[agent]?.maxScoresPerHour ?? Infinity);
+  const tenantDemand = [...demand.keys()].reduce((sum, agent) => sum + withinOwnCap(agent), 0);
+  const share = (slots: number, wanted: number): number => (wanted > slots ? slots / wanted : 1);
+
+  return (
+    share(withinOwnCap(agentName), demand.get(agentName) ?? 0) *
+    share(capFor(options, tenantId), tenantDemand)
+  );
+}

@@ -1,0 +1,64 @@
+import type { DecisionStatus, Fate, FlushReport } from "../../contracts/decision.js";
+import { SpotcheckError } from "../../contracts/errors.js";
+import { DEFAULT_TENANT, type RunKey } from "../../contracts/run.js";
+import type { Runtime } from "../../host/runtime.js";
+import { isName } from "../gates/gates.js";
+import { Counters } from "./counters.js";
+
+const MAX_REMEMBERED = 1000;
+
+/** As much of a run's header as could be read. */
+export interface Subject {
+  readonly id?: unknown;
+  readonly tenantId?: unknown;
+  readonly agentName?: unknown;
+}
+
+/** The one place where a run's fate is counted and reported, so that none goes unrecorded. */
+export class Fates {
+  readonly counters = new Counters();
+  readonly #runtime: Runtime;
+  readonly #remembered = new Map<string, Fate>();
+  #sinceFlush: Partial<Record<DecisionStatus, number>> = {};
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  record(subject: Subject, fate: Fate): void {
+    const { status } = fate;
+    const tenantId = subject.tenantId ?? DEFAULT_TENANT;
+    this.counters.add(tenantId, subject.agentName, fate.counter);
+    if (status === "not-sampled" || status === "disabled" || status === "filtered") return;
+
+    this.#sinceFlush[status] = (this.#sinceFlush[status] ?? 0) + 1;
+    if (status === "admitted" || status === "duplicate") return;
+
+    const id = isName(subject.id) ? subject.id : undefined;
+    if (id && isName(tenantId)) this.#remember(`${tenantId}\0${id}`, fate);
+    if (status === "capped") return;
+
+    const run = id ? `Run ${JSON.stringify(id)}` : "A run";
+    this.#runtime.report(
+      status === "invalid"
+        ? new SpotcheckError("invalid-run", `${run} is invalid. ${fate.reason}`)
+        : new SpotcheckError("run-dropped", `${run} was dropped. ${fate.reason}`),
+    );
+  }
+
+  #remember(key: string, fate: Fate): void {
+    if (this.#remembered.size >= MAX_REMEMBERED) this.#remembered.clear();
+    this.#remembered.set(key, fate);
+  }
+
+  /** Why a recent run was capped, invalid or dropped. The store keeps no trace of such a run. */
+  recall({ tenantId, runId }: RunKey): Fate | undefined {
+    return this.#remembered.get(`${tenantId}\0${runId}`);
+  }
+
+  takeReport(buffered: number): FlushReport {
+    const { admitted = 0, duplicate = 0, capped = 0, invalid = 0, dropped = 0 } = this.#sinceFlush;
+    this.#sinceFlush = {};
+    return { stored: admitted, duplicate, capped, invalid, dropped, buffered };
+  }
+}

@@ -1,0 +1,207 @@
+import { yieldToHost } from "../../contracts/clock.js";
+import type { Redactor } from "../../contracts/config.js";
+import { type Fate, fate } from "../../contracts/decision.js";
+import { SpotcheckError } from "../../contracts/errors.js";
+import type { RecordedRun } from "../../contracts/run.js";
+import { storeRetryDelayMs } from "../../host/backoff.js";
+import { reportingAsCaller } from "../../host/reporter.js";
+import type { Runtime } from "../../host/runtime.js";
+import { storeError } from "../../stores/store-error.js";
+import type { Pass } from "../gates/gates.js";
+import { Admitter, type Candidate } from "./admitter.js";
+import { type BufferLimits, type Entry, RunBuffer } from "./buffer.js";
+import type { Fates } from "./fates.js";
+import { isFate, prepare } from "./prepare.js";
+
+const MAX_STRIKES = 3;
+
+const CLOSED = fate("dropped", "The instance was closed before the run was stored.", "closed");
+const REFUSED = fate("dropped", "The store refuses this run, though it takes others.", "refused");
+
+interface IntakeSettings {
+  readonly limits: BufferLimits;
+  readonly redact: Redactor | undefined;
+  /** Hears of each batch that the store has decided on. */
+  readonly onStored: (admitted: boolean) => void;
+}
+
+type Ready = Candidate & { readonly entry: Entry };
+
+/** Takes sampled runs off the caller's stack, and moves them to the store in the background. */
+export class Intake {
+  readonly #runtime: Runtime;
+  readonly #fates: Fates;
+  readonly #settings: IntakeSettings;
+  readonly #buffer: RunBuffer;
+  readonly #admitter: Admitter;
+  readonly #full: Fate;
+  /** Each `flush` under way, with the number of the last entry that it waits for. */
+  readonly #flushes = new Set<{ upTo: number; resolve(): void }>();
+  #accepted = 0;
+  #pumping = false;
+  #cancelRetry: (() => void) | undefined;
+  #failures = 0;
+
+  constructor(runtime: Runtime, fates: Fates, settings: IntakeSettings) {
+    this.#runtime = runtime;
+    this.#fates = fates;
+    this.#settings = settings;
+    this.#buffer = new RunBuffer(settings.limits);
+    this.#admitter = new Admitter(runtime);
+    const { maxRuns, maxBytes } = settings.limits;
+    this.#full = fate(
+      "dropped",
+      `The buffer is full (${maxRuns} runs or ${maxBytes} bytes). Check the store, or raise buffer.`,
+      "buffer-full",
+    );
+  }
+
+  get buffered(): number {
+    return this.#buffer.size;
+  }
+
+  /** Why a run of this size cannot be taken now, if it cannot. */
+  refusal(bytes: number): Fate | undefined {
+    if (this.#runtime.closing) return CLOSED;
+    return this.#buffer.hasRoomFor(bytes) ? undefined : this.#full;
+  }
+
+  accept(pass: Pass, bytes: number, record: () => RecordedRun, waiter?: Entry["waiter"]): void {
+    const refusal = this.refusal(bytes);
+    if (refusal) {
+      this.#fates.record(pass, refusal);
+      waiter?.resolve(refusal);
+      return;
+    }
+    this.#buffer.add({
+      number: ++this.#accepted,
+      pass,
+      bytes,
+      content: record,
+      strikes: 0,
+      asCaller: reportingAsCaller(),
+      waiter,
+    });
+    // While the store is down, only someone who waits for an answer cuts the backoff short.
+    if (waiter || !this.#cancelRetry) this.#start();
+  }
+
+  /** Resolves when the runs accepted so far have left the buffer, or the store has failed. */
+  settled(): Promise<void> {
+    if (this.#buffer.size === 0) return Promise.resolve();
+    this.#start();
+    return new Promise((resolve) => this.#flushes.add({ upTo: this.#accepted, resolve }));
+  }
+
+  /** Gives up on what is still buffered. */
+  abandon(): void {
+    this.#cancelRetry?.();
+    for (const entry of this.#buffer.all()) this.#finish(entry, CLOSED);
+    this.#endFlushes(true);
+  }
+
+  #start(): void {
+    if (this.#pumping) return;
+    this.#pumping = true;
+    this.#cancelRetry?.();
+    this.#cancelRetry = undefined;
+    this.#runtime.detached(() => void this.#pump());
+  }
+
+  async #pump(): Promise<void> {
+    let failure: SpotcheckError | undefined;
+    while (!failure && this.#buffer.size > 0) {
+      await yieldToHost();
+      failure = await this.#store(this.#buffer.nextBatch().flatMap((entry) => this.#ready(entry)));
+      this.#endFlushes(false);
+    }
+    this.#pumping = false;
+    this.#failures = failure ? this.#failures + 1 : 0;
+    if (failure) this.#backOff(failure);
+    this.#endFlushes(true);
+  }
+
+  #ready(entry: Entry): Ready[] {
+    const { content } = entry;
+    const run = typeof content === "function" ? prepare(content, this.#settings.redact) : content;
+    if (isFate(run)) {
+      this.#finish(entry, run);
+      return [];
+    }
+    entry.content = run;
+    return [{ entry, run, rate: entry.pass.rate }];
+  }
+
+  /** Admits a batch. Resolves to the store's error if any of it has to wait. */
+  async #store(batch: readonly Ready[]): Promise<SpotcheckError | undefined> {
+    const failure = await this.#admit(batch);
+    if (!failure) return undefined;
+    const error = storeError(failure.thrown);
+    if (failure.thrown instanceof SpotcheckError || batch.length === 1) return error;
+
+    return (await this.#admitOneByOne(batch)) ? undefined : error;
+  }
+
+  /**
+   * An error that the store did not classify may be about one run, which must not hold up the rest.
+   * Resolves to whether the store took any.
+   */
+  async #admitOneByOne(batch: readonly Ready[]): Promise<boolean> {
+    const refused: Entry[] = [];
+    let works = false;
+    for (const one of batch) {
+      if (await this.#admit([one])) refused.push(one.entry);
+      else works = true;
+      if (!works && refused.length === MAX_STRIKES) break;
+    }
+    for (const entry of refused) {
+      if (works && ++entry.strikes >= MAX_STRIKES) this.#finish(entry, REFUSED);
+      else this.#buffer.sendToBack(entry);
+    }
+    return works;
+  }
+
+  async #admit(batch: readonly Ready[]): Promise<{ thrown: unknown } | undefined> {
+    if (batch.length === 0) return undefined;
+    try {
+      const fates = await this.#admitter.admit(batch);
+      for (const [index, { entry }] of batch.entries()) this.#finish(entry, fates[index] as Fate);
+      this.#settings.onStored(fates.some(({ status }) => status === "admitted"));
+      return undefined;
+    } catch (thrown) {
+      return { thrown };
+    }
+  }
+
+  #finish(entry: Entry, outcome: Fate): void {
+    if (!this.#buffer.remove(entry)) return;
+    entry.asCaller(() => this.#fates.record(entry.pass, outcome));
+    entry.waiter?.resolve(outcome);
+  }
+
+  #backOff(error: SpotcheckError): void {
+    for (const entry of this.#buffer.all()) {
+      if (!entry.waiter) continue;
+      // Whoever submitted it hears of the failure, so it is theirs to send again.
+      this.#buffer.remove(entry);
+      this.#fates.counters.add(entry.pass.tenantId, entry.pass.agentName, "dropped:store-down");
+      entry.waiter.reject(error);
+    }
+    if (this.#buffer.size === 0) return;
+    this.#cancelRetry = this.#runtime.clock.setTimer(
+      () => this.#start(),
+      storeRetryDelayMs(this.#failures),
+    );
+    this.#runtime.report(
+      new SpotcheckError(error.code, `${error.message} Runs waiting in memory: ${this.buffered}.`),
+    );
+  }
+
+  #endFlushes(all: boolean): void {
+    for (const flush of this.#flushes) {
+      if (!all && this.#buffer.holdsAnyUpTo(flush.upTo)) continue;
+      this.#flushes.delete(flush);
+      flush.resolve();
+    }
+  }
+}

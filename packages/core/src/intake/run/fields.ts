@@ -1,0 +1,30 @@
+import type { Json, JsonObject } from "../../contracts/json.js";
+
+// Typed reads from JSON whose shape is not known yet.
+
+export function isObject(value: Json | undefined): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: Json | undefined): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+/** The value if it is an object, or else an object with no fields. */
+export function fieldsOf(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** An array as it is, nothing as no items, and anything else as one item. */
+export function listOf(value: Json | undefined): readonly Json[] {
+  if (value === undefined || value === null) return [];
+  return isList(value) ? value : [value];
+}
+
+export function firstText(...values: (Json | undefined)[]): string | undefined {
+  return values.find((value): value is string => typeof value === "string" && value !== "");
+}
+
+export function asText(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

@@ -1,0 +1,76 @@
+import { types } from "node:util";
+import { isRecord } from "../../contracts/json.js";
+import { binaryPlaceholder } from "./binary.js";
+
+/** Stands in for a promise or a stream. Reading one would take it away from its owner. */
+export const PENDING = "[promise or stream]";
+
+type Instance = Record<PropertyKey, unknown>;
+
+interface StandardSchema {
+  jsonSchema?: { input(options: { target: string }): unknown };
+}
+
+/** Converting a schema takes far longer than copying a run, and tools are defined once. */
+const jsonSchemas = new WeakMap<object, unknown>();
+
+function jsonSchemaOf(schema: Instance): unknown {
+  if (!jsonSchemas.has(schema)) {
+    const standard = schema["~standard"] as StandardSchema;
+    jsonSchemas.set(schema, standard.jsonSchema?.input({ target: "draft-07" }));
+  }
+  return jsonSchemas.get(schema);
+}
+
+function isPending(value: Instance): boolean {
+  return "textStream" in value || Symbol.asyncIterator in value || typeof value.then === "function";
+}
+
+/** Own fields and the getters of the class, which are read only as they are copied. */
+function publicFields(value: Instance): Instance {
+  const keys = new Set(Object.keys(value));
+  let owner = Object.getPrototypeOf(value);
+  for (; owner !== null && Object.getPrototypeOf(owner); owner = Object.getPrototypeOf(owner)) {
+    for (const key of Object.getOwnPropertyNames(owner)) {
+      if (Object.getOwnPropertyDescriptor(owner, key)?.get) keys.add(key);
+    }
+  }
+  const fields: Instance = {};
+  for (const key of keys) {
+    const get = (): unknown => {
+      const field = value[key];
+      // A getter may start work that fails, and nobody else holds that promise.
+      if (types.isPromise(field) && !Object.hasOwn(value, key)) field.catch(() => {});
+      return field;
+    };
+    Object.defineProperty(fields, key, { enumerable: true, get });
+  }
+  return fields;
+}
+
+/** The plain data that an instance of a class stands for, one level deep. */
+export function plainForm(instance: object): unknown {
+  if (ArrayBuffer.isView(instance) || types.isAnyArrayBuffer(instance)) {
+    return binaryPlaceholder(instance.byteLength);
+  }
+  if (instance instanceof Blob) return binaryPlaceholder(instance.size);
+  if (types.isDate(instance)) return instance.toJSON() ?? "Invalid Date";
+  if (types.isMap(instance)) return Object.fromEntries(instance as Map<string, unknown>);
+  if (types.isSet(instance)) return [...instance];
+  if (types.isBoxedPrimitive(instance)) return instance.valueOf();
+  if (types.isRegExp(instance)) return String(instance);
+  if (instance instanceof Error || types.isNativeError(instance)) {
+    return { name: instance.name, message: instance.message };
+  }
+  const value = instance as Instance;
+  if (isPending(value)) return PENDING;
+  if ("~standard" in value) return jsonSchemaOf(value);
+  // The results of the AI SDK and of OpenAI Agents also reach request headers and whole clients.
+  if ("steps" in value && "totalUsage" in value) {
+    const messages =
+      value.responseMessages ?? (isRecord(value.response) && value.response.messages);
+    return { responseMessages: messages, usage: value.totalUsage };
+  }
+  if ("newItems" in value && "finalOutput" in value) return { responseMessages: value.output };
+  return typeof value.toJSON === "function" ? value.toJSON() : publicFields(value);
+}

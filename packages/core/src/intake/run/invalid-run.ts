@@ -1,0 +1,14 @@
+import { SpotcheckError } from "../../contracts/errors.js";
+
+/** The message gives the cause and the fix, and never quotes the run. */
+export function invalidRun(message: string): SpotcheckError {
+  return new SpotcheckError("invalid-run", message);
+}
+
+/** What kind of value this is, in words, without its content. */
+export function describeKind(value: unknown): string {
+  if (value === undefined) return "missing";
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" ? "an object" : `a ${typeof value}`;
+}

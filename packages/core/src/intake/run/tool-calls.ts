@@ -1,0 +1,82 @@
+import type { Message, ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
+import type { RecordedRun } from "../../contracts/run.js";
+
+/** A tool call with its own result. */
+export interface PairedToolCall {
+  readonly call: ToolCallPart;
+  /** Absent when the call was never answered. */
+  readonly result?: ToolResultPart;
+}
+
+interface Pair {
+  call: ToolCallPart;
+  result?: ToolResultPart;
+}
+
+/** The calls that one key could mean, oldest first. Those before `next` have been answered. */
+interface Queue {
+  step: number;
+  pairs: Pair[];
+  next: number;
+}
+
+const ANY = null;
+
+function key(id: string | undefined | typeof ANY, name: string | typeof ANY): string {
+  return JSON.stringify([id === undefined ? false : id, name]);
+}
+
+/** From the surest match to the loosest. An id never matches a call that has another id. */
+function keysFor({ id, name }: ToolResultPart): string[] {
+  if (id === undefined) return [key(ANY, name ?? ANY)];
+  return [key(id, name ?? ANY), key(id, ANY), key(undefined, name ?? ANY)];
+}
+
+function firstOpen(queue: Queue | undefined): Pair | undefined {
+  while (queue?.pairs[queue.next]?.result) queue.next++;
+  return queue?.pairs[queue.next];
+}
+
+/**
+ * Every call in order, with its result. A result goes to the latest step that made a call like it,
+ * and there to the first that is still open, so ids may be reused or missing.
+ */
+export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
+  const pairs: Pair[] = [];
+  const queues = new Map<string, Queue>();
+  let step = 0;
+  for (const { role, parts } of messages) {
+    for (const part of parts) {
+      if (part.type === "tool_call") {
+        const pair = { call: part };
+        pairs.push(pair);
+        const { id, name } = part;
+        for (const each of [key(id, name), key(id, ANY), key(ANY, name), key(ANY, ANY)]) {
+          const queue = queues.get(each);
+          if (queue?.step === step) queue.pairs.push(pair);
+          else queues.set(each, { step, pairs: [pair], next: 0 });
+        }
+      } else if (part.type === "tool_call_response") {
+        const pair = keysFor(part)
+          .map((each) => firstOpen(queues.get(each)))
+          .find(Boolean);
+        if (pair) pair.result = part;
+        step++;
+      }
+    }
+    if (role === "user") step++;
+  }
+  return pairs;
+}
+
+/** The tool calls that a run is judged on: all of a whole conversation, or else the response's. */
+export function toolCalls(
+  run: Pick<RecordedRun, "inputs" | "wholeConversation">,
+): PairedToolCall[] {
+  const { messages, modelResponse } = run.inputs;
+  const pairs = pairToolCalls([...messages, ...modelResponse.messages]);
+  if (run.wholeConversation) return pairs;
+  // A call that waited for approval was made in the input, and ran in the response.
+  const produced = new Set(modelResponse.messages.flatMap(({ parts }) => parts));
+  return pairs.filter(({ call, result }) => produced.has(call) || (result && produced.has(result)));
+}

@@ -1,0 +1,72 @@
+import type { JudgeModel, ModelRequest } from "../../contracts/judge/model.js";
+import type { Prices } from "../../contracts/judge/model-call.js";
+import type { Usage } from "../../contracts/run.js";
+
+/** For the chat template and the instructions that a provider adds around a schema. */
+const FRAMING_TOKENS = 500;
+const TYPICAL_BYTES_PER_TOKEN = 4;
+const TYPICAL_REPLY_TOKENS = 200;
+
+function requestBytes({ system, prompt, schema }: ModelRequest): number {
+  return [system, prompt, JSON.stringify(schema)].reduce(
+    (sum, text) => sum + Buffer.byteLength(text),
+    0,
+  );
+}
+
+/** An upper bound that needs no tokeniser: no token is shorter than a byte. */
+export function usageAtMost(model: JudgeModel, request: ModelRequest): Usage {
+  return {
+    inputTokens: requestBytes(request) + FRAMING_TOKENS,
+    outputTokens: model.maxOutputTokens,
+  };
+}
+
+export function likelyUsage(model: JudgeModel, request: ModelRequest): Usage {
+  return {
+    inputTokens: Math.ceil(requestBytes(request) / TYPICAL_BYTES_PER_TOKEN),
+    outputTokens: Math.min(model.maxOutputTokens, TYPICAL_REPLY_TOKENS),
+  };
+}
+
+/** Undefined when unknown, which includes a price list that throws or gives nonsense. */
+export function costOf(
+  prices: Prices | undefined,
+  model: JudgeModel,
+  usage: Usage | undefined,
+): number | undefined {
+  try {
+    const usd = usage && prices?.costUsd(model, usage);
+    return typeof usd === "number" && Number.isFinite(usd) && usd >= 0 ? usd : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some providers write to their prompt cache unasked, and charge more for that. */
+export function costAtMost(
+  prices: Prices | undefined,
+  model: JudgeModel,
+  usage: Usage,
+): number | undefined {
+  const plain = costOf(prices, model, usage);
+  const written = costOf(prices, model, { ...usage, cacheWriteTokens: usage.inputTokens });
+  return plain === undefined ? undefined : Math.max(plain, written ?? 0);
+}
+
+/** The usage of a reply, if it can be believed. */
+export function soundUsage(usage: Usage | undefined): Usage | undefined {
+  const isCount = (tokens: unknown): boolean => Number.isSafeInteger(tokens) && Number(tokens) >= 0;
+  return isCount(usage?.inputTokens) && isCount(usage?.outputTokens) ? usage : undefined;
+}
+
+export function addUsage(a: Usage | undefined, b: Usage): Usage {
+  const cacheReadTokens = (a?.cacheReadTokens ?? 0) + (b.cacheReadTokens ?? 0);
+  const cacheWriteTokens = (a?.cacheWriteTokens ?? 0) + (b.cacheWriteTokens ?? 0);
+  return {
+    inputTokens: (a?.inputTokens ?? 0) + b.inputTokens,
+    outputTokens: (a?.outputTokens ?? 0) + b.outputTokens,
+    ...(cacheReadTokens > 0 && { cacheReadTokens }),
+    ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
+  };
+}

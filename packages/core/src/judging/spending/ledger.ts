@@ -1,0 +1,103 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../contracts/clock.js";
+import type { Budget } from "../../contracts/options/options.js";
+
+// The pure rules of a budget. Money is in whole billionths of a dollar, so that sums are exact.
+
+export const NANOS_PER_USD = 1e9;
+
+export interface Amount {
+  readonly nanos: number;
+  readonly tokens: number;
+}
+
+type Timed = Amount & { readonly at: number };
+
+/** What one budget has spent and reserved. Stored as shared state. */
+export interface Ledger {
+  readonly v: 1;
+  /** Spending by the minute for the past hour, and by the hour for the past day. */
+  readonly minutes: readonly Timed[];
+  readonly hours: readonly Timed[];
+  /** Reservations of calls in flight. At `at`, one that was never settled counts as spent. */
+  readonly open: readonly (Timed & { readonly id: string })[];
+  /** The latest amount that did not fit. */
+  readonly wanted?: Amount;
+}
+
+export interface Ceiling {
+  readonly option: keyof Budget;
+  readonly unit: keyof Amount;
+  readonly period: "hour" | "day";
+  readonly limit: number;
+}
+
+const CEILINGS = [
+  { option: "usdPerHour", unit: "nanos", period: "hour" },
+  { option: "usdPerDay", unit: "nanos", period: "day" },
+  { option: "tokensPerHour", unit: "tokens", period: "hour" },
+  { option: "tokensPerDay", unit: "tokens", period: "day" },
+] as const;
+
+export function ceilingsOf(budget: Budget): Ceiling[] {
+  return CEILINGS.flatMap((ceiling) => {
+    const limit = budget[ceiling.option];
+    if (limit === undefined) return [];
+    return {
+      ...ceiling,
+      limit: ceiling.unit === "nanos" ? Math.round(limit * NANOS_PER_USD) : limit,
+    };
+  });
+}
+
+function addTo(buckets: readonly Timed[], sizeMs: number, now: number, amount: Amount): Timed[] {
+  const at = now - (now % sizeMs);
+  const { nanos = 0, tokens = 0 } = buckets.find((bucket) => bucket.at === at) ?? {};
+  return [
+    ...buckets.filter((bucket) => bucket.at !== at),
+    { at, nanos: nanos + amount.nanos, tokens: tokens + amount.tokens },
+  ];
+}
+
+/** Turns a reservation into what was really spent. One that has lapsed is already counted. */
+export function settle(ledger: Ledger, id: string, spent: Amount, now: number): Ledger {
+  const open = ledger.open.filter((reservation) => reservation.id !== id);
+  if (open.length === ledger.open.length) return ledger;
+  return {
+    ...ledger,
+    open,
+    minutes: addTo(ledger.minutes, MINUTE_MS, now, spent),
+    hours: addTo(ledger.hours, HOUR_MS, now, spent),
+  };
+}
+
+/** The ledger at `now`. A bucket stays until all of it is outside its period. */
+export function current(stored: Ledger | undefined, now: number): Ledger {
+  let ledger = stored ?? { v: 1, minutes: [], hours: [], open: [] };
+  for (const lapsed of ledger.open.filter(({ at }) => at <= now)) {
+    ledger = settle(ledger, lapsed.id, lapsed, lapsed.at);
+  }
+  return {
+    ...ledger,
+    minutes: ledger.minutes.filter(({ at }) => at + MINUTE_MS + HOUR_MS > now),
+    hours: ledger.hours.filter(({ at }) => at + HOUR_MS + DAY_MS > now),
+  };
+}
+
+function total(amounts: readonly Amount[], { unit }: Ceiling): number {
+  return amounts.reduce((sum, amount) => sum + amount[unit], 0);
+}
+
+export function spent(ledger: Ledger, ceiling: Ceiling): number {
+  return total(ceiling.period === "hour" ? ledger.minutes : ledger.hours, ceiling);
+}
+
+export function used(ledger: Ledger, ceiling: Ceiling): number {
+  return spent(ledger, ceiling) + total(ledger.open, ceiling);
+}
+
+/** `"busy"`: it may fit once the calls in flight settle. `"spent"`: only time will make room. */
+export function fit(ledger: Ledger, ceiling: Ceiling, amount: Amount): "fits" | "busy" | "spent" {
+  const room = ceiling.limit - amount[ceiling.unit];
+  if (used(ledger, ceiling) <= room) return "fits";
+  return spent(ledger, ceiling) <= room ? "busy" : "spent";
+}

@@ -1,0 +1,214 @@
+import { kindOf, SpotcheckError } from "../../contracts/errors.js";
+import { JudgeError } from "../../contracts/judge/judge-error.js";
+import {
+  type JudgeModel,
+  type ModelReply,
+  type ModelRequest,
+  modelName,
+} from "../../contracts/judge/model.js";
+import type { ModelCall, Prices } from "../../contracts/judge/model-call.js";
+import { ModelError } from "../../contracts/judge/model-error.js";
+import { type ResponseCache, requestKey } from "../../contracts/judge/response-cache.js";
+import type { Usage } from "../../contracts/run.js";
+import { within } from "../../host/deadline.js";
+import type { Runtime } from "../../host/runtime.js";
+import { JUDGE_MARKER } from "../../intake/gates/self-judging.js";
+import { addUsage, costOf, soundUsage } from "./cost.js";
+import { Postponed } from "./postponed.js";
+import type { ModelSlots } from "./slots.js";
+
+/** The longest that a result waits for the cache. It is well within a lease's margin. */
+const CACHE_WRITE_MS = 2000;
+
+/** What a job has spent, over all its attempts. */
+export type Spending = {
+  readonly usage?: Usage;
+  readonly costUsd: number | null;
+};
+
+/** Decides whether and when `call` is made. */
+export type Send = (
+  model: JudgeModel,
+  request: ModelRequest,
+  signal: AbortSignal,
+  call: () => Promise<ModelReply>,
+) => Promise<ModelReply>;
+
+/** A reply that was paid for. */
+export interface PaidReply {
+  readonly key: string;
+  readonly reply: ModelReply;
+}
+
+export interface MeterSettings {
+  readonly runtime: Runtime;
+  readonly slots: ModelSlots;
+  readonly prices: Prices | undefined;
+  readonly cache: ResponseCache | undefined;
+}
+
+export interface MeterStart {
+  readonly spending: Spending;
+  /** From before the job was postponed. They are reused, so that waiting repeats no call. */
+  readonly replies?: readonly PaidReply[] | undefined;
+  readonly send?: Send | undefined;
+  readonly onCall?: ((call: Omit<ModelCall, "judge">) => void) | undefined;
+}
+
+export function withMarker(request: ModelRequest): ModelRequest {
+  if (
+    typeof request?.system !== "string" ||
+    typeof request.prompt !== "string" ||
+    !request.schema
+  ) {
+    throw new JudgeError("judge-threw", "generate takes a model and { system, prompt, schema }.");
+  }
+  return { ...request, system: `${request.system}\n\n${JUDGE_MARKER}` };
+}
+
+/** The `generate` of one attempt. It adds up what the attempt's model calls spend. */
+export class Meter {
+  /** The wait that a call met, even if the judge then threw an error of its own. */
+  postponed: Postponed | undefined;
+  readonly #settings: MeterSettings;
+  readonly #start: MeterStart;
+  readonly #unspent: PaidReply[];
+  readonly #paid: { model: JudgeModel; request: ModelRequest; reply: ModelReply }[] = [];
+  readonly #asked = new Set<string>();
+  readonly #replied = new Set<string>();
+  #spending: Spending;
+  #open = 0;
+  /** The last wait that a later call, such as a fallback's, made up for. */
+  #madeUpFor: Postponed | undefined;
+
+  constructor(settings: MeterSettings, start: MeterStart) {
+    this.#settings = settings;
+    this.#start = start;
+    this.#unspent = [...(start.replies ?? [])];
+    this.#spending = start.spending;
+  }
+
+  /** A call that is still open may yet be billed, so the cost is then unknown. */
+  get spending(): Spending {
+    return this.#open > 0 ? { ...this.#spending, costUsd: null } : this.#spending;
+  }
+
+  /** A wait with no reply after it. Whatever the judge then returns, no model gave that verdict. */
+  get unanswered(): Postponed | undefined {
+    return this.postponed === this.#madeUpFor ? undefined : this.postponed;
+  }
+
+  /** The models that replied or, if none did, those that were asked. */
+  get model(): string | undefined {
+    return (
+      [...(this.#replied.size > 0 ? this.#replied : this.#asked)].sort().join(",") || undefined
+    );
+  }
+
+  paidReplies(): PaidReply[] {
+    const own = this.#paid.map(({ model, request, reply }) => ({
+      key: requestKey(model, request),
+      reply,
+    }));
+    return [...(this.#start.replies ?? []), ...own];
+  }
+
+  async generate(
+    model: JudgeModel,
+    unmarked: ModelRequest,
+    signal: AbortSignal,
+  ): Promise<ModelReply> {
+    signal.throwIfAborted();
+    const request = withMarker(unmarked);
+    const name = modelName(model);
+    this.#asked.add(name);
+    const earlierWait = this.postponed;
+
+    const known = await this.#recall(model, request);
+    if (known)
+      this.#start.onCall?.({ model: name, request, reply: known, cached: true, costUsd: 0 });
+    const reply = known ?? (await this.#send(model, request, signal));
+    this.#replied.add(name);
+    if (earlierWait === this.postponed) this.#madeUpFor = earlierWait;
+    return reply;
+  }
+
+  /** For when the attempt has reached a verdict. A reply that led to none must not be replayed. */
+  async remember(): Promise<void> {
+    const { cache, runtime } = this.#settings;
+    if (!cache) return;
+    try {
+      const writes = this.paidReplies().map(({ key, reply }) => cache.set(key, reply));
+      await within(runtime.clock, CACHE_WRITE_MS, Promise.all(writes));
+    } catch (error) {
+      runtime.report(
+        new SpotcheckError("callback-failed", `Writing to the cache threw ${kindOf(error)}.`),
+      );
+    }
+  }
+
+  async #recall(model: JudgeModel, request: ModelRequest): Promise<ModelReply | undefined> {
+    const { cache } = this.#settings;
+    if (!cache && this.#unspent.length === 0) return undefined;
+    const key = requestKey(model, request);
+    const index = this.#unspent.findIndex((paid) => paid.key === key);
+    const reply = index >= 0 ? this.#unspent.splice(index, 1)[0]?.reply : await cache?.get(key);
+    if (reply || !cache?.replayOnly) return reply;
+    throw new JudgeError(
+      "cache-miss",
+      "The cache has no reply to this request. Run once without replayOnly to record it.",
+    );
+  }
+
+  async #send(model: JudgeModel, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const call = (): Promise<ModelReply> => this.#call(model, request, signal);
+    const free = await this.#settings.slots.take(model, signal);
+    try {
+      signal.throwIfAborted();
+      return await (this.#start.send?.(model, request, signal, call) ?? call());
+    } catch (error) {
+      if (error instanceof Postponed) this.postponed = error;
+      throw error;
+    } finally {
+      free();
+    }
+  }
+
+  async #call(model: JudgeModel, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const call = { model: modelName(model), request, cached: false };
+    let reply: ModelReply;
+    this.#open++;
+    try {
+      // Raced, so that a model which ignores its signal still frees its permit and reservation.
+      reply = await new Promise<ModelReply>((resolve, reject) => {
+        signal.addEventListener("abort", () => reject(signal.reason));
+        Promise.resolve(model.generate(request, { signal })).then(resolve, reject);
+      });
+      if (typeof reply?.text !== "string") {
+        throw new JudgeError("invalid-reply", `${call.model} must resolve to { text, finish }.`);
+      }
+    } catch (error) {
+      const costUsd = error instanceof ModelError ? 0 : null;
+      this.#add(undefined, costUsd);
+      this.#start.onCall?.({ ...call, costUsd });
+      throw error;
+    } finally {
+      this.#open--;
+    }
+    const usage = soundUsage(reply.usage);
+    const costUsd = costOf(this.#settings.prices, model, usage) ?? null;
+    this.#add(usage, costUsd);
+    this.#paid.push({ model, request, reply });
+    this.#start.onCall?.({ ...call, reply, costUsd });
+    return reply;
+  }
+
+  #add(usage: Usage | undefined, costUsd: number | null): void {
+    const before = this.#spending;
+    this.#spending = {
+      ...before,
+      ...(usage && { usage: addUsage(before.usage, usage) }),
+      costUsd: before.costUsd === null || costUsd === null ? null : before.costUsd + costUsd,
+    };
+  }
+}

@@ -1,0 +1,129 @@
+import { SECOND_MS, sleep } from "../../contracts/clock.js";
+import { JudgeError } from "../../contracts/judge/judge-error.js";
+import {
+  type JudgeModel,
+  type ModelReply,
+  type ModelRequest,
+  modelName,
+} from "../../contracts/judge/model.js";
+import type { Prices } from "../../contracts/judge/model-call.js";
+import { ModelError } from "../../contracts/judge/model-error.js";
+import type { Runtime } from "../../host/runtime.js";
+import { storeError } from "../../stores/store-error.js";
+import type { Budgets, Reservation } from "./budgets.js";
+import { costAtMost, costOf, soundUsage, usageAtMost } from "./cost.js";
+import type { Send } from "./meter.js";
+import { isRefusal, type ModelHealth, type Permit } from "./model-health.js";
+import { Postponed } from "./postponed.js";
+import { bookTurn } from "./rate-limit.js";
+
+/** A turn this near is waited for in place. For a later one, the job goes back to the queue. */
+const MAX_TURN_WAIT_MS = 2 * SECOND_MS;
+const NOTHING = { tokens: 0, usd: 0 };
+
+/** What stands between a queued job and a model: the off switch, pauses, rate limits and budgets. */
+export class Throttle {
+  readonly #runtime: Runtime;
+  readonly #health: ModelHealth;
+  readonly #budgets: Budgets;
+  readonly #prices: Prices | undefined;
+
+  constructor(runtime: Runtime, health: ModelHealth, budgets: Budgets, prices: Prices | undefined) {
+    this.#runtime = runtime;
+    this.#health = health;
+    this.#budgets = budgets;
+    this.#prices = prices;
+  }
+
+  /** Makes the call on a tenant's account, or throws `Postponed`. */
+  async send(
+    tenantId: string,
+    ...[model, request, signal, call]: Parameters<Send>
+  ): Promise<ModelReply> {
+    const permit = this.#health.permit(modelName(model));
+    let reservation: Reservation | undefined;
+    try {
+      reservation = await this.#reserve(tenantId, model, request);
+      await this.#awaitTurn(modelName(model), signal);
+      signal.throwIfAborted();
+      if (!this.#runtime.options.enabled || this.#runtime.closing)
+        throw new Postponed("Spotcheck is off.", 0);
+    } catch (error) {
+      permit.unused();
+      this.#settle(reservation, NOTHING);
+      if (error instanceof Postponed || error instanceof JudgeError || signal.aborted) throw error;
+      this.#runtime.report(storeError(error));
+      throw new Postponed("The store is down.", SECOND_MS);
+    }
+
+    try {
+      const reply = await call();
+      permit.answered();
+      const usage = soundUsage(reply.usage);
+      this.#settle(reservation, {
+        tokens: usage && usage.inputTokens + usage.outputTokens,
+        usd: costOf(this.#prices, model, usage),
+      });
+      return reply;
+    } catch (error) {
+      const wait = noteFailure(permit, error, signal);
+      // A request that was turned away is not billed. Any other failure may have been.
+      const turnedAway = error instanceof ModelError && error.code !== "unavailable";
+      this.#settle(reservation, turnedAway ? NOTHING : {});
+      throw wait ?? error;
+    }
+  }
+
+  async #reserve(
+    tenantId: string,
+    model: JudgeModel,
+    request: ModelRequest,
+  ): Promise<Reservation | undefined> {
+    if (!this.#budgets.appliesTo(tenantId)) return undefined;
+    const usage = usageAtMost(model, request);
+    return this.#budgets.reserve(tenantId, {
+      model: modelName(model),
+      tokens: usage.inputTokens + usage.outputTokens,
+      usd: costAtMost(this.#prices, model, usage),
+    });
+  }
+
+  async #awaitTurn(model: string, signal: AbortSignal): Promise<void> {
+    const { store, clock, options } = this.#runtime;
+    const limit = options.requestsPerMinute[model];
+    if (limit === undefined) return;
+    const maxWaitMs = Math.min(MAX_TURN_WAIT_MS, options.judgeTimeout / 4);
+    const { booked, waitMs } = await bookTurn(store, model, limit, maxWaitMs);
+    if (!booked) {
+      this.#health.holdOff(model, waitMs - maxWaitMs);
+      throw new Postponed(`${model} is at its requestsPerMinute.`, waitMs - maxWaitMs);
+    }
+    if (waitMs > 0) await sleep(clock, waitMs, signal);
+  }
+
+  /** Resolves once the calls that have ended are on the books. */
+  settled(): Promise<unknown> {
+    return this.#budgets.idle();
+  }
+
+  /** Not awaited, so that a slow or failing store cannot cost a reply that was paid for. */
+  #settle(reservation: Reservation | undefined, spent: Parameters<Reservation["settle"]>[0]): void {
+    if (reservation) void this.#runtime.background(reservation.settle(spent));
+  }
+}
+
+function noteFailure(permit: Permit, error: unknown, signal: AbortSignal): Postponed | undefined {
+  if (signal.aborted) {
+    // A call that timed out may have been billed, so even a trial call uses an attempt for it.
+    if (signal.reason instanceof JudgeError) {
+      permit.failed({
+        code: "unavailable",
+        message: "Its calls time out.",
+        retryAfterMs: undefined,
+      });
+    } else permit.unused();
+  } else if (!(error instanceof ModelError)) permit.unused();
+  else if (error.retryable || isRefusal(error.code)) return permit.failed(error);
+  else permit.answered();
+  return undefined;
+}

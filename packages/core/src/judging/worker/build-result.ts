@@ -1,0 +1,48 @@
+import type { JsonObject } from "../../contracts/json.js";
+import type { Outcome, Result, ResultMetadata } from "../../contracts/result.js";
+import type { RecordedRun } from "../../contracts/run.js";
+
+const MAX_METADATA_KEYS = 32;
+const MAX_METADATA_CHARS = 200;
+
+type Judging = Pick<
+  Result,
+  | "judge"
+  | "version"
+  | "judgedAt"
+  | "latencyMs"
+  | "attempts"
+  | "usage"
+  | "costUsd"
+  | "inclusionProbability"
+> & { model?: string | undefined; rejudged?: boolean };
+
+function groupable(metadata: JsonObject): ResultMetadata {
+  const short = Object.entries(metadata).filter(
+    (entry): entry is [string, string | number | boolean] =>
+      typeof entry[1] !== "object" &&
+      Math.max(entry[0].length, String(entry[1]).length) <= MAX_METADATA_CHARS,
+  );
+  return Object.fromEntries(short.slice(0, MAX_METADATA_KEYS));
+}
+
+export function buildResult(run: RecordedRun, outcome: Outcome, judging: Judging): Result {
+  const { conversationId, metadata, traceId, spanId } = run;
+  const { judge, version, model, rejudged, ...figures } = judging;
+  return {
+    runId: run.id,
+    tenantId: run.tenantId,
+    agentName: run.agentName,
+    judge,
+    version,
+    ...outcome,
+    ...figures,
+    completedAt: run.completedAt,
+    ...(model !== undefined && { model }),
+    ...(rejudged && { rejudged }),
+    ...(conversationId !== undefined && { conversationId }),
+    ...(metadata !== undefined && { metadata: groupable(metadata) }),
+    ...(traceId !== undefined && { traceId }),
+    ...(spanId !== undefined && { spanId }),
+  };
+}

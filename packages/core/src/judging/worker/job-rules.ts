@@ -1,0 +1,52 @@
+import { DAY_MS } from "../../contracts/clock.js";
+import type { Judge } from "../../contracts/judge/judge.js";
+import type { Outcome } from "../../contracts/result.js";
+import type { Job } from "../../contracts/store/queue.js";
+import { isSampled } from "../../intake/gates/sampling.js";
+import { isJudgeCall } from "../../intake/gates/self-judging.js";
+import type { PaidReply, Spending } from "../spending/meter.js";
+import { failure, skipped } from "./outcome.js";
+
+/** A job that nobody claims for this long fails. */
+export const EXPIRY_MS = DAY_MS;
+/** So does one that is still being put back after this long, which outlasts any daily budget. */
+const MAX_AGE_MS = 2 * DAY_MS;
+/** A run that takes down every worker that touches it must not do so for ever. */
+const MAX_LOST_LEASES = 5;
+
+/** What a job carries from one claim to the next. Stored. */
+export type Progress = Spending & {
+  readonly v: 1;
+  /** Attempts that ran to their end. A wait or a dead worker uses none. */
+  readonly attempts: number;
+  /** Claims that ended with the job being put back. The rest were lost. */
+  readonly releases: number;
+  readonly replies?: readonly PaidReply[];
+};
+
+export function progressOf(job: Job): Progress {
+  return (job.progress as Progress | undefined) ?? { v: 1, attempts: 0, releases: 0, costUsd: 0 };
+}
+
+export const EXPIRED = failure(
+  "expired",
+  "The job was not judged in time. Check that a worker knows this judge, and that no budget or pause holds it.",
+);
+
+/** The outcome of a job that is not to be judged at all, if this is one. */
+export function foregoneOutcome(job: Job, judge: Judge): Outcome | undefined {
+  if (job.waitedMs >= EXPIRY_MS || job.ageMs >= MAX_AGE_MS) return EXPIRED;
+  const lost = job.claims - 1 - progressOf(job).releases;
+  if (lost >= MAX_LOST_LEASES) {
+    return failure("abandoned", `${lost} workers died or stalled while they held this job.`);
+  }
+  if (isJudgeCall(job.run)) return skipped("The run is a judge's own model call.");
+  const outside = outsideOwnSample(judge, job.run.id);
+  return outside === undefined ? undefined : skipped(outside);
+}
+
+/** Why a judge with a rate of its own passes over a run, if it does. */
+export function outsideOwnSample({ sampleRate }: Judge, runId: string): string | undefined {
+  if (sampleRate === undefined || isSampled(runId, sampleRate)) return undefined;
+  return `The run is outside this judge's own sampleRate of ${sampleRate}.`;
+}

@@ -1,0 +1,90 @@
+import { messageOf } from "../../contracts/errors.js";
+import { isRecord, type JsonObject, withoutUndefined } from "../../contracts/json.js";
+import { type FailureCode, JudgeError } from "../../contracts/judge/judge-error.js";
+import { ModelError } from "../../contracts/judge/model-error.js";
+import type { Outcome } from "../../contracts/result.js";
+import { snapshot } from "../../intake/run/snapshot.js";
+
+const MAX_TEXT_CHARS = 10_000;
+const MAX_LABEL_CHARS = 200;
+const MAX_DETAILS_BYTES = 100_000;
+
+export type Failure = Extract<Outcome, { status: "failed" }>;
+
+function clip(text: string, maxChars = MAX_TEXT_CHARS): string {
+  if (text.length <= maxChars) return text;
+  return `${text.slice(0, maxChars).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
+
+export function failure(code: FailureCode, reason: string, reply?: string): Failure {
+  return {
+    status: "failed",
+    score: null,
+    code,
+    reason: clip(reason),
+    ...(reply !== undefined && { reply: clip(reply) }),
+  };
+}
+
+export function skipped(reason: string): Outcome {
+  return { status: "skipped", score: null, reason: clip(reason) };
+}
+
+function readDetails(details: Record<string, unknown>): JsonObject {
+  const { value, bytes } = snapshot(details);
+  if (bytes <= MAX_DETAILS_BYTES) return value as JsonObject;
+  return { omitted: `The details were larger than ${MAX_DETAILS_BYTES} bytes.` };
+}
+
+function invalid(what: string): Failure {
+  return failure(
+    "invalid-verdict",
+    `The judge returned ${what}. Return { score } with a number from 0 to 100, or { skip: "why" }.`,
+  );
+}
+
+/** What a judge's return value comes to. Anything but a score in range or a skip is a failure. */
+export function readVerdict(verdict: unknown): Outcome {
+  if (!isRecord(verdict)) return invalid(verdict == null ? "nothing" : `a bare ${typeof verdict}`);
+  const { score, skip, label, reason, details } = verdict;
+  if (skip != null) {
+    if (score != null) return invalid("both a score and a skip");
+    return typeof skip === "string" ? skipped(skip) : invalid("a skip that is not a string");
+  }
+  if (typeof score !== "number") return invalid("no numeric score");
+  if (!(score >= 0 && score <= 100)) return invalid(`the score ${score}`);
+  if (typeof (label ?? "") !== "string" || typeof (reason ?? "") !== "string") {
+    return invalid("a label or reason that is not a string");
+  }
+  if (!isRecord(details ?? {})) return invalid("details that are not an object");
+
+  return withoutUndefined({
+    status: "scored",
+    // Adding 0 turns -0, which JSON cannot hold, into 0.
+    score: score + 0,
+    label: typeof label === "string" ? clip(label, MAX_LABEL_CHARS) : undefined,
+    reason: typeof reason === "string" ? clip(reason) : undefined,
+    details: isRecord(details) ? readDetails(details) : undefined,
+  });
+}
+
+export interface Setback {
+  readonly outcome: Failure;
+  readonly retryable: boolean;
+  readonly retryAfterMs?: number | undefined;
+}
+
+/** What a judge's throw comes to. An unknown error may be passing, so it is tried again. */
+export function readThrown(thrown: unknown): Setback {
+  if (thrown instanceof JudgeError) {
+    return {
+      outcome: failure(thrown.code, thrown.message, thrown.reply),
+      retryable: thrown.retryable,
+    };
+  }
+  if (thrown instanceof ModelError) {
+    const { code, message, retryable, retryAfterMs } = thrown;
+    return { outcome: failure(code, message), retryable, retryAfterMs };
+  }
+  return { outcome: failure("judge-threw", messageOf(thrown)), retryable: true };
+}

@@ -1,0 +1,107 @@
+import type { RecordedRun } from "../../contracts/run.js";
+import type { ClaimRequest, Job, Release } from "../../contracts/store/queue.js";
+import { entryOf } from "./entry-of.js";
+import { JobQueue, type QueuedJob } from "./job-queue.js";
+import type { RunRow, RunTable } from "./run-table.js";
+
+interface JobRow extends QueuedJob {
+  readonly run: RunRow;
+  readonly queuedAt: number;
+  readonly requeued: boolean;
+  claims: number;
+  progress?: string;
+}
+
+const leaseOf = (row: JobRow): string => `${row.id}.${row.claims}`;
+
+/** Pending jobs and their leases. */
+export class JobTable {
+  readonly queue = new JobQueue<JobRow>();
+  readonly byRun = new Map<string, Map<string, JobRow>>();
+  readonly #leases = new Map<string, JobRow>();
+  readonly #runs: RunTable;
+  #lastId = 0;
+
+  constructor(runs: RunTable) {
+    this.#runs = runs;
+  }
+
+  /** Returns false if that job is already pending. */
+  add(run: RunRow, judge: string, now: number, requeued: boolean): boolean {
+    const ofRun = entryOf(this.byRun, run.hash, () => new Map());
+    if (ofRun.has(judge)) return false;
+    const row: JobRow = {
+      id: ++this.#lastId,
+      run,
+      tenantId: run.tenantId,
+      judge,
+      queuedAt: now,
+      dueAt: now,
+      waitsAs: "delayed",
+      requeued,
+      claims: 0,
+    };
+    ofRun.set(judge, row);
+    this.queue.add(row);
+    this.#runs.markBusy(run);
+    return true;
+  }
+
+  claim(request: ClaimRequest, now: number): Job[] {
+    return this.queue.take(request, now).map((row) => {
+      const waitedMs = now - row.dueAt;
+      this.#leases.delete(leaseOf(row));
+      row.claims++;
+      row.dueAt = Math.ceil(now + request.leaseMs);
+      row.waitsAs = "leased";
+      this.#leases.set(leaseOf(row), row);
+      this.queue.add(row);
+      return {
+        lease: leaseOf(row),
+        run: JSON.parse(row.run.json) as RecordedRun,
+        judge: row.judge,
+        inclusionProbability: row.run.inclusionProbability,
+        claims: row.claims,
+        ageMs: now - row.queuedAt,
+        waitedMs,
+        requeued: row.requeued,
+        ...(row.progress !== undefined && { progress: JSON.parse(row.progress) }),
+      };
+    });
+  }
+
+  release(lease: string, { delayMs, held, progress }: Release, now: number): boolean {
+    const row = this.#leases.get(lease);
+    if (!row) return false;
+    row.progress = JSON.stringify(progress);
+    this.#withdraw(row);
+    row.dueAt = Math.ceil(now + delayMs);
+    row.waitsAs = held ? "held" : "delayed";
+    this.queue.add(row);
+    return true;
+  }
+
+  /** Ends the job and returns its run, unless the lease is stale. */
+  finish(lease: string): RunRow | undefined {
+    const row = this.#leases.get(lease);
+    if (!row) return undefined;
+    this.#withdraw(row);
+    const ofRun = this.byRun.get(row.run.hash);
+    ofRun?.delete(row.judge);
+    if (ofRun?.size === 0) {
+      this.byRun.delete(row.run.hash);
+      this.#runs.markIdle(row.run);
+    }
+    return row.run;
+  }
+
+  erase(runHash: string): void {
+    for (const row of this.byRun.get(runHash)?.values() ?? []) this.#withdraw(row);
+    this.byRun.delete(runHash);
+  }
+
+  #withdraw(row: JobRow): void {
+    this.#leases.delete(leaseOf(row));
+    this.queue.delete(row);
+  }
+}

@@ -1,0 +1,96 @@
+import { deepFreeze } from "../../contracts/json.js";
+import type { Page, Result, StoredResult } from "../../contracts/result.js";
+import type { ResultQuery } from "../../contracts/store/records.js";
+import { parseCursor, type ResultPosition, toPage } from "../paging.js";
+import { storeHash } from "../store-hash.js";
+import { entryOf } from "./entry-of.js";
+import { SortedList } from "./sorted-list.js";
+
+export interface ResultRow extends ResultPosition {
+  readonly runHash: string;
+  result: StoredResult;
+}
+
+const MATCHED_FIELDS = ["tenantId", "agentName", "judge", "version", "runId", "status"] as const;
+
+const newest = (a: ResultPosition, b: ResultPosition): number =>
+  b.completedAt - a.completedAt || b.id - a.id;
+const worst = (a: ResultPosition, b: ResultPosition): number => a.score - b.score || newest(a, b);
+const settled = (a: ResultRow, b: ResultRow): number => a.id - b.id;
+
+function matches(result: StoredResult, query: ResultQuery): boolean {
+  return (
+    MATCHED_FIELDS.every((field) => (query[field] ?? result[field]) === result[field]) &&
+    result.completedAt < (query.to ?? Infinity) &&
+    (query.includeSuperseded || !result.superseded) &&
+    (query.order === "newest" || result.status === "scored")
+  );
+}
+
+/** Results, in each order in which they are read. */
+export class ResultTable {
+  readonly bySettling = new SortedList<ResultRow>(settled);
+  readonly unseen = new Map<string, ResultRow>();
+  readonly #byRun = new Map<string, Set<ResultRow>>();
+  /** The key undefined stands for all tenants. */
+  readonly #byTime = new Map<string | undefined, SortedList<ResultRow, ResultPosition>>();
+  #lastId = 0;
+
+  add(runHash: string, result: Result): void {
+    const id = ++this.#lastId;
+    const stored = { ...JSON.parse(JSON.stringify(result)), id: String(id), superseded: false };
+    const { score, completedAt, judge, tenantId } = result;
+    const row = { id, runHash, score: score ?? 0, completedAt, result: deepFreeze(stored) };
+    const ofRun = entryOf(this.#byRun, runHash, () => new Set());
+    for (const earlier of ofRun) {
+      if (earlier.result.judge !== judge) continue;
+      earlier.result = Object.freeze({ ...earlier.result, superseded: true });
+    }
+    ofRun.add(row);
+    this.bySettling.add(row);
+    this.unseen.set(stored.id, row);
+    for (const key of [undefined, tenantId]) {
+      entryOf(this.#byTime, key, () => new SortedList(newest)).add(row);
+    }
+  }
+
+  delete(row: ResultRow): void {
+    this.bySettling.delete(row);
+    this.unseen.delete(row.result.id);
+    this.#byRun.get(row.runHash)?.delete(row);
+    if (this.#byRun.get(row.runHash)?.size === 0) this.#byRun.delete(row.runHash);
+    for (const key of [undefined, row.result.tenantId]) {
+      this.#byTime.get(key)?.delete(row);
+      if (this.#byTime.get(key)?.size === 0) this.#byTime.delete(key);
+    }
+  }
+
+  ofRun(runHash: string): ResultRow[] {
+    return [...(this.#byRun.get(runHash) ?? [])];
+  }
+
+  page(query: ResultQuery): Page<StoredResult> {
+    const after = query.cursor === undefined ? undefined : parseCursor(query.cursor);
+    const inOrder = query.order === "newest";
+    const compare = inOrder ? newest : worst;
+    const rows: ResultRow[] = [];
+    for (const row of this.#newestFirst(query, inOrder ? after : undefined)) {
+      if (row.completedAt < (query.from ?? -Infinity)) break;
+      if (matches(row.result, query) && (!after || compare(row, after) > 0)) rows.push(row);
+      if (inOrder && rows.length > query.limit) break;
+    }
+    const first = rows.sort(compare).slice(0, query.limit + 1);
+    return toPage(
+      first.map((row) => row.result),
+      query.limit,
+    );
+  }
+
+  #newestFirst({ tenantId, runId, to }: ResultQuery, start?: ResultPosition): Iterable<ResultRow> {
+    if (tenantId !== undefined && runId !== undefined) {
+      return this.ofRun(storeHash(tenantId, runId)).sort(newest);
+    }
+    const end = to === undefined ? undefined : { score: 0, completedAt: to, id: 0 };
+    return this.#byTime.get(tenantId)?.values(start ?? end) ?? [];
+  }
+}

@@ -1,0 +1,74 @@
+import type { RecordedRun } from "../../contracts/run.js";
+import type { Admission } from "../../contracts/store/queue.js";
+import { SortedList } from "./sorted-list.js";
+
+const MAX_IDLE_CHARACTERS = 64_000_000;
+
+export interface RunRow {
+  readonly id: number;
+  readonly hash: string;
+  readonly tenantId: string;
+  readonly json: string;
+  readonly admittedAt: number;
+  readonly inclusionProbability: number;
+}
+
+/** Transcripts, and the hashes by which a run stays a duplicate after its transcript has gone. */
+export class RunTable {
+  readonly byHash = new Map<string, RunRow>();
+  /** Runs with no pending job, in order of admission. Only these are evicted. */
+  readonly idle = new SortedList<RunRow>((a, b) => a.id - b.id);
+  readonly #maxIdle: number;
+  readonly #minHashes: number;
+  #idleCharacters = 0;
+  #lastId = 0;
+  #gone = new Set<string>();
+  #goneEarlier = new Set<string>();
+
+  constructor(maxIdle: number) {
+    this.#maxIdle = maxIdle;
+    // A Set holds at most 2^24 entries.
+    this.#minHashes = Math.min(Math.max(maxIdle, 100_000), 2 ** 23);
+  }
+
+  knows(hash: string): boolean {
+    return this.byHash.has(hash) || this.#gone.has(hash) || this.#goneEarlier.has(hash);
+  }
+
+  read(hash: string): RecordedRun | undefined {
+    const row = this.byHash.get(hash);
+    return row && JSON.parse(row.json);
+  }
+
+  add(hash: string, { run, inclusionProbability }: Admission, admittedAt: number): RunRow {
+    const json = JSON.stringify(run);
+    const id = ++this.#lastId;
+    const row = { id, hash, tenantId: run.tenantId, json, admittedAt, inclusionProbability };
+    this.byHash.set(hash, row);
+    return row;
+  }
+
+  markBusy(row: RunRow): void {
+    if (this.idle.delete(row)) this.#idleCharacters -= row.json.length;
+  }
+
+  markIdle(row: RunRow): void {
+    this.idle.add(row);
+    this.#idleCharacters += row.json.length;
+    while (this.idle.size > this.#maxIdle || this.#idleCharacters > MAX_IDLE_CHARACTERS) {
+      this.delete((this.idle.first as RunRow).hash);
+    }
+  }
+
+  delete(hash: string): void {
+    const row = this.byHash.get(hash);
+    if (!row) return;
+    this.markBusy(row);
+    this.byHash.delete(hash);
+    if (this.#gone.size >= this.#minHashes) {
+      this.#goneEarlier = this.#gone;
+      this.#gone = new Set();
+    }
+    this.#gone.add(hash);
+  }
+}
