@@ -1,6 +1,6 @@
 import type { Judge, JudgeModel } from "@spotcheck/core";
 import { type About, CHECKS, RUBRICS } from "./about.js";
-import { emptyResponse, endedMidTask } from "./checks/endings.js";
+import { type EndingOptions, emptyResponse, endedMidTask } from "./checks/endings.js";
 import { personalDataLeaks, secretLeaks } from "./checks/leaks.js";
 import { repeatedOutput } from "./checks/repeated-output.js";
 import { toolArguments } from "./checks/tool-arguments.js";
@@ -13,18 +13,23 @@ export interface CatalogEntry extends About {
   /** A check is free. A rubric calls a model. */
   readonly kind: "check" | "rubric";
   /** Makes the judge with its defaults. A rubric needs `model`. Absent if it needs settings. */
-  readonly create?: (options?: { model?: JudgeModel | undefined }) => Judge;
+  readonly create?: (options?: SharedOptions) => Judge;
 }
 
-const PLAIN_CHECKS: Partial<Record<string, () => Judge>> = {
-  "tool-errors": toolErrors,
-  "tool-loops": toolLoops,
-  "tool-arguments": toolArguments,
-  "empty-response": emptyResponse,
-  "ended-mid-task": endedMidTask,
-  "repeated-output": repeatedOutput,
-  "secret-leaks": secretLeaks,
-  "personal-data-leaks": personalDataLeaks,
+/** Each judge takes those that apply to it. */
+interface SharedOptions extends Pick<EndingOptions, "finalTools"> {
+  model?: JudgeModel | undefined;
+}
+
+const PLAIN_CHECKS: Partial<Record<string, (options: SharedOptions) => Judge>> = {
+  "tool-errors": () => toolErrors(),
+  "tool-loops": () => toolLoops(),
+  "tool-arguments": () => toolArguments(),
+  "empty-response": ({ finalTools }) => emptyResponse({ finalTools }),
+  "ended-mid-task": ({ finalTools }) => endedMidTask({ finalTools }),
+  "repeated-output": () => repeatedOutput(),
+  "secret-leaks": () => secretLeaks(),
+  "personal-data-leaks": () => personalDataLeaks(),
 };
 
 const PLAIN_RUBRICS: Partial<Record<string, (options: { model: JudgeModel }) => Judge>> = {
@@ -48,7 +53,7 @@ const PLAIN_RUBRICS: Partial<Record<string, (options: { model: JudgeModel }) => 
 export const catalog: readonly CatalogEntry[] = [
   ...Object.entries(CHECKS).map(([name, about]): CatalogEntry => {
     const make = PLAIN_CHECKS[name];
-    return { name, kind: "check", ...about, ...(make && { create: () => make() }) };
+    return { name, kind: "check", ...about, ...(make && { create: (given) => make(given ?? {}) }) };
   }),
   ...Object.entries(RUBRICS).map(([name, about]): CatalogEntry => {
     const entry = { name, kind: "rubric", ...about } as const;

@@ -6,6 +6,8 @@ export type {
   Reading,
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
+export { parseJson } from "../intake/run/json-text.js";
+export { turnStart } from "../intake/run/turn.js";
 export type { Failure } from "../judging/models/failure.js";
 export {
   type HttpModelSpec,

@@ -3,6 +3,7 @@ import type { Message } from "../contracts/messages.js";
 import type { RunStatus, Usage } from "../contracts/run.js";
 import { normaliseMessages, normaliseResponse, normaliseUsage } from "../intake/run/normalise.js";
 import { textOf } from "../intake/run/text.js";
+import { turnStart } from "../intake/run/turn.js";
 import { addUsage } from "../judging/spending/cost.js";
 
 /** One model call, copied. After the first, `sent` has only what followed the previous answer. */
@@ -81,7 +82,7 @@ export function compose(steps: readonly Step[], boundary: Boundary | undefined):
 
   if (boundary?.input == null) {
     // The final call of a tool loop holds the earlier steps of the turn among its messages.
-    const turn = sent.findLastIndex(({ role }) => role === "user") + 1 || sent.length;
+    const turn = turnStart(sent);
     messages = sent.slice(0, turn);
     response = [...sent.slice(turn), ...response];
   } else {

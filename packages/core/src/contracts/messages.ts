@@ -29,7 +29,7 @@ export interface ToolResultPart {
   /** The tool's name, where the source gives it. */
   readonly name?: string;
   readonly response: Json;
-  /** True when the source flags the result as an error. */
+  /** True when the source flags an error. `toolCalls` also finds those that only the result shows. */
   readonly isError?: boolean;
 }
 
@@ -56,6 +56,8 @@ export type Part = TextPart | ReasoningPart | ToolCallPart | ToolResultPart | Me
 export interface Message {
   readonly role: Role;
   readonly parts: readonly Part[];
+  /** Set on a user's words that came in one message with tool results. They begin no new turn. */
+  readonly midTurn?: true;
 }
 
 /** Everything that the agent produced. */

@@ -60,7 +60,12 @@ it("pairs 50,000 parallel calls that share an id", () => {
 
 it("covers a whole conversation, or else what happened in the response", () => {
   const inputs = {
-    messages: [calls(["a", "earlier"]), result(1, "a"), calls(["b", "approved"])],
+    messages: [
+      calls(["a", "earlier"]),
+      result(1, "a"),
+      calls(["b", "approved"]),
+      { role: "user", parts: [] },
+    ],
     modelResponse: { messages: [result(2, "b"), calls(["c", "new"])], text: "" },
   };
   const names = (wholeConversation) =>

@@ -1,16 +1,21 @@
 import type { Message, ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
 import type { RecordedRun } from "../../contracts/run.js";
+import { errorOf } from "./tool-error.js";
+import { turnOf } from "./turn.js";
 
 /** A tool call with its own result. */
 export interface PairedToolCall {
   readonly call: ToolCallPart;
   /** Absent when the call was never answered. */
   readonly result?: ToolResultPart;
+  /** Present only if the tool failed: the error's whole text, which is never blank. */
+  readonly error?: string;
 }
 
 interface Pair {
   call: ToolCallPart;
   result?: ToolResultPart;
+  error?: string;
 }
 
 /** The calls that one key could mean, oldest first. Those before `next` have been answered. */
@@ -60,7 +65,9 @@ export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
         const pair = keysFor(part)
           .map((each) => firstOpen(queues.get(each)))
           .find(Boolean);
+        const error = pair && errorOf(part);
         if (pair) pair.result = part;
+        if (pair && error) pair.error = error;
         step++;
       }
     }
@@ -69,14 +76,14 @@ export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
   return pairs;
 }
 
-/** The tool calls that a run is judged on: all of a whole conversation, or else the response's. */
+/** The tool calls that a run is judged on: all of a whole conversation, or else the last turn's. */
 export function toolCalls(
   run: Pick<RecordedRun, "inputs" | "wholeConversation">,
 ): PairedToolCall[] {
-  const { messages, modelResponse } = run.inputs;
-  const pairs = pairToolCalls([...messages, ...modelResponse.messages]);
+  const { background, steps } = turnOf(run);
+  const pairs = pairToolCalls([...background, ...steps]);
   if (run.wholeConversation) return pairs;
-  // A call that waited for approval was made in the input, and ran in the response.
-  const produced = new Set(modelResponse.messages.flatMap(({ parts }) => parts));
+  // A call that waited for approval was made before the user spoke, and ran afterwards.
+  const produced = new Set(steps.flatMap(({ parts }) => parts));
   return pairs.filter(({ call, result }) => produced.has(call) || (result && produced.has(result)));
 }

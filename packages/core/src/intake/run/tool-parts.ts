@@ -1,6 +1,7 @@
 import type { Json } from "../../contracts/json.js";
 import type { ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
 import { fieldsOf, firstText } from "./fields.js";
+import { parseJson } from "./json-text.js";
 import { MAX_DEPTH, snapshot } from "./snapshot.js";
 
 /** Leaves room for the message around the arguments, so that a recorded run can be read again. */
@@ -18,7 +19,7 @@ function parseArguments(written: Field): Json {
   if (written === undefined || written === "") return {};
   if (typeof written !== "string") return written;
   try {
-    const { value = null } = snapshot(JSON.parse(written), MAX_ARGUMENT_DEPTH);
+    const { value = null } = snapshot(parseJson(written), MAX_ARGUMENT_DEPTH);
     return typeof value === "string" ? written : value;
   } catch {
     return written;

@@ -1,0 +1,31 @@
+import type { Json } from "../../contracts/json.js";
+
+/** No safe integer has more digits, so most text needs no second look. */
+const MAYBE_UNSAFE = /\d{16}/;
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.e+-]*/gi;
+
+/**
+ * `JSON.parse`, except that an integer which a number cannot hold becomes a string of its digits.
+ * A reviver cannot do this on Node 20, which does not show it the source.
+ */
+export function parseJson(text: string): Json {
+  const value: Json = JSON.parse(text);
+  if (!MAYBE_UNSAFE.test(text)) return value;
+  let inString = false;
+  const quoted = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') inString = !inString;
+    const isLong = !inString && /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
+    return isLong ? `"${token}"` : token;
+  });
+  return quoted.length === text.length ? value : JSON.parse(quoted);
+}
+
+/** The object or list that some text spells, or undefined for any other value. */
+export function jsonIn(text: Json | undefined): Json | undefined {
+  if (typeof text !== "string" || !/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return parseJson(text.trim());
+  } catch {
+    return undefined;
+  }
+}

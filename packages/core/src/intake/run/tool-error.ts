@@ -1,0 +1,84 @@
+import type { Json, JsonObject } from "../../contracts/json.js";
+import type { ToolResultPart } from "../../contracts/messages.js";
+import { fieldsOf, firstText, isList, isObject, listOf } from "./fields.js";
+import { jsonIn } from "./json-text.js";
+import { pythonIn, splitLiterals } from "./python-text.js";
+
+/** How tools, and the frameworks that catch what they throw, begin an error's text. */
+const ERROR_OPENINGS = [
+  /^Error(?![a-z]|[ -](rates?|counts?|budgets?|logs?|handling|free)\b)/,
+  /^(error|exception)\s{0,3}:|^\[error\]|^<tool_use_error>/i,
+  /^[\w.]{1,80}(Error|Exception)(:|\()/,
+  /^(Traceback \(most recent call last\)|MCP error -?\d|An error occurred while )/,
+];
+const NO_ERROR = /^\s*(none|null|false|ok|no errors?)?\s*$/i;
+/** Keys under which a protocol or a framework wraps what the tool gave. */
+const WRAPPER_KEY = /^(result|output|response|content|type|text|name|jsonrpc|id)$/;
+const MAX_WRAPPERS = 4;
+
+/** The words in an error, wherever it keeps them. */
+function wordsOf(value: Json | undefined, depth = 0): string {
+  if (typeof value === "string") return value.trim();
+  if (value === undefined || value === null) return "";
+  if (depth > MAX_WRAPPERS) return "";
+  if (isList(value)) return value.map((item) => wordsOf(item, depth + 1)).join("\n");
+  const { message, text, content, error, error_message, errorMessage, stderr } = fieldsOf(value);
+  const words = [message, text, content, error_message, errorMessage, stderr, error]
+    .map((field) => (typeof field === "boolean" ? "" : wordsOf(field, depth + 1)))
+    .find(Boolean);
+  return words ?? JSON.stringify(value);
+}
+
+/** A field named `error` is often there when nothing went wrong, and a fraction is a measurement. */
+function isSet(error: Json | undefined): boolean {
+  if (typeof error === "string") return !NO_ERROR.test(error);
+  if (typeof error === "number") return Number.isInteger(error) && error !== 0;
+  if (typeof error === "object" && error !== null) return Object.values(error).some(Boolean);
+  return error === true;
+}
+
+function errorInObject(result: JsonObject, depth: number): string | undefined {
+  const { isError = result.is_error, error, status } = result;
+  if (isError === true) return wordsOf(result);
+  if (isSet(error)) return wordsOf(typeof error === "boolean" ? result : error);
+  const explained = firstText(result.error_message, result.errorMessage, result.message);
+  if (status === "error" && explained) return explained;
+  if (!Object.keys(result).every((key) => WRAPPER_KEY.test(key))) return undefined;
+  const inner = result.result ?? result.output ?? result.response ?? result.content ?? result.text;
+  return errorIn(inner, depth + 1);
+}
+
+/** An MCP result as Python prints it. Its content may itself mention the flag, inside quotes. */
+function errorInPrinted(printed: string): string | undefined {
+  if (!/is_?error'?(=|: )True/i.test(printed) || !/^(\w+[(=]|\{')/.test(printed)) return undefined;
+  const pieces = splitLiterals(printed);
+  const isFlag = (code: string, index: number): boolean =>
+    /\bis_?error=True/i.test(code) ||
+    (code.startsWith(": True") && /^is_?error$/i.test(pieces[index - 1] ?? ""));
+  if (!pieces.some((code, index) => index % 2 === 0 && isFlag(code, index))) return undefined;
+  const texts = pieces.filter(
+    (_, index) => index % 2 === 1 && pieces[index - 1]?.endsWith("text="),
+  );
+  return texts.join("\n") || printed;
+}
+
+function errorIn(result: Json | undefined, depth: number): string | undefined {
+  if (depth > MAX_WRAPPERS) return undefined;
+  if (isObject(result)) return errorInObject(result, depth);
+  if (isList(result)) {
+    // One block of text is the result itself. Any other list is data, such as a log's rows.
+    const [block, ...more] = listOf(result).map(fieldsOf);
+    return block?.type === "text" && more.length === 0 ? errorIn(block.text, depth + 1) : undefined;
+  }
+  if (typeof result !== "string" || !/error|exception|traceback/i.test(result)) return undefined;
+  const text = result.trim();
+  if (ERROR_OPENINGS.some((opening) => opening.test(text))) return text;
+  const value = jsonIn(text) ?? pythonIn(text);
+  return value === undefined ? errorInPrinted(text) : errorIn(value, depth + 1);
+}
+
+/** What a tool failed with, never blank. Undefined if it did not fail. */
+export function errorOf({ response, isError }: ToolResultPart): string | undefined {
+  const error = errorIn(response, 0) ?? (isError ? wordsOf(response) : undefined);
+  return error === undefined ? undefined : error.trim() || "The tool gave no reason.";
+}
