@@ -11,7 +11,7 @@ import { COMPILERS, typeErrors } from "./support/typescript.ts";
 import { runReadmeExample, useCommand, useModelFlag } from "./support/uses.ts";
 
 const SDKS = { anthropic: "@anthropic-ai/sdk", ollama: "ollama", openai: "openai", "ai-sdk": "ai" };
-const DRIVERS = ["better-sqlite3", "pg", "pg-boss"];
+const DRIVERS = ["better-sqlite3", "pg"];
 
 const scratch = suiteDir();
 const tarball = (id: string) => join(scratch, `spotcheck-${id}.tgz`);

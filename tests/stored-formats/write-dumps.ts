@@ -57,14 +57,14 @@ async function postgres(connectionString: string, bin: string) {
     await writeSample(store);
     const contents = await readSample(store);
     await pool.query(real.rows[0].sql);
-    const flags = ["--inserts", "--no-owner", "--no-privileges", `--schema=${schema}*`];
+    const flags = ["--inserts", "--no-owner", "--no-privileges", `--schema=${schema}`];
     const dump = execFileSync(join(bin, "pg_dump"), [...flags, connectionString], {
       encoding: "utf8",
     });
     // Without comments and psql's own commands, any client can run it.
     return { dump: dump.replaceAll(/^(--.*|\\.*)?\n/gm, ""), contents };
   } finally {
-    await pool.query(`DROP SCHEMA ${schema}, ${schema}_queue CASCADE`);
+    await pool.query(`DROP SCHEMA ${schema} CASCADE`);
     await pool.end();
   }
 }

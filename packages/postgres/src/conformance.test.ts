@@ -1,12 +1,13 @@
 import type { Clock } from "@spotcheck/core";
 import { testStore } from "@spotcheck/core/testing";
-import { afterEach, describe, it } from "vitest";
+import { afterEach, beforeAll, describe, it } from "vitest";
 import { setDatabaseTime } from "../../../tests/support/database-time.js";
 import { postgresUrl } from "../../../tests/support/outside.js";
-import { admin, dropSchemas } from "../test/database.js";
+import { admin, dropSchema } from "../test/database.js";
+import { pgbouncer, startPooler } from "../test/pooler.js";
 import { postgresStore } from "./index.js";
 
-const connectionString = postgresUrl ?? "postgres://unused";
+let connectionString = postgresUrl ?? "postgres://unused";
 const schemas = new Map<string, { time: number; ready: Promise<unknown> }>();
 
 /** Resolves once the schema exists, and its clock shows the same time as the suite's. */
@@ -37,9 +38,18 @@ function awaiting<Methods extends object>(
   return Object.fromEntries(entries);
 }
 
-describe.skipIf(!postgresUrl)("conformance", () => {
+// Whatever works through the pooler works without it, and the other tests go to the server itself.
+describe.skipIf(!postgresUrl)(`conformance${pgbouncer ? ", behind PgBouncer" : ""}`, () => {
+  if (pgbouncer) {
+    beforeAll(async () => {
+      const pooler = await startPooler(connectionString);
+      connectionString = pooler.url;
+      return pooler.stop;
+    });
+  }
+
   afterEach(async () => {
-    for (const schema of schemas.keys()) await dropSchemas(schema);
+    for (const schema of schemas.keys()) await dropSchema(schema);
     schemas.clear();
   });
 

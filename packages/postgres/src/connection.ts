@@ -1,16 +1,13 @@
 import type { Pool } from "pg";
-import type { PgBoss } from "pg-boss";
 import { explainError } from "./explain-error.js";
 import { inspect, migrate } from "./migrations/migrate.js";
 import type { Settings } from "./options.js";
 import { Sql, transaction } from "./sql.js";
-import { startBoss } from "./start-boss.js";
 
-type Work<Answer> = (sql: Sql, boss: PgBoss) => Promise<Answer>;
+type Work<Answer> = (sql: Sql) => Promise<Answer>;
 
 interface Opened {
   readonly pool: Pool;
-  readonly boss: PgBoss;
   close(): Promise<void>;
 }
 
@@ -31,19 +28,15 @@ async function open(settings: Settings): Promise<Opened> {
   // The pool replaces an idle connection that it lost, but an unheard event would end the process.
   const ignore = (): void => {};
   pool.on("error", ignore);
-  let boss: PgBoss | undefined;
   async function close(): Promise<void> {
-    await boss?.stop({ graceful: false });
     if (pool === source) pool.off("error", ignore);
     else await pool.end();
   }
 
   try {
-    const sql = new Sql(pool, schema);
-    const found = await inspect(sql, settings);
-    boss = await startBoss(sql, schema, found);
+    const found = await inspect(new Sql(pool, schema), settings);
     if (!found.isCurrent) await transaction(pool, schema, (locked) => migrate(locked, settings));
-    return { pool, boss, close };
+    return { pool, close };
   } catch (error) {
     await close();
     throw error;
@@ -60,14 +53,14 @@ export class Connection {
     this.#settings = settings;
   }
 
-  read<Answer>(work: (sql: Sql) => Promise<Answer>): Promise<Answer> {
+  read<Answer>(work: Work<Answer>): Promise<Answer> {
     return this.#call(({ pool }) => work(new Sql(pool, this.#settings.schema)));
   }
 
   /** Runs `work` in a transaction. */
   write<Answer>(work: Work<Answer>): Promise<Answer> {
     const { schema } = this.#settings;
-    return this.#call(({ pool, boss }) => transaction(pool, schema, (sql) => work(sql, boss)));
+    return this.#call(({ pool }) => transaction(pool, schema, work));
   }
 
   async close(): Promise<void> {

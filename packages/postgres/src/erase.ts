@@ -1,6 +1,7 @@
 import type { MaintenanceCapability } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
+import { eraseCounts } from "./counts.js";
 import type { Sql } from "./sql.js";
 
 const TABLES = ["runs", "results", "labels", "test_set_entries"];
@@ -10,7 +11,7 @@ const RUNS_AT_ONCE = 500;
 async function eraseRuns(sql: Sql, runs: readonly string[]): Promise<number> {
   // In this order, each step waits for the writers that could add to the tables after it.
   await sql.rows("SELECT 1 FROM $own.runs WHERE run = ANY($1) ORDER BY run FOR UPDATE", runs);
-  await sql.rows("DELETE FROM $queue.job WHERE (data->>'run')::uuid = ANY($1)", runs);
+  await sql.rows("DELETE FROM $own.jobs WHERE run = ANY($1)", runs);
   const erased = new Set<string>();
   for (const table of TABLES) {
     const text = `DELETE FROM $own.${table} WHERE run = ANY($1) RETURNING run`;
@@ -40,7 +41,7 @@ export async function erase(
     erased += await db.write((sql) => eraseRuns(sql, runs));
   }
   await db.write(async (sql) => {
-    await sql.rows("DELETE FROM $own.counts WHERE tenant_id = $1", tenantId);
+    await eraseCounts(sql, tenantId);
     await sql.rows("DELETE FROM $own.state WHERE tenant = $1", storeHash(tenantId));
   });
   return erased;

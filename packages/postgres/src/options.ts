@@ -18,7 +18,7 @@ export type PostgresStoreOptions = (
       connectionString?: undefined;
     }
 ) & {
-  /** Holds the tables. The queue is in a second schema, `<schema>_queue`. Default: `"spotcheck"`. */
+  /** Holds the tables. Default: `"spotcheck"`. */
   schema?: string | undefined;
   /** False refuses a missing or older schema, instead of creating or upgrading it. Default: true. */
   migrate?: boolean | undefined;
@@ -42,7 +42,7 @@ export function readOptions(options: PostgresStoreOptions): Settings {
   if (!pool && !/^(postgres(ql)?:\/\/|socket:|\/)/i.test(String(source).trim())) {
     refuse("connectionString must be a URL such as postgres://user:password@host/database.");
   }
-  // It is written into SQL. pg-boss takes 50 characters, and "_queue" is added.
+  // It is written into SQL.
   if (!/^(?!pg_)[a-z_][a-z0-9_]{0,43}$/.test(schema)) {
     refuse(
       "schema must be 1 to 44 lower-case letters, digits and underscores, and not start with " +

@@ -80,7 +80,7 @@ describe.skipIf(!postgresUrl)("on a server", () => {
     const store = open({ connectionString, schema });
     const capped = { ...admission("a", "private words"), caps: [{ key: "k", limit: 1 }] };
     await store.now();
-    for (const table of [`${schema}_queue.job`, `${schema}.runs`]) {
+    for (const table of [`${schema}.jobs`, `${schema}.runs`]) {
       await admin.query(`ALTER TABLE ${table} ADD CONSTRAINT broken CHECK (false)`);
       const error = await failureOf(store.admit([capped]));
       expect(error.code).toBe("store-unavailable");

@@ -2,10 +2,9 @@ import type { Store } from "@spotcheck/core";
 import { Connection } from "./connection.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
-import { claim, finish, release } from "./leases.js";
+import { claim, finish, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
 import { prune } from "./prune.js";
-import { queueRows } from "./queue.js";
 import { addResult, resultPage, unseenResults } from "./results.js";
 import { postgresReview } from "./review.js";
 import { admit, getRun, requeue } from "./runs.js";
@@ -16,17 +15,17 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
   const db = new Connection(readOptions(options));
   return {
     now: () => db.read((sql) => sql.now()),
-    admit: (admissions) => db.write((sql, boss) => admit(sql, boss, admissions)),
+    admit: (admissions) => db.write((sql) => admit(sql, admissions)),
     getRun: (key) => db.read((sql) => getRun(sql, key)),
 
     claim: (request) => db.write((sql) => claim(sql, request)),
     settle: (job, result) =>
-      db.write(async (sql, boss) => {
-        if (!(await finish(sql, boss, job))) return false;
+      db.write(async (sql) => {
+        if (!(await finish(sql, job))) return false;
         await addResult(sql, result);
         return true;
       }),
-    release: (job, given) => db.write((sql, boss) => release(sql, boss, job, given)),
+    release: (job, given) => db.write((sql) => release(sql, job, given)),
     queue: (filter) => db.read((sql) => queueRows(sql, filter?.tenantId)),
 
     results: (query) => db.read((sql) => resultPage(sql, query)),
@@ -40,7 +39,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
     close: () => db.close(),
 
     maintenance: {
-      requeue: (jobs) => db.write((sql, boss) => requeue(sql, boss, jobs)),
+      requeue: (jobs) => db.write((sql) => requeue(sql, jobs)),
       prune: (request) => db.write((sql) => prune(sql, request)),
       erase: (target) => erase(db, target),
     },

@@ -1,10 +1,11 @@
 import type { PruneRequest } from "@spotcheck/core";
+import { pruneCounts } from "./counts.js";
 import type { Sql } from "./sql.js";
 
 const NOT_SPARED = `
   NOT EXISTS (SELECT 1 FROM $own.labels WHERE run = aged.run)
   AND NOT EXISTS (SELECT 1 FROM $own.test_set_entries WHERE run = aged.run)
-  AND NOT EXISTS (SELECT 1 FROM $queue.job WHERE (data->>'run')::uuid = aged.run)`;
+  AND NOT EXISTS (SELECT 1 FROM $own.jobs WHERE run = aged.run)`;
 
 const TABLES = {
   runs: { key: "run", time: "admitted_at" },
@@ -32,24 +33,19 @@ async function deleteOld(
   return deleted.length;
 }
 
-async function deleteMinutes(sql: Sql, table: string, before: number): Promise<void> {
-  await sql.rows(
-    `DELETE FROM $own.${table} WHERE ctid = ANY(ARRAY(
-       SELECT ctid FROM $own.${table} WHERE minute < $1 FOR UPDATE SKIP LOCKED))`,
-    Math.floor(before / 60_000),
-  );
-}
-
 export async function prune(
   sql: Sql,
   { transcriptsBefore, resultsBefore, limit }: PruneRequest,
-): Promise<{ transcripts: number; results: number }> {
+): Promise<{ transcripts: number; results: number; more?: true }> {
+  const now = await sql.now();
+  const more = await pruneCounts(sql, now, resultsBefore);
   const transcripts = await deleteOld(sql, "runs", transcriptsBefore, limit);
-  let results = 0;
-  if (resultsBefore !== undefined) {
-    results = await deleteOld(sql, "results", resultsBefore, limit);
-    await deleteMinutes(sql, "counts", resultsBefore);
-  }
-  await deleteMinutes(sql, "cap_slots", (await sql.now()) - 3_600_000);
-  return { transcripts, results };
+  const results =
+    resultsBefore === undefined ? 0 : await deleteOld(sql, "results", resultsBefore, limit);
+  await sql.rows(
+    `DELETE FROM $own.cap_slots WHERE ctid = ANY(ARRAY(
+       SELECT ctid FROM $own.cap_slots WHERE minute < $1 FOR UPDATE SKIP LOCKED))`,
+    Math.floor(now / 60_000) - 60,
+  );
+  return { transcripts, results, ...(more && { more }) };
 }

@@ -14,7 +14,7 @@ async function explained() {
   const store = postgresStore({ pool, schema });
   onTestFinished(() => store.close().then(() => pool.end()));
   await store.now();
-  await pool.query(`ALTER TABLE ${schema}_queue.job_common SET (autovacuum_enabled = false)`);
+  await pool.query(`ALTER TABLE ${schema}.jobs SET (autovacuum_enabled = false)`);
 
   async function plansOf(work: () => Promise<unknown>) {
     await pool.query(`LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0;
@@ -24,7 +24,7 @@ async function explained() {
     await work();
     return plans;
   }
-  return { store, plansOf, analyze: () => pool.query(`ANALYZE ${schema}_queue.job`) };
+  return { store, plansOf, analyze: () => pool.query(`ANALYZE ${schema}.jobs`) };
 }
 
 describe.skipIf(!postgresUrl)("judging a job reads few rows of a deep backlog", () => {

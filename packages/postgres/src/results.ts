@@ -10,6 +10,8 @@ interface ResultRow {
   texts?: string;
 }
 
+/** A window with more results than this is not sorted, but picked out of an index by score. */
+const LONG_WINDOW = 5000;
 const BRIEF = "id::text AS result_id, superseded, facts";
 
 function fromRow({ result_id: id, superseded, facts, texts }: ResultRow): StoredResult {
@@ -40,6 +42,15 @@ export async function addResult(sql: Sql, result: Result): Promise<void> {
   );
 }
 
+/** Whether the rows that match are few enough to sort. */
+async function areFew(sql: Sql, where: Conditions): Promise<boolean> {
+  const beyond = await sql.rows(
+    `SELECT 1 FROM $own.results WHERE ${where} ORDER BY completed_at LIMIT 1 OFFSET ${LONG_WINDOW}`,
+    ...where.values,
+  );
+  return beyond.length === 0;
+}
+
 export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<StoredResult>> {
   const { from, to, cursor } = query;
   const where = new Conditions()
@@ -58,11 +69,12 @@ export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<Sto
   if (query.order === "newest") {
     where.add("(completed_at, id) < (?, ?)", completedAt, id);
   } else {
+    const sorts = from !== undefined && (await areFew(sql, where));
     // The status lets the planner see at once that the worst of any other status are none.
     where.add("status = 'scored' AND score IS NOT NULL").add("score >= ?", score);
     where.add("(score > ? OR (completed_at, id) < (?, ?))", score, completedAt, id);
     // "+ 0" rules out the indexes by score: sorting one window costs the same for any history.
-    order = `${from === undefined ? "score" : "score + 0"}, ${order}`;
+    order = `${sorts ? "score + 0" : "score"}, ${order}`;
   }
   const rows = await sql.rows<ResultRow>(
     `SELECT ${BRIEF} ${query.brief ? "" : ", texts"} FROM $own.results

@@ -1,8 +1,7 @@
 import type { Admission, AdmissionStatus, RecordedRun, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
-import type { PgBoss } from "pg-boss";
 import { lockCaps } from "./cap-slots.js";
-import { enqueue } from "./queue.js";
+import { enqueue } from "./jobs.js";
 import type { Sql } from "./sql.js";
 
 const hashOf = ({ run }: Admission): string => storeHash(run.tenantId, run.id);
@@ -20,7 +19,6 @@ async function reserve(sql: Sql, hashes: readonly string[]): Promise<Set<string>
 /** Every batch locks its runs in order and then its caps in order, so batches cannot deadlock. */
 export async function admit(
   sql: Sql,
-  boss: PgBoss,
   admissions: readonly Admission[],
 ): Promise<AdmissionStatus[]> {
   const fresh = await reserve(sql, admissions.map(hashOf));
@@ -54,13 +52,12 @@ export async function admit(
   const jobs = admitted.flatMap(({ run, judges }) =>
     judges.map((judge) => ({ tenantId: run.tenantId, runId: run.id, judge })),
   );
-  await enqueue(sql, boss, jobs, { queuedAt: slots.now, requeued: false });
+  await enqueue(sql, jobs, { requeued: false });
   return statuses;
 }
 
 export async function requeue(
   sql: Sql,
-  boss: PgBoss,
   jobs: readonly (RunKey & { judge: string })[],
 ): Promise<number> {
   // The locks keep these runs from being pruned or erased under their new jobs.
@@ -71,7 +68,7 @@ export async function requeue(
   );
   const stored = new Set(rows.map((row) => row.hash));
   const possible = jobs.filter(({ tenantId, runId }) => stored.has(storeHash(tenantId, runId)));
-  return enqueue(sql, boss, possible, { queuedAt: await sql.now(), requeued: true });
+  return enqueue(sql, possible, { requeued: true });
 }
 
 export async function getRun(sql: Sql, key: RunKey): Promise<RecordedRun | undefined> {

@@ -1,8 +1,8 @@
-import type { Pool } from "pg";
-import type { Db } from "pg-boss";
+import type { Pool, QueryConfig } from "pg";
 
 const MAX_TRIES = 3;
 const LOCKS_PER_KIND = 256;
+const SLOW_TIMEOUT_MS = 3_600_000;
 
 // The timeout frees the locks of a process that froze, or lost its network, in a transaction.
 const BEGIN = `
@@ -11,7 +11,7 @@ const BEGIN = `
 const ignore = (): void => {};
 
 /** Runs statements on a pool, or within one transaction. */
-export class Sql implements Db {
+export class Sql {
   readonly #target: Pick<Pool, "query">;
   readonly #schema: string;
 
@@ -20,17 +20,16 @@ export class Sql implements Db {
     this.#schema = schema;
   }
 
-  /** `$own` in the text stands for our schema, and `$queue` for pg-boss's. */
+  /** `$own` in the text stands for our schema. */
   async rows<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
-    const named = text
-      .replaceAll("$own", `"${this.#schema}"`)
-      .replaceAll("$queue", `${this.#schema}_queue`);
-    return (await this.executeSql(named, values)).rows as Row[];
+    return (await this.#target.query(this.#named(text), values)).rows;
   }
 
-  /** How pg-boss runs its statements. */
-  executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> {
-    return this.#target.query(text, values);
+  /** Runs statements that may rightly outlast the pool's and the server's timeouts. */
+  async slow(text: string): Promise<void> {
+    await this.rows("SET LOCAL statement_timeout = 0");
+    const query = { text: this.#named(text), query_timeout: SLOW_TIMEOUT_MS };
+    await this.#target.query(query as QueryConfig);
   }
 
   async now(): Promise<number> {
@@ -52,6 +51,10 @@ export class Sql implements Db {
       `${this.#schema}.${kind}`,
       [...locks].sort((a, b) => a - b),
     );
+  }
+
+  #named(text: string): string {
+    return text.replaceAll("$own", `"${this.#schema}"`);
   }
 }
 

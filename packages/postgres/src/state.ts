@@ -1,6 +1,9 @@
+import { setImmediate as yieldToHost } from "node:timers/promises";
 import type { StateChange, StateEntry, Store } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import type { Sql } from "./sql.js";
+
+const ENTRIES_AT_ONCE = 500;
 
 export async function readState(
   sql: Sql,
@@ -11,7 +14,12 @@ export async function readState(
      WHERE ${"keys" in query ? "hash = ANY($1)" : "key ^@ $1"}`,
     "keys" in query ? query.keys.map((key) => storeHash(key)) : query.prefix,
   );
-  return rows.map((row) => ({ ...row, value: JSON.parse(row.value) }));
+  const entries: StateEntry[] = [];
+  for (const row of rows) {
+    const parsed = entries.push({ ...row, value: JSON.parse(row.value) });
+    if (parsed % ENTRIES_AT_ONCE === 0) await yieldToHost();
+  }
+  return entries;
 }
 
 async function areCurrent(sql: Sql, changes: readonly StateChange[]): Promise<boolean> {

@@ -4,34 +4,49 @@ import type { Settings } from "../options.js";
 import type { Sql } from "../sql.js";
 import { CLAIMS } from "./001-claims.js";
 import { TABLES } from "./001-tables.js";
+import { COUNTS } from "./002-counts.js";
+import { JOBS } from "./002-jobs.js";
+import { RESULTS } from "./002-results.js";
 
 /**
- * A schema's format is the number of these that it has had. Add to the end, and edit none. A
- * version of pg-boss that changes its own schema needs one too, even if that is empty.
+ * A schema's format is the number of these that it has had. Add to the end, and edit none.
+ * `$queue` stands for the schema in which format 1 had pg-boss keep its queue.
  */
-const MIGRATIONS: readonly string[] = [TABLES + CLAIMS];
+const MIGRATIONS: readonly string[] = [TABLES + CLAIMS, JOBS + COUNTS + RESULTS];
 
-export interface Inspection {
+/** For a new store, in place of pg-boss's table. Format 2 drops it. */
+const EMPTY_QUEUE = `
+  CREATE TABLE $queue.job (group_tier text, group_id text, start_after timestamptz, priority int,
+    data jsonb, state text, retry_count int, started_on timestamptz);`;
+
+interface Inspection {
   readonly format: number;
   readonly isCurrent: boolean;
-  /** Which of our two schemas exist, since an administrator may have made them for us. */
-  readonly schemas: readonly string[];
+  /** An administrator may have made the schema for us. */
+  readonly exists: boolean;
 }
 
 function refuse(problem: string): never {
   throw new SpotcheckError("store-incompatible", problem);
 }
 
+function refuseNewer(schema: string, format: number): void {
+  if (format <= MIGRATIONS.length) return;
+  refuse(
+    `The schema "${schema}" has format ${format}, from a newer Spotcheck; this one reads up to ` +
+      `format ${MIGRATIONS.length}. Upgrade @spotcheck/postgres. Nothing was changed.`,
+  );
+}
+
 /** Throws if the schema cannot be used. Writes nothing. */
 export async function inspect(sql: Sql, { schema, migrate }: Settings): Promise<Inspection> {
-  const [found] = await sql.rows<{ encoding: string; schemas: string[]; tables: string[] }>(
+  const [found] = await sql.rows<{ encoding: string; exists: boolean; tables: string[] }>(
     `SELECT current_setting('server_encoding') AS encoding,
-       ARRAY(SELECT nspname::text FROM pg_namespace WHERE nspname IN ($1, $2)) AS schemas,
+       EXISTS (SELECT FROM pg_namespace WHERE nspname = $1),
        ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = $1) AS tables`,
     schema,
-    `${schema}_queue`,
   );
-  const { encoding, schemas = [], tables = [] } = found ?? {};
+  const { encoding, exists = false, tables = [] } = found ?? {};
   if (encoding !== "UTF8" && encoding !== "SQL_ASCII") {
     refuse(`The database's encoding is ${encoding}, which cannot hold all text. Use UTF8.`);
   }
@@ -42,12 +57,7 @@ export async function inspect(sql: Sql, { schema, migrate }: Settings): Promise<
     tables.length > 0
       ? await sql.rows<{ version: number }>("SELECT version FROM $own.spotcheck_format")
       : [];
-  if (format > MIGRATIONS.length) {
-    refuse(
-      `The schema "${schema}" has format ${format}, from a newer Spotcheck; this one reads up to ` +
-        `format ${MIGRATIONS.length}. Upgrade @spotcheck/postgres. Nothing was changed.`,
-    );
-  }
+  refuseNewer(schema, format);
   const isCurrent = format === MIGRATIONS.length;
   if (!isCurrent && !migrate) {
     refuse(
@@ -55,15 +65,18 @@ export async function inspect(sql: Sql, { schema, migrate }: Settings): Promise<
         `"${schema}". Check the URL and the schema, or first start a process that may migrate.`,
     );
   }
-  return { format, isCurrent, schemas };
+  return { format, isCurrent, exists };
 }
 
-/** Brings our schema up to date, within a transaction. pg-boss's must be so already. */
+/** Brings the schema up to date, within a transaction. */
 export async function migrate(sql: Sql, settings: Settings): Promise<void> {
   await sql.lock("migration", [storeHash()]);
   // Look again under the lock, since another process may have come first.
-  const { format, schemas } = await inspect(sql, settings);
-  if (!schemas.includes(settings.schema)) await sql.rows("CREATE SCHEMA $own");
-  for (const migration of MIGRATIONS.slice(format)) await sql.rows(migration);
+  const { format, exists, isCurrent } = await inspect(sql, settings);
+  if (isCurrent) return;
+  if (!exists) await sql.rows("CREATE SCHEMA $own");
+  const steps = format === 0 ? [EMPTY_QUEUE, ...MIGRATIONS] : MIGRATIONS.slice(format);
+  const queue = format === 0 ? "$own" : `${settings.schema}_queue`;
+  for (const step of steps) await sql.slow(step.replaceAll("$queue", () => queue));
   await sql.rows("UPDATE $own.spotcheck_format SET version = $1", MIGRATIONS.length);
 }

@@ -1,0 +1,89 @@
+import type { ClaimRequest, Job, QueueRow, Release, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
+import type { Sql } from "./sql.js";
+
+type ClaimedRow = Omit<Job, "run" | "progress"> & { body: string; progress: string | null };
+
+// Comparing the lease as text makes a lease that is no uuid stale, and not an error.
+const HELD_JOB = "run = $1 AND judge_hash = $2 AND lease::text = $3";
+
+function heldJob({ run, judge, lease }: Job): string[] {
+  return [storeHash(run.tenantId, run.id), storeHash(judge), lease];
+}
+
+/** Queues jobs for stored runs. Returns how many were not pending already. */
+export async function enqueue(
+  sql: Sql,
+  jobs: readonly (RunKey & { judge: string })[],
+  { requeued }: { requeued: boolean },
+): Promise<number> {
+  const rows = jobs.map(({ tenantId, runId, judge }) => ({
+    run: storeHash(tenantId, runId),
+    judge_hash: storeHash(judge),
+    judge,
+    lane: storeHash(judge),
+    tenant: storeHash(tenantId),
+  }));
+  const queued = await sql.rows(
+    `INSERT INTO $own.jobs (run, judge_hash, judge, version, lane, tenant, requeued, queued_at, due_at)
+     SELECT *, $2, $own.now_ms(), $own.now_ms() FROM json_to_recordset($1)
+       AS given (run uuid, judge_hash uuid, judge text, version text, lane uuid, tenant uuid)
+     ON CONFLICT DO NOTHING RETURNING 1`,
+    JSON.stringify(rows),
+    requeued,
+  );
+  return queued.length;
+}
+
+export async function claim(sql: Sql, request: ClaimRequest): Promise<Job[]> {
+  const rows = await sql.rows<ClaimedRow>(
+    `SELECT (job).lease, (job).judge, (job).claims, (job).requeued, (job).progress,
+       greatest(0, $own.now_ms() - (job).queued_at)::float8 AS "ageMs",
+       waited_ms::float8 AS "waitedMs", probability AS "inclusionProbability", run_body AS body
+     FROM $own.claim($1, $2, $3, $4)`,
+    "judges" in request ? request.judges.map((judge) => storeHash(judge)).sort() : null,
+    "overdueMs" in request ? Math.ceil(request.overdueMs) : null,
+    request.limit,
+    Math.ceil(request.leaseMs),
+  );
+  return rows.map(({ body, progress, ...job }) => ({
+    ...job,
+    run: JSON.parse(body),
+    ...(progress !== null && { progress: JSON.parse(progress) }),
+  }));
+}
+
+/** Takes the job off the queue. Returns false if its lease is stale. */
+export async function finish(sql: Sql, job: Job): Promise<boolean> {
+  const text = `DELETE FROM $own.jobs WHERE ${HELD_JOB} RETURNING 1`;
+  return (await sql.rows(text, ...heldJob(job))).length > 0;
+}
+
+export async function release(sql: Sql, job: Job, given: Release): Promise<boolean> {
+  const released = await sql.rows(
+    `UPDATE $own.jobs
+     SET lease = NULL, ready = false, due_at = $own.now_ms() + $4, waits_as = $5, progress = $6
+     WHERE ${HELD_JOB} RETURNING 1`,
+    ...heldJob(job),
+    Math.ceil(given.delayMs),
+    given.held ? "held" : "delayed",
+    JSON.stringify(given.progress),
+  );
+  return released.length > 0;
+}
+
+export function queueRows(sql: Sql, tenantId: string | undefined): Promise<QueueRow[]> {
+  return sql.rows(
+    `SELECT judge,
+       count(*) FILTER (WHERE due_ms >= 0)::int AS due,
+       count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'leased')::int AS leased,
+       count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'delayed')::int AS delayed,
+       count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'held')::int AS held,
+       greatest(0, max(due_ms))::float8 AS "oldestDueMs"
+     FROM (
+       SELECT judge, waits_as, (SELECT $own.now_ms()) - due_at AS due_ms
+       FROM $own.jobs WHERE $1::uuid IS NULL OR tenant = $1
+     ) AS jobs GROUP BY judge`,
+    tenantId === undefined ? null : storeHash(tenantId),
+  );
+}
