@@ -45,7 +45,8 @@ function nextAfter(db: Session, judges: readonly string[], tenant: string): Cand
   const firsts = judges.flatMap((judge) =>
     db.all<Candidate>(
       `SELECT ${CANDIDATE} FROM jobs INDEXED BY jobs_by_turn
-       WHERE ready = 1 AND judge = +? AND tenant_hash > +? ORDER BY tenant_hash, due_at LIMIT 1`,
+       WHERE ready = 1 AND judge = +? AND version IS NULL AND tenant_hash > +?
+       ORDER BY tenant_hash, due_at LIMIT 1`,
       judge,
       tenant,
     ),

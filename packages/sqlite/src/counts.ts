@@ -1,24 +1,93 @@
 import type { Count, CountQuery } from "@spotcheck/core";
+import type { Connection } from "./connection.js";
 import { minuteOf } from "./minute.js";
 import type { Session } from "./session.js";
 
-export function addCounts(db: Session, counts: readonly Count[], now: number): void {
-  for (const count of counts) {
-    db.run(
-      `INSERT INTO counts VALUES (@minute, @tenantId, @agentName, @reason, @count)
-       ON CONFLICT DO UPDATE SET count = count + @count`,
-      { ...count, minute: minuteOf(now) },
-    );
-  }
+const [HOUR, DAY] = [60, 1440];
+/** Rows of so many minutes are merged into longer ones, once they are so many minutes old. */
+const MERGES = [
+  { minutes: 1, into: HOUR, after: 2 * DAY },
+  { minutes: HOUR, into: DAY, after: 35 * DAY },
+];
+const PERIODS = [1, HOUR, DAY];
+const ROWS_AT_ONCE = 250;
+/** The tenant of the rows that hold all tenants' counts together. */
+const ALL = "";
+
+type Row = Count & { minutes: number; minute: number };
+
+const COLUMNS = "tenant_id AS tenantId, agent_name AS agentName, reason";
+const KEY = "tenant_id, minutes, minute, agent_name, reason";
+
+function add(db: Session, { tenantId, minutes, minute, agentName, reason, count }: Row): void {
+  db.run(
+    `INSERT INTO period_counts VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET count = count + excluded.count`,
+    [tenantId, minutes, minute, agentName, reason, count],
+  );
 }
 
-export function totalCounts(db: Session, query: CountQuery): Count[] {
-  const { tenantId = null, from = -Infinity, to = Infinity } = query;
+export function addCounts(db: Session, counts: readonly Count[], now: number): void {
+  const period = { minutes: 1, minute: minuteOf(now) };
+  const pooled = new Map<string, Row>();
+  for (const each of counts) {
+    add(db, { ...each, ...period });
+    const series = `${each.agentName}\0${each.reason}`;
+    const count = each.count + (pooled.get(series)?.count ?? 0);
+    pooled.set(series, { ...each, ...period, tenantId: ALL, count });
+  }
+  for (const row of pooled.values()) add(db, row);
+}
+
+export function totalCounts(
+  file: Connection,
+  query: CountQuery & { pooled?: boolean },
+  now: number,
+): Promise<Count[]> {
+  const { from = -Infinity, to = Infinity, pooled } = query;
+  const tenantId = query.tenantId ?? (pooled ? ALL : undefined);
+  const sql = `
+    SELECT ${COLUMNS}, sum(count) AS count
+    FROM json_each('[${PERIODS}]') AS period CROSS JOIN period_counts
+    WHERE tenant_id ${tenantId === undefined ? "<>" : "="} @tenantId AND minutes = period.value
+      AND minute > @first - period.value AND minute <= @last
+    GROUP BY tenant_id, agent_name, reason HAVING sum(count) > 0`;
+  const [first, last] = [minuteOf(from), minuteOf(Math.ceil(to) - 1)];
+  const values = { tenantId: tenantId ?? ALL, first, last };
+  // Pacing asks for one tenant's last hour, which is a few rows.
+  const isShort = tenantId !== undefined && minuteOf(now) - first <= 2 * HOUR;
+  return isShort ? file.use((db) => db.all(sql, values)) : file.scan(sql, values);
+}
+
+function takeRows(db: Session, where: string, ...values: unknown[]): Row[] {
   return db.all(
-    `SELECT tenant_id AS tenantId, agent_name AS agentName, reason, sum(count) AS count
-     FROM counts
-     WHERE minute BETWEEN @first AND @last AND (@tenantId IS NULL OR tenant_id = @tenantId)
-     GROUP BY tenant_id, agent_name, reason`,
-    { tenantId, first: minuteOf(from), last: minuteOf(Math.ceil(to) - 1) },
+    `DELETE FROM period_counts
+     WHERE (${KEY}) IN (SELECT ${KEY} FROM period_counts WHERE ${where} LIMIT ${ROWS_AT_ONCE})
+     RETURNING ${COLUMNS}, minutes, minute, count`,
+    ...values,
   );
+}
+
+/** Deletes or merges some old rows. Returns true if there may be more. */
+export function pruneCounts(db: Session, now: number, before = -Infinity): boolean {
+  const takeOld = (minutes: number, end: number): Row[] =>
+    takeRows(db, "minutes = ? AND minute < ?", minutes, end);
+  for (const minutes of PERIODS) {
+    if (takeOld(minutes, minuteOf(before) - minutes + 1).length === ROWS_AT_ONCE) return true;
+  }
+  for (const { minutes, into, after } of MERGES) {
+    const startOf = (minute: number): number => Math.floor(minute / into) * into;
+    const rows = takeOld(minutes, startOf(minuteOf(now) - after));
+    for (const row of rows) add(db, { ...row, minutes: into, minute: startOf(row.minute) });
+    if (rows.length === ROWS_AT_ONCE) return true;
+  }
+  return false;
+}
+
+/** Deletes some of a tenant's rows. Returns true if there may be more. */
+export function eraseCounts(db: Session, tenantId: string): boolean {
+  const rows = takeRows(db, "tenant_id = ?", tenantId);
+  for (const row of rows) add(db, { ...row, tenantId: ALL, count: -row.count });
+  if (rows.length > 0) return true;
+  return takeRows(db, "tenant_id = ? AND count = 0", ALL).length > 0;
 }

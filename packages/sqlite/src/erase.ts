@@ -1,6 +1,6 @@
-import { setImmediate as yieldToHost } from "node:timers/promises";
 import type { MaintenanceCapability, RunKey } from "@spotcheck/core";
 import type { Connection } from "./connection.js";
+import { eraseCounts } from "./counts.js";
 import { deleteRun } from "./runs.js";
 import type { Session } from "./session.js";
 
@@ -17,7 +17,7 @@ function eraseRun(db: Session, key: RunKey): boolean {
   return rows > 0;
 }
 
-/** Erases some of a tenant's runs or, once there are none, its counts and state. */
+/** Erases some of a tenant's runs or, once there are none, its state. */
 function eraseSome(db: Session, tenantId: string): number {
   const selects = ["runs", "results", "labels", "test_set_entries"].map(
     (table) => `SELECT run_id AS runId FROM ${table} WHERE tenant_id = @tenantId`,
@@ -25,10 +25,7 @@ function eraseSome(db: Session, tenantId: string): number {
   const runs = db.all<{ runId: string }>(`${selects.join(" UNION ALL ")} LIMIT ${RUNS_AT_ONCE}`, {
     tenantId,
   });
-  if (runs.length === 0) {
-    db.run("DELETE FROM counts WHERE tenant_id = ?", tenantId);
-    db.run("DELETE FROM state WHERE tenant_id = ?", tenantId);
-  }
+  if (runs.length === 0) db.run("DELETE FROM state WHERE tenant_id = ?", tenantId);
   return runs.filter(({ runId }) => eraseRun(db, { tenantId, runId })).length;
 }
 
@@ -40,8 +37,8 @@ export async function erase(
   if (runId === undefined) {
     for (let some = 1; some > 0; erased += some) {
       some = await file.write((db) => eraseSome(db, tenantId));
-      await yieldToHost();
     }
+    while (await file.write((db) => eraseCounts(db, tenantId)));
   } else {
     erased = Number(await file.write((db) => eraseRun(db, { tenantId, runId })));
   }

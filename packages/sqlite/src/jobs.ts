@@ -1,5 +1,6 @@
 import type { Job, QueueRow, Release, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
+import type { Connection } from "./connection.js";
 import type { Session } from "./session.js";
 
 const HELD_JOB = `
@@ -39,8 +40,12 @@ export function release(db: Session, job: Job, given: Release, now: number): boo
   return changes > 0;
 }
 
-export function queueRows(db: Session, tenantId: string | undefined, now: number): QueueRow[] {
-  return db.all(
+export function queueRows(
+  file: Connection,
+  tenantId: string | undefined,
+  now: number,
+): Promise<QueueRow[]> {
+  return file.scan(
     `SELECT judge,
        sum(due_at <= @now) AS due,
        sum(due_at > @now AND waits_as = 'leased') AS leased,

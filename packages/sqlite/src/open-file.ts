@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { SpotcheckError } from "@spotcheck/core";
 import type Driver from "better-sqlite3";
-import { MIGRATIONS } from "./migrations.js";
+import { MIGRATIONS } from "./migrations/migrations.js";
 
 /** "Spot" in ASCII. It marks a file as ours. */
 const APPLICATION_ID = 0x53706f74;
@@ -40,14 +40,14 @@ function formatOf(db: Driver.Database): number {
   return format;
 }
 
-function migrate(db: Driver.Database): void {
-  // Read again under the write lock, since another process may have come first.
-  for (const migration of MIGRATIONS.slice(formatOf(db))) db.exec(migration);
-  db.pragma(`application_id = ${APPLICATION_ID}`);
-  db.pragma(`user_version = ${MIGRATIONS.length}`);
+/** What brings a file of this format up to date. Empty if it is. */
+export function upgradeScript(format: number): string {
+  if (format === MIGRATIONS.length) return "";
+  return `${MIGRATIONS.slice(format).join("")}
+    PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length};`;
 }
 
-/** Opens a store's file, creating or upgrading it. It never waits for a lock, but throws. */
+/** Opens a store's file, or creates it. It never waits for a lock, but throws. */
 export function openFile(Database: typeof Driver, path: string): Driver.Database {
   if (path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true });
   // Closing a writable connection would fold a leftover log into a file that we then refuse.
@@ -67,7 +67,8 @@ export function openFile(Database: typeof Driver, path: string): Driver.Database
     db.pragma("secure_delete = ON");
     // Far above the default, since it only backs up the checkpoints of the side thread.
     db.pragma("wal_autocheckpoint = 8000");
-    if (format < MIGRATIONS.length) db.transaction(migrate).immediate(db);
+    // Reads the format again under the write lock, since another process may have come first.
+    if (format === 0) db.transaction(() => db.exec(upgradeScript(formatOf(db)))).immediate();
     return db;
   } catch (error) {
     db.close();

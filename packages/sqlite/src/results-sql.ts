@@ -16,19 +16,41 @@ const NEWEST = "completed_at DESC, id DESC";
 
 const isUnscored = (status?: string): boolean => status !== undefined && status !== "scored";
 
+/** A window with more results than this is not sorted, but picked out of an index by score. */
+const LONG_WINDOW = 5000;
+const INDEXED = { tenantId: "_of_tenant", agentName: "_of_agent", judge: "_of_judge" } as const;
+
+function indexedField(query: ResultQuery): keyof typeof INDEXED | undefined {
+  return (["tenantId", "agentName", "judge"] as const).find((field) => query[field] !== undefined);
+}
+
 /** Named in the query, so that its speed does not hang on the planner's statistics. */
-function indexFor({ order, runId, tenantId, agentName, judge, status, from }: ResultQuery): string {
+function indexFor(query: ResultQuery, longWindow: boolean): string {
+  const { order, runId, tenantId, status, from } = query;
   if (runId !== undefined) return "results_by_run";
-  // Sorting one window costs the same however long the history before it is.
-  const sorted = order === "worst" && from === undefined ? "results_worst" : "results_newest";
-  if (tenantId !== undefined) return `${sorted}_of_tenant`;
-  if (isUnscored(status) && order === "newest") return "results_newest_unscored";
-  if (agentName !== undefined) return `${sorted}_of_agent`;
-  return judge === undefined ? sorted : `${sorted}_of_judge`;
+  if (isUnscored(status) && order === "newest" && tenantId === undefined) {
+    return "results_newest_unscored";
+  }
+  const byScore = order === "worst" && (from === undefined || longWindow);
+  const field = indexedField(query);
+  return `results_${byScore ? "worst" : "newest"}${field ? INDEXED[field] : ""}`;
+}
+
+/** For the worst within a window: a statement that gives a row if the window is long. */
+export function longWindowSql(query: ResultQuery): string | undefined {
+  const { order, runId, from, to } = query;
+  if (order !== "worst" || from === undefined || runId !== undefined) return undefined;
+  const fields = [indexedField(query), "from", to === undefined ? undefined : "to"] as const;
+  const where = fields.flatMap((field) => (field ? CONDITIONS[field] : []));
+  return `SELECT 1 FROM results INDEXED BY ${indexFor(query, false)}
+    WHERE ${where.join(" AND ")} LIMIT 1 OFFSET ${LONG_WINDOW}`;
 }
 
 /** The statement for a page of results and one more. Its text depends on no value. */
-export function resultsSql(query: ResultQuery): { sql: string; values: object } {
+export function resultsSql(
+  query: ResultQuery,
+  longWindow = false,
+): { sql: string; values: object } {
   const { order, status, cursor } = query;
   const after = cursor === undefined ? undefined : parseCursor(cursor);
   const where = Object.entries(CONDITIONS)
@@ -47,7 +69,7 @@ export function resultsSql(query: ResultQuery): { sql: string; values: object } 
   }
   const sql = `
     SELECT id, superseded, facts ${query.brief ? "" : ", texts"}
-    FROM results INDEXED BY ${indexFor(query)} WHERE ${where.join(" AND ") || "TRUE"}
+    FROM results INDEXED BY ${indexFor(query, longWindow)} WHERE ${where.join(" AND ") || "TRUE"}
     ORDER BY ${order === "worst" ? `score, ${NEWEST}` : NEWEST} LIMIT @limit + 1`;
   return { sql, values: { ...query, ...after, to } };
 }

@@ -1,6 +1,7 @@
 import type { Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
 import { toPage } from "@spotcheck/core/adapter";
-import { resultsSql } from "./results-sql.js";
+import type { Connection } from "./connection.js";
+import { longWindowSql, resultsSql } from "./results-sql.js";
 import type { Session } from "./session.js";
 
 interface ResultRow {
@@ -33,9 +34,15 @@ export function addResult(db: Session, result: Result): void {
   );
 }
 
-export function resultPage(db: Session, query: ResultQuery): Page<StoredResult> {
-  const { sql, values } = resultsSql(query);
-  return toPage(db.all<ResultRow>(sql, values).map(fromRow), query.limit);
+export async function resultPage(
+  file: Connection,
+  query: ResultQuery,
+): Promise<Page<StoredResult>> {
+  const probe = longWindowSql(query);
+  const isLong =
+    probe !== undefined && (await file.use((db) => db.get(probe, query))) !== undefined;
+  const { sql, values } = resultsSql(query, isLong);
+  return toPage((await file.scan<ResultRow>(sql, values)).map(fromRow), query.limit);
 }
 
 export function unseenResults(db: Session, limit: number): StoredResult[] {

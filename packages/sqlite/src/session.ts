@@ -1,5 +1,6 @@
 import type Driver from "better-sqlite3";
 import { refuseNewer } from "./open-file.js";
+import type { Task } from "./side-thread.js";
 
 /** An open file, with each statement prepared once. */
 export class Session {
@@ -26,19 +27,31 @@ export class Session {
     return outcome;
   }
 
+  pragma(name: "user_version" | "page_count"): number {
+    return this.#prepared(`PRAGMA ${name}`).pluck().get() as number;
+  }
+
   /** Runs `work` under the write lock, and keeps all of its changes or none. */
   transaction<Answer>(work: (session: Session) => Answer): Answer {
     this.run("BEGIN IMMEDIATE");
     try {
       // A newer process may have upgraded the file since it was opened.
-      const header = this.get<{ user_version: number }>("PRAGMA user_version");
-      refuseNewer(this.#db.name, header?.user_version ?? 0);
+      refuseNewer(this.#db.name, this.pragma("user_version"));
       const answer = work(this);
       this.run("COMMIT");
       return answer;
     } finally {
       if (this.#db.inTransaction) this.run("ROLLBACK");
     }
+  }
+
+  /** Does what a side thread would. */
+  perform<Row>(task: Task): Row[] {
+    if ("query" in task) return this.all(task.query, task.values);
+    const { script, format } = task;
+    if (format === undefined) this.#db.exec(script);
+    else this.transaction(() => this.pragma("user_version") === format && this.#db.exec(script));
+    return [];
   }
 
   close(): void {

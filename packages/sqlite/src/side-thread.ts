@@ -1,24 +1,33 @@
 import { once } from "node:events";
-import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
+import { driverFile } from "./load-driver.js";
+
+/** A query, or a script. With a `format`, the script is one transaction on a file of that format. */
+export type Task = { query: string; values: object } | { script: string; format?: number };
 
 // As text, so that a bundler has no second file to find.
 const PROGRAM = `
   const { parentPort, workerData } = require("node:worker_threads");
   const Database = require(workerData.driver);
-  parentPort.on("message", (sql) => {
-    let db, failure;
+  let db;
+  function perform({ query, values, script, format }) {
+    db ??= new Database(workerData.path, { fileMustExist: true })
+      .exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+    if (query) return db.prepare(query).all(values);
+    if (format === undefined) return void db.exec(script);
+    db.transaction(() => {
+      if (db.pragma("user_version", { simple: true }) === format) db.exec(script);
+    }).immediate();
+  }
+  parentPort.on("message", (task) => {
     try {
-      db = new Database(workerData.path, { fileMustExist: true });
-      db.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;" + sql);
+      parentPort.postMessage({ rows: perform(task) });
     } catch ({ code, message }) {
-      failure = { code, message };
+      parentPort.postMessage({ failure: { code, message } });
     }
-    db?.close();
-    parentPort.postMessage(failure);
   });`;
 
-/** Runs statements that wait on the disk in a thread of their own, one after another. */
+/** Runs statements that may take long in a thread of their own, one after another. */
 export class SideThread {
   readonly #path: string;
   #worker: Worker | undefined;
@@ -28,14 +37,15 @@ export class SideThread {
     this.#path = path;
   }
 
-  run(sql: string): Promise<void> {
+  run<Row>(task: Task): Promise<Row[]> {
     return this.#inTurn(async () => {
       this.#worker ??= this.#start();
       const worker = this.#worker;
       worker.ref();
-      worker.postMessage(sql);
-      const [failure] = await once(worker, "message").finally(() => worker.unref());
+      worker.postMessage(task);
+      const [{ rows, failure }] = await once(worker, "message").finally(() => worker.unref());
       if (failure) throw Object.assign(new Error(failure.message), failure);
+      return rows;
     });
   }
 
@@ -47,8 +57,7 @@ export class SideThread {
   }
 
   #start(): Worker {
-    const driver = createRequire(import.meta.url).resolve("better-sqlite3");
-    const workerData = { driver, path: this.#path };
+    const workerData = { driver: driverFile(), path: this.#path };
     // The host's flags and preloads, such as a tracer's, are not meant for this thread.
     const worker = new Worker(PROGRAM, { eval: true, workerData, execArgv: [], env: {} });
     return worker.on("error", () => {
@@ -56,7 +65,7 @@ export class SideThread {
     });
   }
 
-  #inTurn(task: () => Promise<void>): Promise<void> {
+  #inTurn<Answer>(task: () => Promise<Answer>): Promise<Answer> {
     const done = this.#last.then(task);
     this.#last = done.catch(() => {});
     return done;

@@ -1,7 +1,16 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
+import { build } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { runNode } from "../../../tests/support/run-node.js";
 import { scratchDir } from "../../../tests/support/scratch.js";
@@ -144,6 +153,27 @@ describe("faults", () => {
     const total = (key: string) =>
       exits.reduce((sum, exit) => sum + JSON.parse(exit.stdout)[key], 0);
     expect([total("admitted"), total("settled")]).toEqual([50, 50]);
+  });
+});
+
+it("erases from within a CommonJS bundle", async () => {
+  const [folder, home] = [scratchDir(), fileURLToPath(new URL("..", import.meta.url))];
+  symlinkSync(join(home, "node_modules"), join(folder, "node_modules"));
+  const contents = `
+    import { sqliteStore } from "./dist/index.js";
+    import { admission } from "../../tests/support/store-samples.ts";
+    const store = sqliteStore({ path: "spotcheck.db" });
+    store.admit([admission("a")])
+      .then(() => store.maintenance.erase({ tenantId: "acme" })).then(String).then(console.log);`;
+  const outfile = join(folder, "app.cjs");
+  await build({
+    ...{ stdin: { contents, resolveDir: home }, outfile, logLevel: "silent" },
+    ...{ bundle: true, format: "cjs", platform: "node", external: ["better-sqlite3"] },
+  });
+  expect(await runNode(outfile, [], { cwd: folder })).toEqual({
+    code: 0,
+    stdout: "1\n",
+    stderr: "",
   });
 });
 

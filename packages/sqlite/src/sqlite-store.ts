@@ -44,16 +44,16 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
         return held;
       }),
     release: (job, given) => file.write((db) => release(db, job, given, now())),
-    queue: (filter) => file.use((db) => queueRows(db, filter?.tenantId, now())),
+    queue: (filter) => queueRows(file, filter?.tenantId, now()),
 
-    results: (query) => file.use((db) => resultPage(db, query)),
+    results: (query) => resultPage(file, query),
     unseenResults: (limit) => file.use((db) => unseenResults(db, limit)),
 
-    readState: (query) => file.use((db) => readState(db, query)),
+    readState: (query) => readState(file, query),
     writeState: (changes, seen = []) => file.write((db) => writeState(db, changes, seen)),
 
     addCounts: (counts) => file.write((db) => addCounts(db, counts, now())),
-    counts: (query) => file.use((db) => totalCounts(db, query)),
+    counts: (query) => totalCounts(file, query, now()),
     close: () => file.close(),
 
     maintenance: {
@@ -61,7 +61,7 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
         file.write(
           (db) => jobs.filter((job) => enqueue(db, { ...job, requeued: true }, now())).length,
         ),
-      prune: (request) => file.write((db) => prune(db, request, now())),
+      prune: (request) => prune(file, request, now()),
       erase: (target) => erase(file, target),
     },
     review: sqliteReview(file),

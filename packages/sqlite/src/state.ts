@@ -1,21 +1,34 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate as yieldToHost } from "node:timers/promises";
 import type { StateChange, StateEntry, Store } from "@spotcheck/core";
+import type { Connection } from "./connection.js";
 import type { Session } from "./session.js";
 
 type StateRow = StateEntry & { value: string };
 
+const ENTRIES_AT_ONCE = 500;
 const SELECT = "SELECT key, value, revision FROM state";
 
-export function readState(db: Session, query: Parameters<Store["readState"]>[0]): StateEntry[] {
-  const rows =
-    "keys" in query
-      ? db.all<StateRow>(
-          `${SELECT} WHERE key IN (SELECT value FROM json_each(?))`,
-          JSON.stringify(query.keys),
-        )
-      : // No UTF-8 text holds the byte FF, so this is above every key with the prefix.
-        db.all<StateRow>(`${SELECT} WHERE key >= @prefix AND key < @prefix || x'ff'`, query);
-  return rows.map((row) => ({ ...row, value: JSON.parse(row.value) }));
+const fromRow = (row: StateRow): StateEntry => ({ ...row, value: JSON.parse(row.value) });
+
+export async function readState(
+  file: Connection,
+  query: Parameters<Store["readState"]>[0],
+): Promise<StateEntry[]> {
+  if ("keys" in query) {
+    const sql = `${SELECT} WHERE key IN (SELECT value FROM json_each(?))`;
+    return file.use((db) => db.all<StateRow>(sql, JSON.stringify(query.keys)).map(fromRow));
+  }
+  // No UTF-8 text holds the byte FF, so the upper end is above every key with the prefix.
+  const sql = `${SELECT} WHERE key >= ? AND key < ? || x'ff' ORDER BY key LIMIT ${ENTRIES_AT_ONCE + 1}`;
+  const entries: StateEntry[] = [];
+  for (let first = query.prefix; ; await yieldToHost()) {
+    const rows = await file.use((db) => db.all<StateRow>(sql, first, query.prefix));
+    const [next] = rows.splice(ENTRIES_AT_ONCE);
+    entries.push(...rows.map(fromRow));
+    if (!next) return entries;
+    first = next.key;
+  }
 }
 
 export function writeState(

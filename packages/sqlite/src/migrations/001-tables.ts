@@ -1,6 +1,4 @@
-/** A file's format is the number of these that it has had. Add to the end, and edit none. */
-export const MIGRATIONS: readonly string[] = [
-  `
+export const TABLES = `
   CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     tenant_id TEXT NOT NULL,
@@ -108,5 +106,4 @@ export const MIGRATIONS: readonly string[] = [
     body TEXT NOT NULL,
     PRIMARY KEY (tenant_id, run_id, set_name)
   );
-  `,
-];
+  `;
