@@ -6,6 +6,7 @@ export type { Redactor, SpotcheckConfig } from "./contracts/config.js";
 export type { Decision, FlushReport } from "./contracts/decision.js";
 export { type ErrorCode, SpotcheckError } from "./contracts/errors.js";
 export type { Json, JsonObject } from "./contracts/json.js";
+export type { BatchApi, BatchState, BatchTicket } from "./contracts/judge/batch-api.js";
 export {
   defineJudge,
   type Judge,
@@ -13,7 +14,7 @@ export {
   type Verdict,
 } from "./contracts/judge/judge.js";
 export { type FailureCode, JudgeError } from "./contracts/judge/judge-error.js";
-export type { JudgeModel, ModelReply, ModelRequest } from "./contracts/judge/model.js";
+export type { JudgeModel, ModelReply, ModelRequest, ModelUsage } from "./contracts/judge/model.js";
 export type { Estimate, ModelCall, Prices } from "./contracts/judge/model-call.js";
 export { ModelError, type ModelErrorCode } from "./contracts/judge/model-error.js";
 export type { ResponseCache } from "./contracts/judge/response-cache.js";
@@ -80,6 +81,7 @@ export { inputsEqual, toEvaluationInputs } from "./intake/run/inputs.js";
 export { textOf } from "./intake/run/text.js";
 export { toRun } from "./intake/run/to-run.js";
 export { type PairedToolCall, toolCalls } from "./intake/run/tool-calls.js";
+export { type Turn, turnOf } from "./intake/run/turn.js";
 export { type LlmJudgeOptions, llmJudge } from "./judging/rubric/llm-judge.js";
 export type { Rubric } from "./judging/rubric/rubric.js";
 export { fileCache } from "./judging/spending/file-cache.js";

@@ -8,7 +8,9 @@ export type {
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
 export { parseJson } from "../intake/run/json-text.js";
 export { turnStart } from "../intake/run/turn.js";
+export type { CachePoints } from "../judging/models/cache-points.js";
 export type { Failure } from "../judging/models/failure.js";
+export type { HttpBatchSpec } from "../judging/models/http-batches.js";
 export {
   type HttpModelSpec,
   httpModel,

@@ -1,10 +1,10 @@
 import type { Usage } from "../run.js";
-import type { JudgeModel, ModelReply, ModelRequest } from "./model.js";
+import type { JudgeModel, ModelReply, ModelRequest, ModelUsage } from "./model.js";
 
 /** Model prices. `@spotcheck/prices` has a ready-made one. */
 export interface Prices {
-  /** What this usage costs in US dollars, or undefined if the model's price is not known. */
-  costUsd(model: Pick<JudgeModel, "provider" | "modelId">, usage: Usage): number | undefined;
+  /** What this usage costs in US dollars outside a batch, or undefined if the price is not known. */
+  costUsd(model: Pick<JudgeModel, "provider" | "modelId">, usage: ModelUsage): number | undefined;
 }
 
 /** One call that a judge made, exactly as it was sent and answered. */

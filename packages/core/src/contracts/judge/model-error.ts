@@ -3,7 +3,7 @@ export type ModelErrorCode =
   | "rate-limited"
   /** HTTP 408, 409 or 5xx, a lost connection, or a reply that is not the provider's. Retried. */
   | "unavailable"
-  /** The key is missing or refused. Pauses the model. */
+  /** The key is missing or refused, or its account may not be used. Pauses the model. */
   | "auth"
   /** The account has no credit left. Pauses the model. */
   | "quota"

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../json.js";
 import type { Usage } from "../run.js";
+import type { BatchApi } from "./batch-api.js";
 
 /** One question to a model, to be answered in JSON. */
 export interface ModelRequest {
@@ -9,6 +10,18 @@ export interface ModelRequest {
   readonly prompt: string;
   /** The JSON Schema that the reply must follow. */
   readonly schema: JsonObject;
+  /**
+   * How many characters at the start of `prompt` are likely to be the same in other requests, such
+   * as an agent's own instructions. A model may have them cached, as it may `system`. It is a hint
+   * that does not change the reply. Default: 0.
+   */
+  readonly stableChars?: number | undefined;
+}
+
+/** The tokens of one call, in all the kinds that have a price of their own. */
+export interface ModelUsage extends Usage {
+  /** The part of `cacheWriteTokens` that is kept for an hour, as in Anthropic's batches. */
+  readonly cacheWrite1hTokens?: number;
 }
 
 export interface ModelReply {
@@ -17,12 +30,17 @@ export interface ModelReply {
   /** `"truncated"`: it hit the output limit. `"refused"`: the model or a filter declined. */
   readonly finish: "complete" | "truncated" | "refused";
   /** Absent when the provider reports none. Never guess it. */
-  readonly usage?: Usage | undefined;
+  readonly usage?: ModelUsage | undefined;
+  /**
+   * The model that replied, if the provider names another than was asked for: the dated snapshot
+   * behind an alias, the model of a deployment, or a router's choice.
+   */
+  readonly modelId?: string | undefined;
 }
 
 /** A language model that judges can ask. Constructing one needs no connection and no key. */
 export interface JudgeModel {
-  /** Such as `"openai"`. With `modelId` it names the model: `"openai:gpt-5-mini"`. */
+  /** Such as `"openai"`. With `modelId` it names the model: `"openai:gpt-6-luna"`. */
   readonly provider: string;
   readonly modelId: string;
   /** The output limit sent with every request. Budgets reserve this much. */
@@ -33,6 +51,8 @@ export interface JudgeModel {
   readonly maxPromptChars?: number | undefined;
   /** Other settings that shape replies, such as temperature. Part of versions and cache keys. */
   readonly settings?: JsonObject | undefined;
+  /** Present if background judging should go through the provider's batches. */
+  readonly batchApi?: BatchApi | undefined;
   /**
    * Makes exactly one attempt, and stops when `signal` aborts. Rejects with a `ModelError`.
    * Judges do not call this: they use the metered `generate` of their context.

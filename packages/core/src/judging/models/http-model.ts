@@ -5,11 +5,14 @@ import {
   type JudgeModel,
   type ModelReply,
   type ModelRequest,
+  type ModelUsage,
   modelName,
 } from "../../contracts/judge/model.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
-import type { Usage } from "../../contracts/run.js";
-import type { Failure } from "./failure.js";
+import { CachePlanner, type CachePoints } from "./cache-points.js";
+import { withBodyRead } from "./error-body.js";
+import { type Failure, isDeclined } from "./failure.js";
+import { type HttpBatchSpec, httpBatches } from "./http-batches.js";
 import { type Fixes, toModelError } from "./to-model-error.js";
 
 /** A reply as read from a body that may be anything. `httpModel` checks it. */
@@ -17,54 +20,101 @@ export interface UncheckedReply {
   readonly text: unknown;
   readonly finish: ModelReply["finish"];
   /** Left out of the reply unless both `inputTokens` and `outputTokens` are counts. */
-  readonly usage?: { readonly [Key in keyof Usage]?: unknown } | undefined;
+  readonly usage?: { readonly [Key in keyof ModelUsage]?: unknown } | undefined;
+  /** The model that the provider says replied. */
+  readonly modelId?: unknown;
 }
 
+/** An error that came with status 200. A refusal among them keeps its usage. */
+type FailedReply = Pick<UncheckedReply, "usage" | "modelId"> & { readonly failure: Failure };
+
+const CACHE_COUNTS = ["cacheReadTokens", "cacheWriteTokens", "cacheWrite1hTokens"] as const;
+/** It is stored and shown, in lists that commas divide. */
+const MODEL_ID = /^[\w.:/@+~-]{1,200}$/;
+
 /** What is particular to one provider. */
-export interface HttpModelSpec<Body> extends Omit<JudgeModel, "generate"> {
+export interface HttpModelSpec<Body> extends Omit<JudgeModel, "generate" | "batchApi"> {
   /** Sends one request, with no retry. To fail, throw a `Failure` or what `describe` can read. */
-  send(request: ModelRequest, signal: AbortSignal): Promise<Body>;
+  send(request: ModelRequest, signal: AbortSignal, cache: CachePoints): Promise<Body>;
   /** Finds the reply. If it throws or gives no text, the body was not the provider's. */
-  read(body: Body): UncheckedReply | undefined;
+  read(body: Body): UncheckedReply | FailedReply | undefined;
   /** Reads what `send` threw, where that lacks the fields of a `Failure`. */
   describe?(error: unknown): Failure | undefined;
   /** Keys that must not appear in error messages. */
   secrets?(): readonly (string | null | undefined)[];
   /** Advice for each kind of error, in place of the general advice. */
   fixes?: Fixes | undefined;
+  /** How long the provider caches a marked prefix. Without it, `send` is given no cache points. */
+  cacheLifetimeMs?: number | undefined;
+  /** Gives the model its `batchApi`. */
+  batches?: HttpBatchSpec<Body> | undefined;
 }
 
 /** A `JudgeModel` whose errors are classified and hold no key or prompt. */
 export function httpModel<Body>(spec: HttpModelSpec<Body>): JudgeModel {
-  const { send, read, describe, secrets, fixes, ...fields } = spec;
+  const { send, read, describe, secrets, fixes, cacheLifetimeMs, batches, ...fields } = spec;
   checkFields(fields);
   const name = modelName(fields);
   const hasSettings = Object.keys(fields.settings ?? {}).length > 0;
+  const planner = new CachePlanner(cacheLifetimeMs);
 
-  function explain(error: unknown, request: ModelRequest): ModelError {
-    if (error instanceof ModelError) return error as ModelError;
-    if (error instanceof SyntaxError) return notAReply(name);
+  function failureOf(error: unknown): Failure {
+    return withBodyRead(describe?.(error) ?? readFailure(error));
+  }
+
+  function explain(failure: Failure, request?: ModelRequest): ModelError {
     const keys = (secrets?.() ?? []).map((key) => key?.trim() ?? "").filter(isLongEnough);
-    const failure = describe?.(error) ?? readFailure(error);
     return toModelError(failure, { name, request, secrets: keys, fixes });
   }
 
+  function fromFailure(failure: Failure, request?: ModelRequest): ModelReply | ModelError {
+    return isDeclined(failure) ? { text: "", finish: "refused" } : explain(failure, request);
+  }
+
+  function ownError(error: unknown): ModelError | undefined {
+    if (error instanceof ModelError) return error as ModelError;
+    return error instanceof SyntaxError ? notAReply(name) : undefined;
+  }
+
+  function fromBody(body: Body, request?: ModelRequest): ModelReply | ModelError {
+    try {
+      const found = read(body);
+      if (!found || !("failure" in found)) return checkReply(found, fields.modelId);
+      const outcome = fromFailure(withBodyRead(found.failure), request);
+      if (outcome instanceof ModelError) return outcome;
+      return checkReply({ ...found, ...outcome }, fields.modelId);
+    } catch (error) {
+      return ownError(error) ?? notAReply(name);
+    }
+  }
+
+  const batchApi =
+    batches &&
+    httpBatches(batches, {
+      planner,
+      reply: fromBody,
+      failure: (failure) => fromFailure(withBodyRead(failure)),
+      thrown: (error) => ownError(error) ?? explain(failureOf(error)),
+    });
+
   return {
-    ...withoutUndefined({ ...fields, settings: hasSettings ? fields.settings : undefined }),
+    ...withoutUndefined({
+      ...fields,
+      settings: hasSettings ? fields.settings : undefined,
+      batchApi,
+    }),
     async generate(request, { signal }) {
       signal.throwIfAborted();
-      let body: Body;
+      let outcome: ModelReply | ModelError;
       try {
-        body = await send(request, signal);
+        const body = await send(request, signal, planner.forCall(request, Date.now()));
+        outcome = fromBody(body, request);
       } catch (error) {
         signal.throwIfAborted();
-        throw explain(error, request);
+        outcome = ownError(error) ?? fromFailure(failureOf(error), request);
       }
-      try {
-        return checkReply(read(body));
-      } catch (error) {
-        throw error instanceof ModelError ? error : notAReply(name);
-      }
+      if (outcome instanceof ModelError) throw outcome;
+      return outcome;
     },
   };
 }
@@ -98,19 +148,22 @@ function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
-function checkReply(reply: UncheckedReply | undefined): ModelReply {
-  if (typeof reply?.text !== "string") throw new TypeError("The reply has no text.");
-  const { text, finish } = reply;
-  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.usage ?? {};
+function checkUsage(usage: UncheckedReply["usage"]): ModelUsage | undefined {
+  const { inputTokens, outputTokens } = usage ?? {};
   // No request is zero tokens long: that is how some servers say that they did not count.
-  if (!isCount(inputTokens) || !isCount(outputTokens) || inputTokens === 0) return { text, finish };
-  const usage = {
-    inputTokens,
-    outputTokens,
-    ...(isCount(cacheReadTokens) && cacheReadTokens > 0 && { cacheReadTokens }),
-    ...(isCount(cacheWriteTokens) && cacheWriteTokens > 0 && { cacheWriteTokens }),
-  };
-  return { text, finish, usage };
+  if (!isCount(inputTokens) || !isCount(outputTokens) || inputTokens === 0) return undefined;
+  const cached = CACHE_COUNTS.map((key) => [key, usage?.[key]] as const).filter(
+    ([, count]) => isCount(count) && count > 0,
+  );
+  return { inputTokens, outputTokens, ...Object.fromEntries(cached) };
+}
+
+function checkReply(reply: UncheckedReply | undefined, asked: string): ModelReply {
+  if (typeof reply?.text !== "string") throw new TypeError("The reply has no text.");
+  const { text, finish, modelId } = reply;
+  const isAnother = typeof modelId === "string" && modelId !== asked && MODEL_ID.test(modelId);
+  const usage = checkUsage(reply.usage);
+  return { text, finish, ...(usage && { usage }), ...(isAnother && { modelId }) };
 }
 
 function readFailure(error: unknown): Failure {

@@ -1,6 +1,6 @@
 import type { ModelRequest } from "../../contracts/judge/model.js";
 import { ModelError, type ModelErrorCode } from "../../contracts/judge/model-error.js";
-import { errorCodeOf, type Failure, retryAfterMs } from "./failure.js";
+import { errorCodeOf, type Failure, isWrongKey, retryAfterMs } from "./failure.js";
 import { scrub } from "./scrub.js";
 
 /** What to tell the user to do, for each error code. */
@@ -21,7 +21,8 @@ const WORDING: Record<ModelErrorCode, [problem: string, fix: string]> = {
 
 interface FailedCall {
   name: string;
-  request: ModelRequest;
+  /** Absent for a batch. With no prompt to look for in them, the provider's words are left out. */
+  request: ModelRequest | undefined;
   secrets: readonly string[];
   fixes: Fixes | undefined;
 }
@@ -30,11 +31,11 @@ interface FailedCall {
 export function toModelError(failure: Failure, call: FailedCall): ModelError {
   const code = errorCodeOf(failure);
   const [problem, fix] = WORDING[code];
-  const clean = (text = ""): string =>
-    scrub(text, `${call.request.system}\n${call.request.prompt}`, call.secrets);
+  const sent = call.request ? `${call.request.system}\n${call.request.prompt}` : "";
+  const clean = (text = ""): string => scrub(text, sent, call.secrets);
   const facts = [failure.status && `HTTP ${failure.status}`, clean(failure.code)].filter(Boolean);
-  // A 401 quotes the key, in ways that cannot all be recognised.
-  const words = failure.status === 401 ? "" : clean(failure.message);
+  // A wrong key is quoted, in ways that cannot all be recognised.
+  const words = isWrongKey(failure) || !call.request ? "" : clean(failure.message);
   const sentences = [
     `${call.name} ${problem}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}.`,
     call.fixes?.[code] ?? fix,
