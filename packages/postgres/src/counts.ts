@@ -50,7 +50,7 @@ export async function addCounts(sql: Sql, counts: readonly Count[]): Promise<voi
   );
 }
 
-export function totalCounts(sql: Sql, query: CountQuery & { pooled?: boolean }): Promise<Count[]> {
+export function totalCounts(sql: Sql, query: CountQuery): Promise<Count[]> {
   const { from = 0, to = Number.MAX_SAFE_INTEGER, pooled } = query;
   const tenantId = query.tenantId ?? (pooled ? ALL : undefined);
   const overlaps = PERIODS.map((each) => `minutes = ${each} AND minute > $2::bigint - ${each}`);

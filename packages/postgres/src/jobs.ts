@@ -1,8 +1,29 @@
-import type { ClaimRequest, Job, QueueRow, Release, RunKey } from "@spotcheck/core";
+import type {
+  ClaimRequest,
+  Job,
+  JobKey,
+  QueueFilter,
+  QueueRow,
+  Release,
+  RunKey,
+} from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
+import { Conditions } from "./conditions.js";
 import type { Sql } from "./sql.js";
 
-type ClaimedRow = Omit<Job, "run" | "progress"> & { body: string; progress: string | null };
+type Stored<Item> = Omit<Item, "version"> & { version: string | null };
+type ClaimedRow = Stored<Omit<Job, "run" | "progress">> & { body: string; progress: string | null };
+
+const hashOf = ({ tenantId, runId }: RunKey): string => storeHash(tenantId, runId);
+
+function laneOf(judge: string, version?: string): string {
+  return version === undefined ? storeHash(judge) : storeHash(judge, version);
+}
+
+function lanesOf({ judges, versions }: Extract<ClaimRequest, { judges: unknown }>): string[] {
+  const lanes = judges.flatMap((judge, index) => [laneOf(judge), laneOf(judge, versions?.[index])]);
+  return [...new Set(lanes)].sort();
+}
 
 // Comparing the lease as text makes a lease that is no uuid stale, and not an error.
 const HELD_JOB = "run = $1 AND judge_hash = $2 AND lease::text = $3";
@@ -11,24 +32,28 @@ function heldJob({ run, judge, lease }: Job): string[] {
   return [storeHash(run.tenantId, run.id), storeHash(judge), lease];
 }
 
-/** Queues jobs for stored runs. Returns how many were not pending already. */
+/** Queues jobs for stored runs. Returns how many were not pending already, as they are asked for. */
 export async function enqueue(
   sql: Sql,
-  jobs: readonly (RunKey & { judge: string })[],
+  jobs: readonly JobKey[],
   { requeued }: { requeued: boolean },
 ): Promise<number> {
-  const rows = jobs.map(({ tenantId, runId, judge }) => ({
+  const rows = jobs.map(({ tenantId, runId, judge, version }) => ({
     run: storeHash(tenantId, runId),
     judge_hash: storeHash(judge),
     judge,
-    lane: storeHash(judge),
+    version,
+    lane: laneOf(judge, version),
     tenant: storeHash(tenantId),
   }));
   const queued = await sql.rows(
     `INSERT INTO $own.jobs (run, judge_hash, judge, version, lane, tenant, requeued, queued_at, due_at)
-     SELECT *, $2, $own.now_ms(), $own.now_ms() FROM json_to_recordset($1)
+     SELECT DISTINCT ON (run, judge_hash) *, $2::boolean, $own.now_ms(), $own.now_ms()
+     FROM json_to_recordset($1)
        AS given (run uuid, judge_hash uuid, judge text, version text, lane uuid, tenant uuid)
-     ON CONFLICT DO NOTHING RETURNING 1`,
+     ON CONFLICT (run, judge_hash) DO UPDATE SET version = excluded.version, lane = excluded.lane
+       WHERE excluded.version IS NOT NULL AND excluded.lane <> jobs.lane
+     RETURNING 1`,
     JSON.stringify(rows),
     requeued,
   );
@@ -37,17 +62,19 @@ export async function enqueue(
 
 export async function claim(sql: Sql, request: ClaimRequest): Promise<Job[]> {
   const rows = await sql.rows<ClaimedRow>(
-    `SELECT (job).lease, (job).judge, (job).claims, (job).requeued, (job).progress,
+    `SELECT (job).lease, (job).judge, (job).version, (job).claims, (job).requeued, (job).progress,
        greatest(0, $own.now_ms() - (job).queued_at)::float8 AS "ageMs",
        waited_ms::float8 AS "waitedMs", probability AS "inclusionProbability", run_body AS body
-     FROM $own.claim($1, $2, $3, $4)`,
-    "judges" in request ? request.judges.map((judge) => storeHash(judge)).sort() : null,
+     FROM $own.claim($1, $2, $3, $4, $5)`,
+    "judges" in request ? lanesOf(request) : null,
+    "judges" in request ? request.runs?.map(hashOf) : null,
     "overdueMs" in request ? Math.ceil(request.overdueMs) : null,
     request.limit,
     Math.ceil(request.leaseMs),
   );
-  return rows.map(({ body, progress, ...job }) => ({
+  return rows.map(({ body, version, progress, ...job }) => ({
     ...job,
+    ...(version !== null && { version }),
     run: JSON.parse(body),
     ...(progress !== null && { progress: JSON.parse(progress) }),
   }));
@@ -72,18 +99,20 @@ export async function release(sql: Sql, job: Job, given: Release): Promise<boole
   return released.length > 0;
 }
 
-export function queueRows(sql: Sql, tenantId: string | undefined): Promise<QueueRow[]> {
-  return sql.rows(
-    `SELECT judge,
+export async function queueRows(sql: Sql, { tenantId, runs }: QueueFilter): Promise<QueueRow[]> {
+  const where = new Conditions().hashed("tenant", tenantId).add("run = ANY(?)", runs?.map(hashOf));
+  const rows = await sql.rows<Stored<QueueRow>>(
+    `SELECT judge, version,
        count(*) FILTER (WHERE due_ms >= 0)::int AS due,
        count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'leased')::int AS leased,
        count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'delayed')::int AS delayed,
        count(*) FILTER (WHERE due_ms < 0 AND waits_as = 'held')::int AS held,
        greatest(0, max(due_ms))::float8 AS "oldestDueMs"
      FROM (
-       SELECT judge, waits_as, (SELECT $own.now_ms()) - due_at AS due_ms
-       FROM $own.jobs WHERE $1::uuid IS NULL OR tenant = $1
-     ) AS jobs GROUP BY judge`,
-    tenantId === undefined ? null : storeHash(tenantId),
+       SELECT judge, version, waits_as, (SELECT $own.now_ms()) - due_at AS due_ms
+       FROM $own.jobs WHERE ${where}
+     ) AS jobs GROUP BY judge, version`,
+    ...where.values,
   );
+  return rows.map(({ version, ...row }) => ({ ...row, ...(version !== null && { version }) }));
 }

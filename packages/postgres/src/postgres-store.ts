@@ -2,6 +2,7 @@ import type { Store } from "@spotcheck/core";
 import { Connection } from "./connection.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
+import { postgresHistory } from "./history.js";
 import { claim, finish, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
 import { prune } from "./prune.js";
@@ -26,7 +27,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
         return true;
       }),
     release: (job, given) => db.write((sql) => release(sql, job, given)),
-    queue: (filter) => db.read((sql) => queueRows(sql, filter?.tenantId)),
+    queue: (filter) => db.read((sql) => queueRows(sql, filter ?? {})),
 
     results: (query) => db.read((sql) => resultPage(sql, query)),
     unseenResults: (limit) => db.read((sql) => unseenResults(sql, limit)),
@@ -44,5 +45,6 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
       erase: (target) => erase(db, target),
     },
     review: postgresReview(db),
+    history: postgresHistory(db),
   };
 }

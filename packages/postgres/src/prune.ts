@@ -1,5 +1,6 @@
-import type { PruneRequest } from "@spotcheck/core";
+import type { MaintenanceCapability, PruneRequest } from "@spotcheck/core";
 import { pruneCounts } from "./counts.js";
+import { pruneRollups } from "./history.js";
 import type { Sql } from "./sql.js";
 
 const NOT_SPARED = `
@@ -36,9 +37,9 @@ async function deleteOld(
 export async function prune(
   sql: Sql,
   { transcriptsBefore, resultsBefore, limit }: PruneRequest,
-): Promise<{ transcripts: number; results: number; more?: true }> {
+): ReturnType<MaintenanceCapability["prune"]> {
   const now = await sql.now();
-  const more = await pruneCounts(sql, now, resultsBefore);
+  const more = (await pruneCounts(sql, now, resultsBefore)) || (await pruneRollups(sql, now));
   const transcripts = await deleteOld(sql, "runs", transcriptsBefore, limit);
   const results =
     resultsBefore === undefined ? 0 : await deleteOld(sql, "results", resultsBefore, limit);

@@ -3,7 +3,7 @@ import { parseCursor, storeHash, toPage } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
 import type { Sql } from "./sql.js";
 
-interface ResultRow {
+export interface ResultRow {
   result_id: string;
   superseded: boolean;
   facts: string;
@@ -12,9 +12,9 @@ interface ResultRow {
 
 /** A window with more results than this is not sorted, but picked out of an index by score. */
 const LONG_WINDOW = 5000;
-const BRIEF = "id::text AS result_id, superseded, facts";
+export const BRIEF = "id::text AS result_id, superseded, facts";
 
-function fromRow({ result_id: id, superseded, facts, texts }: ResultRow): StoredResult {
+export function fromRow({ result_id: id, superseded, facts, texts }: ResultRow): StoredResult {
   return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), { id, superseded });
 }
 
@@ -23,12 +23,18 @@ export async function addResult(sql: Sql, result: Result): Promise<void> {
   const { tenantId, runId, agentName, judge, version } = result;
   // Comparing the judge as text keeps a planner with stale statistics on the index by run.
   await sql.rows(
-    `WITH earlier AS (
-       UPDATE $own.results SET superseded = true WHERE run = $1 AND judge::text = $5::uuid::text
+    `WITH current AS (
+       SELECT id, $7 = 'failed' AND status <> 'failed' AS stands FROM $own.results
+       WHERE run = $1 AND judge::text = $5::uuid::text AND NOT superseded
+     ), earlier AS (
+       UPDATE $own.results SET superseded = true
+       WHERE id = ANY(ARRAY(SELECT id FROM current WHERE NOT stands))
      ), added AS (
        INSERT INTO $own.results (run, tenant, run_id, agent, judge, version, status, score,
-         completed_at, judged_at, facts, texts)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id
+         completed_at, judged_at, facts, texts, superseded)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
+         EXISTS (SELECT FROM current WHERE stands))
+       RETURNING id
      )
      INSERT INTO $own.unseen_results SELECT id FROM added`,
     storeHash(tenantId, runId),

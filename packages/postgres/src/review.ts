@@ -26,6 +26,15 @@ async function put(sql: Sql, table: Table, items: readonly [string, RunKey][]): 
   );
 }
 
+async function remove(sql: Sql, table: Table, name: string, key: RunKey): Promise<boolean> {
+  const deleted = await sql.rows(
+    `DELETE FROM $own.${table} WHERE run = $1 AND name = $2 RETURNING 1`,
+    storeHash(key.tenantId, key.runId),
+    storeHash(name),
+  );
+  return deleted.length > 0;
+}
+
 async function list<Item>(
   sql: Sql,
   table: Table,
@@ -49,5 +58,8 @@ export function postgresReview(db: Connection): ReviewCapability {
     putTestSetEntry: (entry) =>
       db.write((sql) => put(sql, "test_set_entries", [[entry.set, entry]])),
     testSetEntries: (query) => db.read((sql) => list(sql, "test_set_entries", query)),
+    deleteLabel: (label) => db.write((sql) => remove(sql, "labels", label.author, label)),
+    deleteTestSetEntry: (entry) =>
+      db.write((sql) => remove(sql, "test_set_entries", entry.set, entry)),
   };
 }

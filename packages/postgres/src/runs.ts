@@ -1,4 +1,4 @@
-import type { Admission, AdmissionStatus, RecordedRun, RunKey } from "@spotcheck/core";
+import type { Admission, AdmissionStatus, JobKey, RecordedRun, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import { lockCaps } from "./cap-slots.js";
 import { enqueue } from "./jobs.js";
@@ -56,10 +56,7 @@ export async function admit(
   return statuses;
 }
 
-export async function requeue(
-  sql: Sql,
-  jobs: readonly (RunKey & { judge: string })[],
-): Promise<number> {
+export async function requeue(sql: Sql, jobs: readonly JobKey[]): Promise<number> {
   // The locks keep these runs from being pruned or erased under their new jobs.
   const rows = await sql.rows<{ hash: string }>(
     `SELECT replace(run::text, '-', '') AS hash FROM $own.runs

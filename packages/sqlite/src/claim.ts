@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { ClaimRequest, Job } from "@spotcheck/core";
+import type { ClaimRequest, Job, RecordedRun } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
+import { JOBS_OF_RUNS, runsJson } from "./jobs.js";
+import { getRun } from "./runs.js";
 import type { Session } from "./session.js";
 
 /** Bounds the work of one claim when a whole backlog falls due at once. */
@@ -13,8 +15,13 @@ interface Candidate {
   dueAt: number;
 }
 
+/** A judge, and the version that its jobs ask for. */
+type Lane = readonly [judge: string, version: string | null];
+
 interface JobRow {
-  body: string;
+  tenantId: string;
+  runId: string;
+  version: string | null;
   inclusion_probability: number;
   claims: number;
   queued_at: number;
@@ -41,39 +48,46 @@ function dueJobs(db: Session, ready: 0 | 1, dueBy: number, limit: number): Candi
 }
 
 /** The longest-due job of the first tenant after this one that has any. */
-function nextAfter(db: Session, judges: readonly string[], tenant: string): Candidate | undefined {
-  const firsts = judges.flatMap((judge) =>
+function nextAfter(db: Session, lanes: readonly Lane[], tenant: string): Candidate | undefined {
+  const firsts = lanes.flatMap((lane) =>
     db.all<Candidate>(
       `SELECT ${CANDIDATE} FROM jobs INDEXED BY jobs_by_turn
-       WHERE ready = 1 AND judge = +? AND version IS NULL AND tenant_hash > +?
+       WHERE ready = 1 AND judge = +? AND version IS +? AND tenant_hash > +?
        ORDER BY tenant_hash, due_at LIMIT 1`,
-      judge,
+      lane,
       tenant,
     ),
   );
   return firsts.sort(byTurn)[0];
 }
 
-function take(db: Session, { run, judge, dueAt }: Candidate, leaseMs: number, now: number): Job {
+function take(
+  db: Session,
+  { run, judge, dueAt }: Candidate,
+  request: ClaimRequest,
+  now: number,
+): Job {
   const lease = randomUUID();
   db.run(
     `UPDATE jobs SET ready = 0, waits_as = 'leased', claims = claims + 1, due_at = ?, lease = ?
      WHERE run = ? AND judge = ?`,
-    Math.ceil(now + leaseMs),
+    Math.ceil(now + request.leaseMs),
     lease,
     run,
     judge,
   );
   const row = db.get(
-    `SELECT body, inclusion_probability, claims, queued_at, requeued, progress
+    `SELECT tenant_id AS tenantId, run_id AS runId, version, inclusion_probability, claims,
+       queued_at, requeued, progress
      FROM jobs JOIN runs ON runs.id = jobs.run WHERE run = ? AND judge = ?`,
     run,
     judge,
   ) as JobRow;
   return {
     lease,
-    run: JSON.parse(row.body),
+    run: request.recall?.(row) ?? (getRun(db, row) as RecordedRun),
     judge,
+    ...(row.version !== null && { version: row.version }),
     inclusionProbability: row.inclusion_probability,
     claims: row.claims,
     ageMs: now - row.queued_at,
@@ -85,15 +99,34 @@ function take(db: Session, { run, judge, dueAt }: Candidate, leaseMs: number, no
 
 /** Tenants stand in a ring, in the order of their hashes, and each job moves the turn on by one. */
 export function claim(db: Session, request: ClaimRequest, now: number): Job[] {
-  const { limit, leaseMs } = request;
+  const { limit } = request;
   for (const { run, judge } of dueJobs(db, 0, now, Math.max(limit, MAX_MARKED_READY))) {
     db.run("UPDATE jobs SET ready = 1 WHERE run = ? AND judge = ?", run, judge);
   }
   if ("overdueMs" in request) {
-    return dueJobs(db, 1, now - request.overdueMs, limit).map((job) => take(db, job, leaseMs, now));
+    return dueJobs(db, 1, now - request.overdueMs, limit).map((job) => take(db, job, request, now));
   }
 
-  const { judges } = request;
+  const { judges, versions = [], runs } = request;
+  const lanes = judges.flatMap((judge, index): Lane[] => {
+    const version = versions[index];
+    return version === undefined
+      ? [[judge, null]]
+      : [
+          [judge, null],
+          [judge, version],
+        ];
+  });
+  if (runs) {
+    const due = db.all<Candidate>(
+      `SELECT ${CANDIDATE} FROM ${JOBS_OF_RUNS} AND +due_at <= @now
+         AND EXISTS (SELECT 1 FROM json_each(@lanes) WHERE value ->> 0 = judge AND value ->> 1 IS version)
+       LIMIT +@limit`,
+      { runs: runsJson(runs), lanes: JSON.stringify(lanes), now, limit },
+    );
+    return due.map((job) => take(db, job, request, now));
+  }
+
   const ring = storeHash(...judges.toSorted());
   const last = db.get<{ turn: string }>(
     "SELECT tenant_hash AS turn FROM turns WHERE judges_hash = ?",
@@ -102,10 +135,10 @@ export function claim(db: Session, request: ClaimRequest, now: number): Job[] {
   let turn = last?.turn ?? "";
   const jobs: Job[] = [];
   while (jobs.length < limit) {
-    const next = nextAfter(db, judges, turn) ?? nextAfter(db, judges, "");
+    const next = nextAfter(db, lanes, turn) ?? nextAfter(db, lanes, "");
     if (!next) break;
     turn = next.tenantHash;
-    jobs.push(take(db, next, leaseMs, now));
+    jobs.push(take(db, next, request, now));
   }
   if (jobs.length > 0 && turn !== last?.turn)
     db.run("REPLACE INTO turns VALUES (?, ?)", ring, turn);

@@ -39,11 +39,7 @@ export function addCounts(db: Session, counts: readonly Count[], now: number): v
   for (const row of pooled.values()) add(db, row);
 }
 
-export function totalCounts(
-  file: Connection,
-  query: CountQuery & { pooled?: boolean },
-  now: number,
-): Promise<Count[]> {
+export function totalCounts(file: Connection, query: CountQuery, now: number): Promise<Count[]> {
   const { from = -Infinity, to = Infinity, pooled } = query;
   const tenantId = query.tenantId ?? (pooled ? ALL : undefined);
   const sql = `

@@ -1,4 +1,4 @@
-import type { Job, QueueRow, Release, RunKey } from "@spotcheck/core";
+import type { Job, JobKey, QueueFilter, QueueRow, Release, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
 import type { Session } from "./session.js";
@@ -8,17 +8,28 @@ const HELD_JOB = `
 
 const heldJob = ({ run, judge, lease }: Job): string[] => [run.tenantId, run.id, judge, lease];
 
-/** Returns false if the run is not stored, or that job is already pending. */
+/** The jobs of the runs in `@runs`, which `runsJson` makes. */
+export const JOBS_OF_RUNS = `
+  jobs NOT INDEXED WHERE run IN (
+    SELECT runs.id FROM json_each(@runs) AS key
+      CROSS JOIN runs ON tenant_id = key.value ->> 0 AND run_id = key.value ->> 1)`;
+
+export const runsJson = (runs: readonly RunKey[]): string =>
+  JSON.stringify(runs.map(({ tenantId, runId }) => [tenantId, runId]));
+
+/** Returns false if the run is not stored, or that job is already pending as it is asked for. */
 export function enqueue(
   db: Session,
-  { tenantId, runId, judge, requeued }: RunKey & { judge: string; requeued: boolean },
+  { tenantId, runId, judge, version, requeued }: JobKey & { requeued: boolean },
   now: number,
 ): boolean {
   const { changes } = db.run(
-    `INSERT OR IGNORE INTO jobs (run, judge, tenant_hash, queued_at, due_at, requeued)
-     SELECT id, @judge, @tenantHash, @now, @now, @requeued
-     FROM runs WHERE tenant_id = @tenantId AND run_id = @runId`,
-    { tenantId, runId, judge, now, tenantHash: storeHash(tenantId), requeued: Number(requeued) },
+    `INSERT INTO jobs (run, judge, version, tenant_hash, queued_at, due_at, requeued)
+     SELECT id, ?, ?, ?, @now, @now, ? FROM runs WHERE tenant_id = ? AND run_id = ?
+     ON CONFLICT DO UPDATE SET version = excluded.version
+       WHERE excluded.version IS NOT NULL AND excluded.version IS NOT version`,
+    [judge, version ?? null, storeHash(tenantId), Number(requeued), tenantId, runId],
+    { now },
   );
   return changes > 0;
 }
@@ -40,19 +51,25 @@ export function release(db: Session, job: Job, given: Release, now: number): boo
   return changes > 0;
 }
 
-export function queueRows(
+export async function queueRows(
   file: Connection,
-  tenantId: string | undefined,
+  { tenantId, runs }: QueueFilter,
   now: number,
 ): Promise<QueueRow[]> {
-  return file.scan(
-    `SELECT judge,
+  const rows = await file.scan<Omit<QueueRow, "version"> & { version: string | null }>(
+    `SELECT judge, version,
        sum(due_at <= @now) AS due,
        sum(due_at > @now AND waits_as = 'leased') AS leased,
        sum(due_at > @now AND waits_as = 'delayed') AS delayed,
        sum(due_at > @now AND waits_as = 'held') AS held,
        max(0, @now - min(due_at)) AS oldestDueMs
-     FROM jobs WHERE @tenant IS NULL OR tenant_hash = @tenant GROUP BY judge`,
-    { now, tenant: tenantId === undefined ? null : storeHash(tenantId) },
+     FROM ${runs ? `${JOBS_OF_RUNS} AND` : "jobs WHERE"} (@tenant IS NULL OR tenant_hash = @tenant)
+     GROUP BY judge, version`,
+    {
+      now,
+      tenant: tenantId === undefined ? null : storeHash(tenantId),
+      runs: runsJson(runs ?? []),
+    },
   );
+  return rows.map(({ version, ...row }) => ({ ...row, ...(version !== null && { version }) }));
 }

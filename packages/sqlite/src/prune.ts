@@ -1,6 +1,7 @@
-import type { PruneRequest, RunKey } from "@spotcheck/core";
+import type { MaintenanceCapability, PruneRequest, RunKey } from "@spotcheck/core";
 import type { Connection } from "./connection.js";
 import { pruneCounts } from "./counts.js";
+import { pruneRollups } from "./history.js";
 import { minuteOf } from "./minute.js";
 import { deleteRun } from "./runs.js";
 import type { Session } from "./session.js";
@@ -50,7 +51,7 @@ export async function prune(
   file: Connection,
   { transcriptsBefore, resultsBefore = -Infinity, limit }: PruneRequest,
   now: number,
-): Promise<{ transcripts: number; results: number; more?: true }> {
+): ReturnType<MaintenanceCapability["prune"]> {
   const oldRuns = await findOld(file, "runs", transcriptsBefore, limit);
   const transcripts = await file.write((db) => {
     const sql = `SELECT tenant_id AS tenantId, run_id AS runId FROM ${stillOld("runs")}`;
@@ -61,6 +62,8 @@ export async function prune(
   const results = await file.write(
     (db) => db.run(`DELETE FROM ${stillOld("results")}`, oldResults, resultsBefore).changes,
   );
-  const more = await file.write((db) => pruneSlots(db, now) || pruneCounts(db, now, resultsBefore));
+  const more = await file.write(
+    (db) => pruneSlots(db, now) || pruneRollups(db, now) || pruneCounts(db, now, resultsBefore),
+  );
   return { transcripts, results, ...(more && { more }) };
 }

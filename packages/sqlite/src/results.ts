@@ -4,14 +4,14 @@ import type { Connection } from "./connection.js";
 import { longWindowSql, resultsSql } from "./results-sql.js";
 import type { Session } from "./session.js";
 
-interface ResultRow {
+export interface ResultRow {
   id: number;
   superseded: number;
   facts: string;
   texts?: string;
 }
 
-function fromRow({ id, superseded, facts, texts }: ResultRow): StoredResult {
+export function fromRow({ id, superseded, facts, texts }: ResultRow): StoredResult {
   const own = { id: String(id), superseded: superseded === 1 };
   return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), own);
 }
@@ -19,17 +19,19 @@ function fromRow({ id, superseded, facts, texts }: ResultRow): StoredResult {
 export function addResult(db: Session, result: Result): void {
   const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
   const { tenantId, runId, judge } = result;
-  db.run(
-    `UPDATE results INDEXED BY results_by_run SET superseded = 1
+  const current = db.get<{ id: number; status: string }>(
+    `SELECT id, status FROM results INDEXED BY results_by_run
      WHERE tenant_id = ? AND run_id = ? AND judge = ? AND superseded = 0`,
     [tenantId, runId, judge],
   );
+  const yields = result.status === "failed" && current !== undefined && current.status !== "failed";
+  if (current && !yields) db.run("UPDATE results SET superseded = 1 WHERE id = ?", current.id);
   db.run(
     `INSERT INTO results (tenant_id, run_id, judge, agent_name, version, status, score,
-       completed_at, judged_at, facts, texts)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       completed_at, judged_at, superseded, facts, texts)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     [tenantId, runId, judge, result.agentName, result.version, result.status, result.score],
-    [result.completedAt, result.judgedAt],
+    [result.completedAt, result.judgedAt, Number(yields)],
     [JSON.stringify(facts), JSON.stringify({ reason, details, reply })],
   );
 }

@@ -9,6 +9,12 @@ function put(db: Session, table: Table, name: string, item: RunKey): void {
   db.run(`REPLACE INTO ${table} VALUES (?, ?, ?, ?)`, values);
 }
 
+function remove(db: Session, table: Table, name: string, { tenantId, runId }: RunKey): boolean {
+  const column = table === "labels" ? "author" : "set_name";
+  const sql = `DELETE FROM ${table} WHERE tenant_id = ? AND run_id = ? AND ${column} = ?`;
+  return db.run(sql, tenantId, runId, name).changes > 0;
+}
+
 function list<Item>(db: Session, table: Table, query: Partial<RunKey> & { set?: string }): Item[] {
   const columns = { tenant_id: query.tenantId, run_id: query.runId, set_name: query.set };
   const given = Object.entries(columns).filter(([, value]) => value !== undefined);
@@ -28,5 +34,8 @@ export function sqliteReview(file: Connection): ReviewCapability {
     labels: (query) => file.use((db) => list(db, "labels", query)),
     putTestSetEntry: (entry) => file.write((db) => put(db, "test_set_entries", entry.set, entry)),
     testSetEntries: (query) => file.use((db) => list(db, "test_set_entries", query)),
+    deleteLabel: (label) => file.write((db) => remove(db, "labels", label.author, label)),
+    deleteTestSetEntry: (entry) =>
+      file.write((db) => remove(db, "test_set_entries", entry.set, entry)),
   };
 }

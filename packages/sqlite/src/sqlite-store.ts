@@ -4,6 +4,7 @@ import { claim } from "./claim.js";
 import { Connection } from "./connection.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
+import { sqliteHistory } from "./history.js";
 import { enqueue, finish, queueRows, release } from "./jobs.js";
 import { IN_MEMORY } from "./open-file.js";
 import { prune } from "./prune.js";
@@ -44,7 +45,7 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
         return held;
       }),
     release: (job, given) => file.write((db) => release(db, job, given, now())),
-    queue: (filter) => queueRows(file, filter?.tenantId, now()),
+    queue: (filter) => queueRows(file, filter ?? {}, now()),
 
     results: (query) => resultPage(file, query),
     unseenResults: (limit) => file.use((db) => unseenResults(db, limit)),
@@ -65,5 +66,6 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
       erase: (target) => erase(file, target),
     },
     review: sqliteReview(file),
+    history: sqliteHistory(file, now),
   };
 }

@@ -46,8 +46,9 @@ export const JOBS = `
   END $$;
 
   DROP FUNCTION $own.claim;
-  -- With no lanes, it takes any job that has been due for overdue_ms.
-  CREATE FUNCTION $own.claim(lanes uuid[], overdue_ms bigint, wanted int, lease_ms bigint)
+  -- With no lanes, it takes any job that has been due for overdue_ms. With runs, only theirs.
+  CREATE FUNCTION $own.claim(
+    lanes uuid[], of_runs uuid[], overdue_ms bigint, wanted int, lease_ms bigint)
   RETURNS TABLE (job $own.jobs, waited_ms bigint, probability float8, run_body text)
   LANGUAGE plpgsql
   -- A queue's size swings faster than its statistics, so plans must not go by them.
@@ -76,6 +77,11 @@ export const JOBS = `
         WHERE ready AND due_at <= moment - overdue_ms
         ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED;
         EXIT WHEN NOT FOUND;
+      ELSIF of_runs IS NOT NULL THEN
+        SELECT ctid, tenant, due_at INTO chosen FROM $own.jobs
+        WHERE run = ANY(of_runs) AND lane = ANY(lanes) AND due_at + 0 <= moment
+        LIMIT 1 FOR UPDATE SKIP LOCKED;
+        EXIT WHEN NOT FOUND;
       ELSE
         -- Tenants stand in a ring, in the order of their hashes.
         SELECT head.* INTO chosen FROM unnest(lanes) AS each_lane, LATERAL (
@@ -98,7 +104,7 @@ export const JOBS = `
       RETURN NEXT;
     END LOOP;
 
-    IF ring IS NULL OR taken = 0 OR turn = last_turn THEN
+    IF ring IS NULL OR of_runs IS NOT NULL OR taken = 0 OR turn = last_turn THEN
       RETURN;
     ELSIF last_turn IS NULL THEN
       INSERT INTO $own.turns VALUES (ring, turn) ON CONFLICT DO NOTHING;

@@ -1,4 +1,39 @@
+const startOf = (time: string, spanMs: number): string =>
+  `${time} - (${time} % ${spanMs} + ${spanMs}) % ${spanMs}`;
+
+/** Triggers keep rollups true, so that no writer can forget to. */
+const onChange = (name: string, event: string, time: string): string => `
+  CREATE TRIGGER ${name} AFTER ${event} ON results BEGIN
+    REPLACE INTO changed_spans (start) VALUES (${startOf(time, 300_000)});
+    DELETE FROM rollups WHERE span_ms = 300000 AND start = ${startOf(time, 300_000)};
+    DELETE FROM rollups WHERE span_ms = 3600000 AND start = ${startOf(time, 3_600_000)};
+    DELETE FROM rollups WHERE span_ms = 86400000 AND start = ${startOf(time, 86_400_000)};
+  END;`;
+
 export const HISTORY = `
+  CREATE TABLE rollups (
+    name TEXT NOT NULL,
+    span_ms INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    kept_at INTEGER NOT NULL,
+    sums TEXT NOT NULL,
+    UNIQUE (name, span_ms, start)
+  );
+  CREATE INDEX rollups_by_span ON rollups (span_ms, start);
+  CREATE INDEX rollups_by_age ON rollups (kept_at);
+
+  -- The number of the last change to a result that completed in the five minutes from start.
+  CREATE TABLE changed_spans (
+    change INTEGER PRIMARY KEY AUTOINCREMENT,
+    start INTEGER NOT NULL UNIQUE
+  );
+  ${onChange("result_added", "INSERT", "new.completed_at")}
+  ${onChange("result_superseded", "UPDATE OF superseded", "old.completed_at")}
+  ${onChange("result_deleted", "DELETE", "old.completed_at")}
+
+  CREATE INDEX results_of_conversation ON results (facts -> 'conversationId', tenant_id)
+    WHERE score IS NOT NULL AND facts -> 'conversationId' IS NOT NULL;
+
   -- The version of the judge that the job waits for. Null: any.
   ALTER TABLE jobs ADD COLUMN version TEXT;
   DROP INDEX jobs_by_turn;

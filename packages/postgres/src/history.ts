@@ -1,0 +1,119 @@
+import type {
+  ConversationKey,
+  HistoryCapability,
+  Rollup,
+  RollupSeries,
+  StoredResult,
+} from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
+import type { Connection } from "./connection.js";
+import { BRIEF, fromRow, type ResultRow } from "./results.js";
+import type { Sql } from "./sql.js";
+
+/** Core makes a rollup again if it is still wanted. */
+const ROLLUP_LIFE_MS = 35 * 86_400_000;
+const ROLLUPS_AT_ONCE = 1000;
+/** A draw picks ids, and misses where results were deleted. */
+const TRIES_PER_DRAW = 20;
+
+/** When it was taken, and which transactions had committed by then. */
+async function stamp(sql: Sql): Promise<string> {
+  const [row] = await sql.rows<{ stamp: string }>(
+    "SELECT extract(epoch FROM now()) || ' ' || pg_current_snapshot() AS stamp",
+  );
+  return String(row?.stamp);
+}
+
+async function putRollup(
+  sql: Sql,
+  { name, spanMs }: RollupSeries,
+  { start, sums }: Rollup,
+  stamp: string,
+): Promise<void> {
+  const [span] = await sql.rows<{ held: boolean }>(
+    "SELECT $own.hold_span($1, $2) AS held",
+    spanMs,
+    start,
+  );
+  if (!span?.held) return;
+  // A writer that is not visible even now was another server's, from before a restore.
+  await sql.rows(
+    `INSERT INTO $own.rollups SELECT $1, $2, $3, $own.now_ms(), $4
+     WHERE to_timestamp($5) > now() - interval '12 hours' AND NOT EXISTS (
+       SELECT FROM $own.changed_spans WHERE start >= $2 AND start < $2::bigint + $1::bigint
+         AND NOT pg_visible_in_snapshot(writer, $6)
+         AND pg_visible_in_snapshot(writer, pg_current_snapshot()))
+     ON CONFLICT (name, span_ms, start) DO UPDATE SET sums = excluded.sums`,
+    spanMs,
+    start,
+    storeHash(name),
+    JSON.stringify(sums),
+    ...stamp.split(" "),
+  );
+}
+
+async function conversationScores(
+  sql: Sql,
+  keys: readonly ConversationKey[],
+  limit: number,
+): Promise<StoredResult[]> {
+  // "OFFSET 0" keeps the planner to one look-up for each conversation.
+  const rows = await sql.rows<ResultRow>(
+    `SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::uuid[], $2::text[])) AS key (tenant, facts),
+       LATERAL (
+         SELECT ${BRIEF} FROM $own.results
+         WHERE $own.conversation_of(facts) = $own.conversation_of(key.facts)
+           AND tenant::text = key.tenant::text AND score IS NOT NULL OFFSET 0
+       ) AS found LIMIT $3`,
+    keys.map(({ tenantId }) => storeHash(tenantId)),
+    keys.map(({ conversationId }) => JSON.stringify({ conversationId })),
+    limit,
+  );
+  return rows.map(fromRow);
+}
+
+async function drawResults(sql: Sql, count: number): Promise<StoredResult[]> {
+  const rows = await sql.rows<ResultRow>(
+    `SELECT found.* FROM (
+       SELECT low + floor(random() * (high - low + 1))::bigint AS drawn
+       FROM (SELECT min(id) AS low, max(id) AS high FROM $own.results) AS ids,
+         generate_series(1, $1::int * ${TRIES_PER_DRAW})
+     ) AS draws, LATERAL (SELECT ${BRIEF} FROM $own.results WHERE id = drawn OFFSET 0) AS found
+     LIMIT $1`,
+    count,
+  );
+  return [...new Map(rows.map((row) => [row.result_id, row])).values()].map(fromRow);
+}
+
+/** Deletes some old rollups, and changes older than any good stamp. True if there may be more. */
+export async function pruneRollups(sql: Sql, now: number): Promise<boolean> {
+  const deleting = (table: string, condition: string): string => `
+    DELETE FROM $own.${table} WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM $own.${table} WHERE ${condition}
+      LIMIT ${ROLLUPS_AT_ONCE} FOR UPDATE SKIP LOCKED)) RETURNING 1`;
+  const batches = [
+    await sql.rows(deleting("rollups", "kept_at < $1"), now - ROLLUP_LIFE_MS),
+    await sql.rows(deleting("changed_spans", "changed_at < now() - interval '1 day'")),
+  ];
+  return batches.some(({ length }) => length === ROLLUPS_AT_ONCE);
+}
+
+export function postgresHistory(db: Connection): HistoryCapability {
+  return {
+    stamp: () => db.read(stamp),
+    putRollup: (...given) => db.write((sql) => putRollup(sql, ...given)),
+    async rollups({ name, spanMs }, { from, to, limit }) {
+      const rows = await db.read((sql) =>
+        sql.rows<{ start: string; sums: string }>(
+          `SELECT start, sums FROM $own.rollups
+           WHERE name = $1 AND span_ms = $2 AND start >= $3 AND start < $4
+           ORDER BY start DESC LIMIT $5`,
+          ...[storeHash(name), spanMs, Math.ceil(from), Math.ceil(to), limit],
+        ),
+      );
+      return rows.map(({ start, sums }) => ({ start: Number(start), sums: JSON.parse(sums) }));
+    },
+    conversationScores: (keys, limit) => db.read((sql) => conversationScores(sql, keys, limit)),
+    drawResults: (count) => db.read((sql) => drawResults(sql, count)),
+  };
+}
