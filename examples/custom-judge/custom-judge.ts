@@ -21,7 +21,7 @@ const quotesRealPrices = defineJudge({
 
 const nextStep = llmJudge({
   name: "next-step",
-  model: openaiModel({ model: "gpt-5-mini" }),
+  model: openaiModel({ model: "gpt-6-luna" }),
   rubric: {
     question: "Does the user know what to do next?",
     labels: {

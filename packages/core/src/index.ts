@@ -44,6 +44,7 @@ export type {
 } from "./contracts/run.js";
 export type { Status } from "./contracts/status.js";
 export type {
+  JobKey,
   Label,
   MaintenanceCapability,
   PruneRequest,
@@ -51,11 +52,18 @@ export type {
   TestSetEntry,
 } from "./contracts/store/capabilities.js";
 export type {
+  ConversationKey,
+  HistoryCapability,
+  Rollup,
+  RollupSeries,
+} from "./contracts/store/history.js";
+export type {
   Admission,
   AdmissionStatus,
   Cap,
   ClaimRequest,
   Job,
+  QueueFilter,
   QueueRow,
   Release,
 } from "./contracts/store/queue.js";

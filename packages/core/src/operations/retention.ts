@@ -20,8 +20,8 @@ export async function prune(
   };
   const total = { transcripts: 0, results: 0 };
   while (!signal?.aborted) {
-    const { transcripts, results } = await maintenance.prune(request);
-    if (transcripts + results === 0) break;
+    const { transcripts, results, more } = await maintenance.prune(request);
+    if (transcripts + results === 0 && !more) break;
     total.transcripts += transcripts;
     total.results += results;
     await yieldToHost();

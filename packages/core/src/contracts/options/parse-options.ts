@@ -51,7 +51,7 @@ const overridesShape = {
 const requestsPerMinute = mapOf(
   numberField("a number above 0", (n) => Number.isFinite(n) && n > 0),
 ).refine((limits) => Object.keys(limits).every((model) => model.includes(":")), {
-  error: 'must name each model as "provider:modelId", such as "openai:gpt-5-mini".',
+  error: 'must name each model as "provider:modelId", such as "openai:gpt-6-luna".',
 });
 
 const shape = {

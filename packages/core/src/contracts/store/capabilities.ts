@@ -1,17 +1,22 @@
 import type { RunKey } from "../run.js";
 
+/** A judge's work on a run. With a `version`, only that version of the judge may do it. */
+export type JobKey = RunKey & { readonly judge: string; readonly version?: string | undefined };
+
 /** Re-judging and deletion. A pruned or erased run stays a duplicate, known by a hash of its key. */
 export interface MaintenanceCapability {
   /**
    * Queues a job for each entry, except where the run has no transcript or that job is already
-   * pending. Takes no cap slot. Returns how many it queued.
+   * pending. Takes no cap slot. Returns how many it queued. With the `history` capability, an
+   * entry whose `version` differs from the pending job's gives it that version, and counts.
    */
-  requeue(jobs: readonly (RunKey & { readonly judge: string })[]): Promise<number>;
+  requeue(jobs: readonly JobKey[]): Promise<number>;
   /**
-   * Deletes up to `limit` transcripts and up to `limit` results. Core calls it until both are 0.
+   * Deletes up to `limit` transcripts and up to `limit` results. Core calls it until both are 0,
+   * and it sets no `more`, which says that other chores are left, such as merging old counts.
    * It spares the transcript and results of a run that has a pending job, a label or a test set.
    */
-  prune(request: PruneRequest): Promise<{ transcripts: number; results: number }>;
+  prune(request: PruneRequest): Promise<{ transcripts: number; results: number; more?: boolean }>;
   /**
    * Deletes a run with its jobs, results, labels and places in test sets. With no `runId`, it does
    * so for all the tenant's runs, and deletes the tenant's counts and state too. Cap slots stay
@@ -57,4 +62,8 @@ export interface ReviewCapability {
   labels(query: Partial<RunKey>): Promise<Label[]>;
   putTestSetEntry(entry: TestSetEntry): Promise<void>;
   testSetEntries(query: Partial<RunKey> & { readonly set?: string }): Promise<TestSetEntry[]>;
+  /** Needed for `unlabel`. Resolves to whether there was such a label. */
+  deleteLabel?(label: RunKey & { readonly author: string }): Promise<boolean>;
+  /** Needed for `demote`. Resolves to whether the run was in the set. */
+  deleteTestSetEntry?(entry: RunKey & { readonly set: string }): Promise<boolean>;
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../json.js";
-import type { RecordedRun } from "../run.js";
+import type { RecordedRun, RunKey } from "../run.js";
 
 /**
  * A limit on admissions in any 60 minutes. A slot taken at time t counts until at least t + 60
@@ -29,10 +29,16 @@ export type ClaimRequest = {
   /** Lease at most this many jobs. */
   readonly limit: number;
   readonly leaseMs: number;
+  /** Gives a run that this process still has in memory, which the store then need not read. */
+  readonly recall?: ((run: RunKey) => RecordedRun | undefined) | undefined;
 } & (
   | {
       /** Only jobs for these judges. */
       readonly judges: readonly string[];
+      /** Their versions, in the same order. A job that asks for another version is left. */
+      readonly versions?: readonly string[] | undefined;
+      /** Only jobs of these runs, in any order. There are at most 1,000. */
+      readonly runs?: readonly RunKey[] | undefined;
     }
   | {
       /** Jobs for any judge that have been due for at least this long, in any order. */
@@ -46,6 +52,8 @@ export interface Job {
   readonly lease: string;
   readonly run: RecordedRun;
   readonly judge: string;
+  /** The version of the judge that `requeue` asked for, if it named one. */
+  readonly version?: string;
   readonly inclusionProbability: number;
   /** How often the job has been claimed, this time included. */
   readonly claims: number;
@@ -68,9 +76,17 @@ export interface Release {
   readonly progress: JsonObject;
 }
 
+export interface QueueFilter {
+  tenantId?: string | undefined;
+  /** Only jobs of these runs. There are at most 1,000. */
+  runs?: readonly RunKey[] | undefined;
+}
+
 /** Each pending job counts in exactly one of `due`, `leased`, `delayed` and `held`. */
 export interface QueueRow {
   readonly judge: string;
+  /** Jobs that ask for one version of the judge have a row of their own. */
+  readonly version?: string;
   /** Could be claimed now. */
   readonly due: number;
   /** Under a lease that has not expired. */

@@ -56,8 +56,14 @@ export interface Count {
   readonly count: number;
 }
 
-/** Takes the minutes that overlap the span from `from` (inclusive) to `to` (exclusive). */
+/**
+ * Takes the minutes that overlap the span from `from` (inclusive) to `to` (exclusive). A store may
+ * keep counts that are over two days old by the hour, and those over 35 days old by the day.
+ * It then takes the hours or days that overlap the span.
+ */
 export interface CountQuery {
+  /** A hint that tenants will not be told apart, so their totals may be merged under any id. */
+  readonly pooled?: boolean | undefined;
   readonly tenantId?: string | undefined;
   readonly from?: number | undefined;
   readonly to?: number | undefined;

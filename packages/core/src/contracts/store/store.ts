@@ -1,7 +1,16 @@
 import type { Page, Result, StoredResult } from "../result.js";
 import type { RecordedRun, RunKey } from "../run.js";
 import type { MaintenanceCapability, ReviewCapability } from "./capabilities.js";
-import type { Admission, AdmissionStatus, ClaimRequest, Job, QueueRow, Release } from "./queue.js";
+import type { HistoryCapability } from "./history.js";
+import type {
+  Admission,
+  AdmissionStatus,
+  ClaimRequest,
+  Job,
+  QueueFilter,
+  QueueRow,
+  Release,
+} from "./queue.js";
 import type { Count, CountQuery, ResultQuery, StateChange, StateEntry } from "./records.js";
 
 /**
@@ -39,7 +48,7 @@ export interface Store {
   /** Gives a job back. Returns false, changing nothing, in the same cases as `settle`. */
   release(job: Job, release: Release): Promise<boolean>;
   /** The jobs not yet settled: a row for each judge that has any. */
-  queue(filter?: { tenantId?: string | undefined }): Promise<QueueRow[]>;
+  queue(filter?: QueueFilter): Promise<QueueRow[]>;
 
   /** A page of results. A cursor that it cannot read is an `invalid-argument` error. */
   results(query: ResultQuery): Promise<Page<StoredResult>>;
@@ -67,4 +76,6 @@ export interface Store {
   readonly maintenance?: MaintenanceCapability;
   /** Needed for labels, calibration and test sets. */
   readonly review?: ReviewCapability;
+  /** Without it, summaries read every result, and any version of a judge takes any job. */
+  readonly history?: HistoryCapability;
 }

@@ -1,11 +1,14 @@
 import type { ClaimRequest, QueueRow } from "../../contracts/store/queue.js";
 import { entryOf } from "./entry-of.js";
+import { firstOf } from "./first-of.js";
 import { SortedList } from "./sorted-list.js";
 
 export interface QueuedJob {
   readonly id: number;
   readonly tenantId: string;
   readonly judge: string;
+  /** Change it only while the job is out of the queue. */
+  version: string | undefined;
   /** Change it only while the job is out of the queue. */
   dueAt: number;
   /** What the job counts as until it is due. */
@@ -24,6 +27,31 @@ interface Lanes<Job extends QueuedJob> {
   readonly byTurn: SortedList<Lane<Job>>;
 }
 
+const workOf = ({ judge, version }: Pick<QueuedJob, "judge" | "version">): string =>
+  version === undefined ? judge : `${judge}\0${version}`;
+
+/** The kinds of work that a claim takes. With no versions, it takes only what asks for none. */
+function worksOf({ judges, versions }: Extract<ClaimRequest, { judges: unknown }>): Set<string> {
+  const asked = judges.map((judge, index) => workOf({ judge, version: versions?.[index] }));
+  return new Set([...judges, ...asked]);
+}
+
+/** A row for each kind of work among the jobs. */
+export function queueRows(jobs: Iterable<QueuedJob>, now: number): QueueRow[] {
+  const rows = new Map<string, { -readonly [Key in keyof QueueRow]: QueueRow[Key] }>();
+  for (const job of jobs) {
+    const { judge, version, dueAt, waitsAs } = job;
+    const row = entryOf(rows, workOf(job), () => ({
+      judge,
+      ...(version !== undefined && { version }),
+      ...{ due: 0, leased: 0, delayed: 0, held: 0, oldestDueMs: 0 },
+    }));
+    row[dueAt <= now ? "due" : waitsAs]++;
+    row.oldestDueMs = Math.max(row.oldestDueMs, now - dueAt);
+  }
+  return [...rows.values()];
+}
+
 const byDueTime = (a: QueuedJob, b: QueuedJob): number => a.dueAt - b.dueAt || a.id - b.id;
 const byTurn = (a: { turn: number }, b: { turn: number }): number => a.turn - b.turn;
 
@@ -39,21 +67,30 @@ export class JobQueue<Job extends QueuedJob> {
 
   delete(job: Job): void {
     if (this.#waiting.delete(job)) return;
-    const lanes = this.#due.get(job.judge);
+    const lanes = this.#due.get(workOf(job));
     const lane = lanes?.byTenant.get(job.tenantId);
     if (!lanes || !lane?.jobs.delete(job) || lane.jobs.size > 0) return;
     lanes.byTenant.delete(job.tenantId);
     lanes.byTurn.delete(lane);
-    if (lanes.byTenant.size === 0) this.#due.delete(job.judge);
+    if (lanes.byTenant.size === 0) this.#due.delete(workOf(job));
   }
 
-  /** Removes and returns the jobs that a claim gets. */
-  take(request: ClaimRequest, now: number): Job[] {
+  /** Removes and returns the jobs that a claim gets. `among` has those of the runs that it names. */
+  take(request: ClaimRequest, now: number, among?: Iterable<Job>): Job[] {
+    const works = "judges" in request ? worksOf(request) : new Set<string>();
+    if (among) {
+      const due = firstOf(
+        among,
+        request.limit,
+        (job) => job.dueAt <= now && works.has(workOf(job)),
+      );
+      for (const job of due) this.delete(job);
+      return due;
+    }
     this.#moveDue(now);
     const taken: Job[] = [];
     while (taken.length < request.limit) {
-      const job =
-        "judges" in request ? this.#next(request.judges) : this.#dueBy(now - request.overdueMs);
+      const job = "judges" in request ? this.#next(works) : this.#dueBy(now - request.overdueMs);
       if (!job) break;
       this.delete(job);
       taken.push(job);
@@ -61,29 +98,10 @@ export class JobQueue<Job extends QueuedJob> {
     return taken;
   }
 
-  rows(tenantId: string | undefined, now: number): QueueRow[] {
-    this.#moveDue(now);
-    const rows = new Map<string, { -readonly [Key in keyof QueueRow]: QueueRow[Key] }>();
-    const empty = { due: 0, leased: 0, delayed: 0, held: 0, oldestDueMs: 0 };
-    for (const job of this.#waiting.values()) {
-      if ((tenantId ?? job.tenantId) !== job.tenantId) continue;
-      entryOf(rows, job.judge, () => ({ judge: job.judge, ...empty }))[job.waitsAs]++;
-    }
-    for (const [judge, { byTenant }] of this.#due) {
-      for (const lane of tenantId === undefined ? byTenant.values() : [byTenant.get(tenantId)]) {
-        if (!lane?.jobs.first) continue;
-        const row = entryOf(rows, judge, () => ({ judge, ...empty }));
-        row.due += lane.jobs.size;
-        row.oldestDueMs = Math.max(row.oldestDueMs, now - lane.jobs.first.dueAt);
-      }
-    }
-    return [...rows.values()];
-  }
-
   #moveDue(now: number): void {
     for (let job = this.#waiting.first; job && job.dueAt <= now; job = this.#waiting.first) {
-      const { judge, tenantId } = job;
-      const lanes = entryOf(this.#due, judge, () => ({
+      const { tenantId } = job;
+      const lanes = entryOf(this.#due, workOf(job), () => ({
         byTenant: new Map(),
         byTurn: new SortedList<Lane<Job>>(byTurn),
       }));
@@ -99,8 +117,8 @@ export class JobQueue<Job extends QueuedJob> {
   }
 
   /** The longest-due job of the tenant whose turn it is. That tenant goes to the back. */
-  #next(judges: readonly string[]): Job | undefined {
-    const all = judges.flatMap((judge) => this.#due.get(judge) ?? []);
+  #next(works: ReadonlySet<string>): Job | undefined {
+    const all = [...works].flatMap((work) => this.#due.get(work) ?? []);
     const [front] = all.flatMap((lanes) => lanes.byTurn.first ?? []).sort(byTurn);
     if (!front) return undefined;
     const heads: Job[] = [];

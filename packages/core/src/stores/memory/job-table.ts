@@ -1,7 +1,15 @@
-import type { RecordedRun } from "../../contracts/run.js";
-import type { ClaimRequest, Job, Release } from "../../contracts/store/queue.js";
+import type { RecordedRun, RunKey } from "../../contracts/run.js";
+import type { JobKey } from "../../contracts/store/capabilities.js";
+import type {
+  ClaimRequest,
+  Job,
+  QueueFilter,
+  QueueRow,
+  Release,
+} from "../../contracts/store/queue.js";
+import { storeHash } from "../store-hash.js";
 import { entryOf } from "./entry-of.js";
-import { JobQueue, type QueuedJob } from "./job-queue.js";
+import { JobQueue, type QueuedJob, queueRows } from "./job-queue.js";
 import type { RunRow, RunTable } from "./run-table.js";
 
 interface JobRow extends QueuedJob {
@@ -16,7 +24,7 @@ const leaseOf = (row: JobRow): string => `${row.id}.${row.claims}`;
 
 /** Pending jobs and their leases. */
 export class JobTable {
-  readonly queue = new JobQueue<JobRow>();
+  readonly #queue = new JobQueue<JobRow>();
   readonly byRun = new Map<string, Map<string, JobRow>>();
   readonly #leases = new Map<string, JobRow>();
   readonly #runs: RunTable;
@@ -26,40 +34,51 @@ export class JobTable {
     this.#runs = runs;
   }
 
-  /** Returns false if that job is already pending. */
-  add(run: RunRow, judge: string, now: number, requeued: boolean): boolean {
+  /** Returns false if that job is already pending. `again` is set for a run that was judged before. */
+  add(run: RunRow, judge: string, now: number, again?: Pick<JobKey, "version">): boolean {
     const ofRun = entryOf(this.byRun, run.hash, () => new Map());
-    if (ofRun.has(judge)) return false;
+    const version = again?.version;
+    const pending = ofRun.get(judge);
+    if (pending) {
+      if (version === undefined || version === pending.version) return false;
+      this.#queue.delete(pending);
+      pending.version = version;
+      this.#queue.add(pending);
+      return true;
+    }
     const row: JobRow = {
       id: ++this.#lastId,
       run,
       tenantId: run.tenantId,
       judge,
+      version,
       queuedAt: now,
       dueAt: now,
       waitsAs: "delayed",
-      requeued,
+      requeued: again !== undefined,
       claims: 0,
     };
     ofRun.set(judge, row);
-    this.queue.add(row);
+    this.#queue.add(row);
     this.#runs.markBusy(run);
     return true;
   }
 
   claim(request: ClaimRequest, now: number): Job[] {
-    return this.queue.take(request, now).map((row) => {
+    const runs = "runs" in request ? request.runs : undefined;
+    return this.#queue.take(request, now, runs && this.#jobsOf(runs)).map((row) => {
       const waitedMs = now - row.dueAt;
       this.#leases.delete(leaseOf(row));
       row.claims++;
       row.dueAt = Math.ceil(now + request.leaseMs);
       row.waitsAs = "leased";
       this.#leases.set(leaseOf(row), row);
-      this.queue.add(row);
+      this.#queue.add(row);
       return {
         lease: leaseOf(row),
-        run: JSON.parse(row.run.json) as RecordedRun,
+        run: request.recall?.(row.run) ?? (JSON.parse(row.run.json) as RecordedRun),
         judge: row.judge,
+        ...(row.version !== undefined && { version: row.version }),
         inclusionProbability: row.run.inclusionProbability,
         claims: row.claims,
         ageMs: now - row.queuedAt,
@@ -77,7 +96,7 @@ export class JobTable {
     this.#withdraw(row);
     row.dueAt = Math.ceil(now + delayMs);
     row.waitsAs = held ? "held" : "delayed";
-    this.queue.add(row);
+    this.#queue.add(row);
     return true;
   }
 
@@ -100,8 +119,23 @@ export class JobTable {
     this.byRun.delete(runHash);
   }
 
+  rows({ tenantId, runs }: QueueFilter, now: number): QueueRow[] {
+    const jobs = [...this.#jobsOf(runs)];
+    return queueRows(
+      jobs.filter((job) => (tenantId ?? job.tenantId) === job.tenantId),
+      now,
+    );
+  }
+
+  *#jobsOf(runs?: readonly RunKey[]): Generator<JobRow> {
+    if (!runs) for (const ofRun of this.byRun.values()) yield* ofRun.values();
+    for (const { tenantId, runId } of runs ?? []) {
+      yield* this.byRun.get(storeHash(tenantId, runId))?.values() ?? [];
+    }
+  }
+
   #withdraw(row: JobRow): void {
     this.#leases.delete(leaseOf(row));
-    this.queue.delete(row);
+    this.#queue.delete(row);
   }
 }

@@ -35,9 +35,9 @@ export function memoryMaintenance(tables: Tables, clock: Clock): MaintenanceCapa
 
   return {
     async requeue(entries) {
-      return entries.filter(({ tenantId, runId, judge }) => {
+      return entries.filter(({ tenantId, runId, judge, version }) => {
         const run = runs.byHash.get(storeHash(tenantId, runId));
-        return run && jobs.add(run, judge, clock.now(), true);
+        return run && jobs.add(run, judge, clock.now(), { version });
       }).length;
     },
 

@@ -4,6 +4,7 @@ import type { Admission, AdmissionStatus } from "../../contracts/store/queue.js"
 import type { Store } from "../../contracts/store/store.js";
 import { storeHash } from "../store-hash.js";
 import { firstOf } from "./first-of.js";
+import { memoryHistory } from "./history.js";
 import { memoryMaintenance } from "./maintenance.js";
 import { emptyTables } from "./tables.js";
 
@@ -38,7 +39,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
     if (runs.knows(hash)) return "duplicate";
     if (!slots.take(admission.caps, now)) return "capped";
     const run = runs.add(hash, admission, now);
-    for (const judge of admission.judges) jobs.add(run, judge, now, false);
+    for (const judge of admission.judges) jobs.add(run, judge, now);
     if (admission.judges.length === 0) runs.markIdle(run);
     return "admitted";
   }
@@ -65,7 +66,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
       return true;
     },
     release: async (job, release) => jobs.release(job.lease, release, clock.now()),
-    queue: async (filter) => jobs.queue.rows(filter?.tenantId, clock.now()),
+    queue: async (filter = {}) => jobs.rows(filter, clock.now()),
 
     results: async (query) => results.page(query),
     unseenResults: async (limit) =>
@@ -92,6 +93,9 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
       putTestSetEntry: async (entry) => testSets.put(entry.set, entry),
       testSetEntries: async (query) =>
         testSets.list(query).filter(({ set }) => (query.set ?? set) === set),
+      deleteLabel: async (label) => labels.delete(label.author, label),
+      deleteTestSetEntry: async (entry) => testSets.delete(entry.set, entry),
     },
+    history: memoryHistory(results),
   };
 }

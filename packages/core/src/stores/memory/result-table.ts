@@ -4,6 +4,7 @@ import type { ResultQuery } from "../../contracts/store/records.js";
 import { parseCursor, type ResultPosition, toPage } from "../paging.js";
 import { storeHash } from "../store-hash.js";
 import { entryOf } from "./entry-of.js";
+import { RollupTable } from "./rollup-table.js";
 import { SortedList } from "./sorted-list.js";
 
 export interface ResultRow extends ResultPosition {
@@ -31,6 +32,7 @@ function matches(result: StoredResult, query: ResultQuery): boolean {
 export class ResultTable {
   readonly bySettling = new SortedList<ResultRow>(settled);
   readonly unseen = new Map<string, ResultRow>();
+  readonly rollups = new RollupTable();
   readonly #byRun = new Map<string, Set<ResultRow>>();
   /** The key undefined stands for all tenants. */
   readonly #byTime = new Map<string | undefined, SortedList<ResultRow, ResultPosition>>();
@@ -38,14 +40,17 @@ export class ResultTable {
 
   add(runHash: string, result: Result): void {
     const id = ++this.#lastId;
-    const stored = { ...JSON.parse(JSON.stringify(result)), id: String(id), superseded: false };
-    const { score, completedAt, judge, tenantId } = result;
-    const row = { id, runHash, score: score ?? 0, completedAt, result: deepFreeze(stored) };
+    const { score, completedAt, judge, tenantId, status } = result;
     const ofRun = entryOf(this.#byRun, runHash, () => new Set());
-    for (const earlier of ofRun) {
-      if (earlier.result.judge !== judge) continue;
-      earlier.result = Object.freeze({ ...earlier.result, superseded: true });
+    const current = [...ofRun].find((row) => row.result.judge === judge && !row.result.superseded);
+    const superseded = status === "failed" && (current?.result.status ?? status) !== status;
+    if (current && !superseded) {
+      current.result = Object.freeze({ ...current.result, superseded: true });
+      this.rollups.noteChange(current.completedAt);
     }
+    const stored = { ...JSON.parse(JSON.stringify(result)), id: String(id), superseded };
+    const row = { id, runHash, score: score ?? 0, completedAt, result: deepFreeze(stored) };
+    this.rollups.noteChange(completedAt);
     ofRun.add(row);
     this.bySettling.add(row);
     this.unseen.set(stored.id, row);
@@ -55,6 +60,7 @@ export class ResultTable {
   }
 
   delete(row: ResultRow): void {
+    this.rollups.noteChange(row.completedAt);
     this.bySettling.delete(row);
     this.unseen.delete(row.result.id);
     this.#byRun.get(row.runHash)?.delete(row);

@@ -20,6 +20,14 @@ export class ReviewTable<Item extends RunKey> {
     this.byRun.delete(earliest);
   }
 
+  delete(name: string, { tenantId, runId }: RunKey): boolean {
+    const hash = storeHash(tenantId, runId);
+    const items = this.byRun.get(hash);
+    const existed = items?.delete(name) ?? false;
+    if (items?.size === 0) this.byRun.delete(hash);
+    return existed;
+  }
+
   list({ tenantId, runId }: Partial<RunKey>): Item[] {
     if (tenantId !== undefined && runId !== undefined) {
       return [...(this.byRun.get(storeHash(tenantId, runId))?.values() ?? [])];

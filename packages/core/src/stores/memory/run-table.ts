@@ -8,6 +8,7 @@ export interface RunRow {
   readonly id: number;
   readonly hash: string;
   readonly tenantId: string;
+  readonly runId: string;
   readonly json: string;
   readonly admittedAt: number;
   readonly inclusionProbability: number;
@@ -43,7 +44,15 @@ export class RunTable {
   add(hash: string, { run, inclusionProbability }: Admission, admittedAt: number): RunRow {
     const json = JSON.stringify(run);
     const id = ++this.#lastId;
-    const row = { id, hash, tenantId: run.tenantId, json, admittedAt, inclusionProbability };
+    const row = {
+      id,
+      hash,
+      tenantId: run.tenantId,
+      runId: run.id,
+      json,
+      admittedAt,
+      inclusionProbability,
+    };
     this.byHash.set(hash, row);
     return row;
   }

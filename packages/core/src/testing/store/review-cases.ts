@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import type { Label, TestSetEntry } from "../../contracts/store/capabilities.js";
 import type { Store } from "../../contracts/store/store.js";
 import { EVERYTHING, keyOf } from "./maintenance-cases.js";
-import { addResult, assertSameItems, type Cases, listed, START, TENANT } from "./samples.js";
+import {
+  addResult,
+  admission,
+  assertSameItems,
+  type Cases,
+  listed,
+  START,
+  TENANT,
+} from "./samples.js";
 import { AWKWARD_NAMES, AWKWARD_TEXT } from "./text-cases.js";
 
 function label(runId: string, fields: Partial<Label> = {}): Label {
@@ -77,5 +85,32 @@ export const reviewMaintenanceCases: Cases<Required<Store>> = {
     assert.equal(await store.maintenance.erase({ tenantId: TENANT }), 2);
     assert.deepEqual(await store.review.labels({}), [foreign]);
     assert.deepEqual(await store.review.testSetEntries({}), []);
+  },
+};
+
+export const takingBackCases: Cases<Required<Store>> = {
+  async "a label or a place in a test set goes alone"({ store, other }) {
+    const run = { tenantId: TENANT, runId: "a" };
+    const label = { ...run, scale: "score", score: 5, random: false, labelledAt: START } as const;
+    const entry = { ...run, example: "bad", promotedAt: START } as const;
+    await store.admit([admission("a"), admission("a", { tenantId: "b" })]);
+    const labels = [
+      { ...label, author: "second" },
+      { ...label, author: "first", tenantId: "b" },
+    ];
+    const entries = [
+      { ...entry, set: "second" },
+      { ...entry, set: "first", tenantId: "b" },
+    ];
+    await store.review.putLabels([...labels, { ...label, author: "first" }]);
+    for (const one of [...entries, { ...entry, set: "first" }]) {
+      await store.review.putTestSetEntry(one);
+    }
+    for (const existed of [true, false]) {
+      assert.equal(await other.review.deleteLabel?.({ ...run, author: "first" }), existed);
+      assert.equal(await other.review.deleteTestSetEntry?.({ ...run, set: "first" }), existed);
+    }
+    assertSameItems(await store.review.labels({}), labels);
+    assertSameItems(await store.review.testSetEntries({}), entries);
   },
 };

@@ -5,10 +5,11 @@ import { manualClock } from "../manual-clock.js";
 import { admissionCases } from "./admission-cases.js";
 import { claimCases } from "./claim-cases.js";
 import { countCases } from "./count-cases.js";
+import { historyCases, historyMaintenanceCases } from "./history-cases.js";
 import { leaseCases } from "./lease-cases.js";
 import { maintenanceCases } from "./maintenance-cases.js";
 import { resultCases } from "./result-cases.js";
-import { reviewCases, reviewMaintenanceCases } from "./review-cases.js";
+import { reviewCases, reviewMaintenanceCases, takingBackCases } from "./review-cases.js";
 import { type Cases, START } from "./samples.js";
 import { stateCases } from "./state-cases.js";
 import { textCases } from "./text-cases.js";
@@ -34,7 +35,7 @@ export function testStore(
   it: (title: string, test: () => Promise<void>) => unknown,
   open: OpenStore,
 ): void {
-  const { maintenance, review } = open({ clock: manualClock(START), name: newName() });
+  const { maintenance, review, history } = open({ clock: manualClock(START), name: newName() });
   const groups: Record<string, Cases<Required<Store>> | undefined> = {
     admission: admissionCases,
     claims: claimCases,
@@ -46,6 +47,9 @@ export function testStore(
     maintenance: maintenance && maintenanceCases,
     review: review && reviewCases,
     "review with maintenance": review && maintenance && reviewMaintenanceCases,
+    "taking back": review?.deleteLabel && review.deleteTestSetEntry && takingBackCases,
+    history: history && historyCases,
+    "history with maintenance": history && maintenance && historyMaintenanceCases,
   };
   for (const [group, cases = {}] of Object.entries(groups)) {
     for (const [title, test] of Object.entries(cases)) {
