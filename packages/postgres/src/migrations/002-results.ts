@@ -1,5 +1,14 @@
 /** Rollups, and what keeps them true. Triggers do that, so that no writer can forget to. */
 export const RESULTS = `
+  -- Format 1 let a failure supersede a score or a skip. They change places again.
+  WITH swaps AS (
+    SELECT id AS failure, (
+      SELECT max(id + 0) FROM $own.results
+      WHERE run = failed.run AND judge::text = failed.judge::text AND status <> 'failed') AS verdict
+    FROM $own.results AS failed WHERE status = 'failed' AND NOT superseded)
+  UPDATE $own.results SET superseded = (status = 'failed')
+  WHERE id = ANY(ARRAY(SELECT unnest(ARRAY[failure, verdict]) FROM swaps WHERE verdict IS NOT NULL));
+
   CREATE TABLE $own.rollups (
     span_ms bigint,
     start bigint,

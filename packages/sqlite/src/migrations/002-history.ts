@@ -11,6 +11,16 @@ const onChange = (name: string, event: string, time: string): string => `
   END;`;
 
 export const HISTORY = `
+  -- Format 1 let a failure supersede a score or a skip. They change places again.
+  WITH swaps AS MATERIALIZED (
+    SELECT id AS failure, (
+      SELECT max(id) FROM results INDEXED BY results_by_run
+      WHERE run_id = failed.run_id AND tenant_id = failed.tenant_id AND judge = failed.judge
+        AND status <> 'failed') AS verdict
+    FROM results AS failed WHERE status = 'failed' AND score IS NULL AND superseded = 0)
+  UPDATE results SET superseded = (status = 'failed')
+  WHERE id IN (SELECT failure FROM swaps WHERE verdict IS NOT NULL UNION SELECT verdict FROM swaps);
+
   CREATE TABLE rollups (
     name TEXT NOT NULL,
     span_ms INTEGER NOT NULL,
