@@ -2,10 +2,12 @@ import { cpus, loadavg, totalmem } from "node:os";
 import { cli } from "./measures/cli.ts";
 import { cpu } from "./measures/cpu.ts";
 import { eventLoop } from "./measures/event-loop.ts";
+import { history } from "./measures/history.ts";
 import { hung } from "./measures/hung.ts";
 import { importing } from "./measures/import.ts";
 import { sampled, unsampled } from "./measures/observe.ts";
 import { scaling } from "./measures/scaling.ts";
+import { metrics, pacing } from "./measures/tenants.ts";
 import { workers } from "./measures/workers.ts";
 import manifest from "./package.json" with { type: "json" };
 
@@ -17,6 +19,9 @@ const MEASURES: Record<string, () => Promise<void>> = {
   "event-loop": eventLoop,
   import: importing,
   scaling,
+  history,
+  pacing,
+  metrics,
   cli,
   workers,
 };

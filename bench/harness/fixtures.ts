@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Database } from "../subjects/database.ts";
 import { nextMessage, startProbe } from "./probe.ts";
 
 const POSTGRES = join(import.meta.dirname, "../../scripts/postgres");
@@ -37,4 +38,19 @@ export function withPostgres<Value>(use: (url: string) => Promise<Value>): Promi
       execFileSync(POSTGRES, ["crash", folder]);
     }
   });
+}
+
+/** Runs a measure on each database, or on the one in BENCH_DATABASE. Each label is a new store. */
+export async function onBothDatabases(
+  measure: (name: string, databaseOf: (label: string) => Database) => Promise<void>,
+): Promise<void> {
+  const only = process.env.BENCH_DATABASE;
+  if (only !== "postgres") {
+    await withFolder((folder) => measure("SQLite", (label) => ({ path: join(folder, label) })));
+  }
+  if (only !== "sqlite") {
+    await withPostgres((connectionString) =>
+      measure("PostgreSQL", (schema) => ({ connectionString, schema })),
+    );
+  }
 }

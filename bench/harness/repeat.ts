@@ -19,6 +19,23 @@ export async function interleave<Subject extends string, Sample>(
   return samples as Record<Subject, Sample[]>;
 }
 
+export type Pair<Value> = Record<"small" | "large", Value>;
+export type Timings = Record<string, Pair<number>>;
+
+/** The median milliseconds of an operation on each of two subjects. */
+export async function timePair<Subject>(
+  rounds: number,
+  subjects: Pair<Subject>,
+  operation: (subject: Subject) => Promise<unknown>,
+): Promise<Pair<number>> {
+  const { small, large } = await interleave(rounds, ["small", "large"], async (size) => {
+    const start = performance.now();
+    await operation(subjects[size]);
+    return performance.now() - start;
+  });
+  return { small: median(small), large: median(large) };
+}
+
 /** Calls `task` for each index below `count`, `width` at a time. */
 export async function sideBySide(
   count: number,

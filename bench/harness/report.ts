@@ -1,4 +1,4 @@
-import { median } from "./repeat.ts";
+import { median, type Timings } from "./repeat.ts";
 
 const digits = new Intl.NumberFormat("en", {
   maximumSignificantDigits: 3,
@@ -24,6 +24,20 @@ export function figures<Subject extends string>(
   const entries = Object.entries<number[]>(samples);
   const medians = entries.map(([subject, each]) => [subject, figure(subject, each, unit)]);
   return Object.fromEntries(medians);
+}
+
+/** Prints milliseconds with so few results and with 1,000,000. Returns the highest ratio. */
+export function table(title: string, few: number, timings: Timings): number {
+  const row = (label: string, cells: string[]): void =>
+    console.log(label.padEnd(44), ...cells.map((cell) => cell.padStart(10)));
+  row(`${title}, ms`, [few.toLocaleString("en"), "1,000,000", "ratio"]);
+  for (const [name, { small, large }] of Object.entries(timings)) {
+    row(
+      name,
+      [small, large, large / small].map((value) => value.toFixed(2)),
+    );
+  }
+  return Math.max(...Object.values(timings).map(({ small, large }) => large / small));
 }
 
 export function atMost(label: string, value: number, limit: number): void {

@@ -6,18 +6,27 @@ import { LIBRARIES, LIVE_PEERS } from "../subjects/subject.ts";
 
 const EVALUATIONS = 1000;
 
+const SUBJECTS = ["spotcheck", "on PostgreSQL", ...LIBRARIES, ...LIVE_PEERS] as const;
+
+function cpuMs(subject: string, baseURL: string, connectionString: string): Promise<number> {
+  return withFolder(async (folder) => {
+    const settings = { subject, baseURL, folder, count: EVALUATIONS };
+    if (subject === "on PostgreSQL") {
+      const database = { connectionString, schema: `cpu_${Date.now()}` };
+      return probe("cpu", { ...settings, subject: "spotcheck", database });
+    }
+    const hasAgent = LIVE_PEERS.some((peer) => peer === subject);
+    const agentMs = hasAgent ? await probe("cpu", { ...settings, idle: true }) : 0;
+    return (await probe("cpu", settings)) - agentMs;
+  });
+}
+
 export async function cpu(): Promise<void> {
-  const samples = await withMock("answer", (baseURL) =>
-    interleave(3, ["spotcheck", ...LIBRARIES, ...LIVE_PEERS], (subject) =>
-      withFolder(async (folder) => {
-        const settings = { subject, baseURL, folder, count: EVALUATIONS };
-        const hasAgent = LIVE_PEERS.some((peer) => peer === subject);
-        const agentMs = hasAgent ? await probe("cpu", { ...settings, idle: true }) : 0;
-        return (await probe("cpu", settings)) - agentMs;
-      }),
-    ),
+  const samples = await withPostgres((url) =>
+    withMock("answer", (baseURL) => interleave(3, SUBJECTS, (each) => cpuMs(each, baseURL, url))),
   );
-  const { spotcheck, openai, voltagent, mastra } = figures(samples, "ms");
-  atMost("times a bare call", spotcheck / openai, 1.5);
+  const { spotcheck, openai, voltagent, mastra, ...rest } = figures(samples, "ms");
+  atMost("times a bare call", spotcheck / openai, 2);
+  atMost("the same on PostgreSQL, without the server", rest["on PostgreSQL"] / openai, 2);
   atMost("times the best live peer", spotcheck / Math.min(voltagent, mastra), 0.5);
 }

@@ -1,19 +1,18 @@
-import { withFolder, withPostgres } from "../harness/fixtures.ts";
+import { onBothDatabases } from "../harness/fixtures.ts";
 import { probe } from "../harness/probe.ts";
-import { atMost } from "../harness/report.ts";
-import type { Timings } from "../probes/scaling.ts";
+import type { Timings } from "../harness/repeat.ts";
+import { atMost, table } from "../harness/report.ts";
+import { seed } from "../workload/seed.ts";
 
-function report(database: string, timings: Timings): void {
-  const cell = (value: number): string => value.toFixed(2).padStart(10);
-  console.log(`${database}, ms`.padEnd(44), "   100,000", " 1,000,000", "     ratio");
-  for (const [name, { small, large }] of Object.entries(timings)) {
-    console.log(name.padEnd(44), ...[small, large, large / small].map(cell));
-  }
-  const ratios = Object.values(timings).map(({ small, large }) => large / small);
-  atMost(`highest ratio on ${database}`, Math.max(...ratios), 2);
-}
-
-export async function scaling(): Promise<void> {
-  report("SQLite", await withFolder((folder) => probe("scaling", { folder })));
-  report("PostgreSQL", await withPostgres((url) => probe("scaling", { url })));
+/** Stores with a result for each second, so that the larger has a longer past and the same last hour. */
+export function scaling(): Promise<void> {
+  return onBothDatabases(async (name, databaseOf) => {
+    const end = Math.floor(Date.now() / 3_600_000) * 3_600_000;
+    const stores = { small: databaseOf("small"), large: databaseOf("large") };
+    await seed(stores.small, { results: 100_000, spanMs: 100_000_000, end });
+    await seed(stores.large, { results: 1_000_000, spanMs: 1_000_000_000, end });
+    const queues = { small: databaseOf("shallow"), large: databaseOf("deep") };
+    const timings = await probe<Timings>("scaling", { stores, queues, end });
+    atMost(`highest ratio on ${name}`, table(name, 100_000, timings), 2);
+  });
 }

@@ -13,7 +13,7 @@ const BATCHES = 60;
 
 const { subject, ...setup } = settings<Setup & { subject: keyof typeof SUBJECTS }>();
 const isSampling = subject === "sampled" || subject === "JSON.stringify";
-const spotcheck = instance({ ...setup, sampleRate: RATE });
+const spotcheck = await instance({ ...setup, sampleRate: RATE });
 
 const SUBJECTS = {
   "SHA-256": (run: Transcript) => hash("sha256", run.id),

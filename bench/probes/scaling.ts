@@ -1,19 +1,15 @@
 // Milliseconds for each operation on a small and on a large store of one kind.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { createSpotcheck, type Filter, type Store } from "../../packages/core/dist/index.js";
-import { postgresStore } from "../../packages/postgres/dist/index.js";
-import { sqliteStore } from "../../packages/sqlite/dist/index.js";
 import { answer, settings } from "../harness/probe.ts";
-import { interleave, median } from "../harness/repeat.ts";
-import { fillPostgres, fillSqlite, NOW } from "../workload/history.ts";
+import { type Pair, type Timings, timePair } from "../harness/repeat.ts";
+import { type Database, openStore } from "../subjects/database.ts";
 import { admission, claim, fillQueue, settle } from "../workload/jobs.ts";
 
-type Pair<Value> = Record<"small" | "large", Value>;
-export type Timings = Record<string, Pair<number>>;
+const given = settings<{ stores: Pair<Database>; queues: Pair<Database>; end: number }>();
 
 const ROUNDS = 51;
-const HOUR = { from: NOW - 3_600_000, to: NOW };
+const HOUR = { from: given.end - 3_600_000, to: given.end };
 const FILTERS: Record<string, Filter> = {
   all: {},
   tenant: { tenantId: "tenant-1" },
@@ -25,15 +21,10 @@ const FILTERS: Record<string, Filter> = {
   "unknown judge": { judge: "unknown" },
 };
 
-const { folder = "", url } = settings<{ folder?: string; url?: string }>();
 const timings: Timings = {};
 
-async function open(schema: string, results = 0): Promise<Store> {
-  const path = join(folder, schema);
-  const store = url ? postgresStore({ connectionString: url, schema }) : sqliteStore({ path });
-  await store.queue();
-  if (results > 0) await (url ? fillPostgres(url, schema, results) : fillSqlite(path, results));
-  return store;
+async function open({ small, large }: Pair<Database>): Promise<Pair<Store>> {
+  return { small: await openStore(small), large: await openStore(large) };
 }
 
 async function compare<Subject>(
@@ -41,12 +32,7 @@ async function compare<Subject>(
   subjects: Pair<Subject>,
   operation: (subject: Subject) => Promise<unknown>,
 ): Promise<void> {
-  const { small, large } = await interleave(ROUNDS, ["small", "large"], async (size) => {
-    const start = performance.now();
-    await operation(subjects[size]);
-    return performance.now() - start;
-  });
-  timings[name] = { small: median(small), large: median(large) };
+  timings[name] = await timePair(ROUNDS, subjects, operation);
 }
 
 async function judgeOne(store: Store): Promise<void> {
@@ -54,7 +40,7 @@ async function judgeOne(store: Store): Promise<void> {
   assert(job && (await settle(store, job)));
 }
 
-const stores = { small: await open("small", 100_000), large: await open("large", 1_000_000) };
+const stores = await open(given.stores);
 const readers = {
   small: createSpotcheck({ store: stores.small }),
   large: createSpotcheck({ store: stores.large }),
@@ -72,7 +58,7 @@ for (const [name, filter] of Object.entries(FILTERS)) {
 await compare("admit", stores, (store) => store.admit([admission("tenant-1")]));
 await compare("claim and settle", stores, judgeOne);
 
-const queues = { small: await open("shallow"), large: await open("deep") };
+const queues = await open(given.queues);
 await fillQueue(queues.small, 1000, 10);
 await fillQueue(queues.large, 50_000, 5000);
 await compare("the same, 1,000 and 50,000 pending", queues, judgeOne);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { answer, settings } from "../harness/probe.ts";
 import { type Fleet, member } from "../subjects/fleet.ts";
 
-const worker = member(settings<Fleet>(), "manual");
+const worker = await member(settings<Fleet>(), "manual");
 await worker.status();
 process.send?.("ready");
 await once(process, "message");

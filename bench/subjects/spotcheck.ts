@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { createSpotcheck, llmJudge, type Spotcheck } from "../../packages/core/dist/index.js";
 import { openaiModel } from "../../packages/openai/dist/index.js";
-import { sqliteStore } from "../../packages/sqlite/dist/index.js";
 import { MODEL, QUESTION } from "../workload/question.ts";
+import { openStore } from "./database.ts";
 import type { Live, LiveSetup } from "./subject.ts";
 
 const labels = {
@@ -11,21 +11,22 @@ const labels = {
 };
 
 /** Everything is at its default, but for a cap that is checked and never reached. */
-export function instance({ baseURL, folder, sampleRate, onScore }: LiveSetup): Spotcheck {
+export async function instance(setup: LiveSetup): Promise<Spotcheck> {
+  const { baseURL, folder, database, sampleRate, onScore } = setup;
   Object.assign(process.env, { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: "none" });
   const model = openaiModel({ model: MODEL });
   const spotcheck = createSpotcheck({
     options: { enabled: true, sampleRate, maxScoresPerHour: 100_000_000 },
     judges: [llmJudge({ name: "helpful", model, rubric: { question: QUESTION, labels } })],
-    store: sqliteStore({ path: join(folder, `${process.pid}.db`) }),
+    store: await openStore(database ?? { path: join(folder, `${process.pid}.db`) }),
     onAlert: (alert) => console.warn(alert.message),
   });
   spotcheck.onResult(({ score }) => onScore?.(score === 100));
   return spotcheck;
 }
 
-export function live(setup: LiveSetup): Live {
-  const spotcheck = instance(setup);
+export async function live(setup: LiveSetup): Promise<Live> {
+  const spotcheck = await instance(setup);
   return {
     serve: async (run) => spotcheck.observe(run),
     settle: () => spotcheck.drain(),

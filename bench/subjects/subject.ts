@@ -1,4 +1,5 @@
 import type { Transcript } from "../workload/transcripts.ts";
+import type { Database } from "./database.ts";
 
 export interface Setup {
   /** Of the mock. */
@@ -11,6 +12,8 @@ export interface Setup {
 export type Evaluate = (run: Transcript) => Promise<boolean>;
 
 export interface LiveSetup extends Setup {
+  /** For Spotcheck. Default: a SQLite file in the folder. */
+  database?: Database;
   /** Unset for an agent with no scorer. */
   sampleRate?: number;
   onScore?(passed: boolean): void;

@@ -1,53 +1,89 @@
-// Writes history with SQL, since a million runs through the API would take far longer. Result i
-// completed i seconds before NOW, so every size has the same density and a longer past.
-import Database from "better-sqlite3";
-import pg from "pg";
-import { storeHash } from "../../packages/core/dist/adapter/index.js";
+import type { Count, RecordedRun, Result } from "../../packages/core/dist/index.js";
+import { runId, seeded } from "./transcripts.ts";
 
-export const NOW = Date.UTC(2030, 0, 1);
-
-const TENANT = "'tenant-' || (i % 20)";
-const AGENT = "'agent-' || (i % 3)";
-const JUDGE = "'judge-' || (i % 7)";
-const STATUS = "CASE WHEN i % 101 = 0 THEN 'failed' ELSE 'scored' END";
-const SCORE = "CASE WHEN i % 101 <> 0 THEN i * 37 % 103 % 100 END";
-const TIME = `${NOW} - i * 1000`;
-const FACTS = `'{"score":50,"completedAt":' || (${TIME}) || ',"model":"${"m".repeat(220)}"}'`;
-const TEXTS = `'{"reason":"${"r".repeat(200)}"}'`;
-
-export function fillSqlite(path: string, size: number): void {
-  const db = new Database(path).function("hash", (text) => storeHash(text));
-  const series = `WITH RECURSIVE series (i) AS (
-    SELECT ${size} UNION ALL SELECT i - 1 FROM series WHERE i > 1)`;
-  db.exec(`
-    PRAGMA cache_size = -500000;
-    ${series} INSERT INTO runs (tenant_id, run_id, admitted_at, inclusion_probability, body)
-    SELECT ${TENANT}, hash(i), ${TIME}, 1, '{}' FROM series;
-    ${series} INSERT INTO results (tenant_id, run_id, agent_name, judge, version, status, score,
-      completed_at, judged_at, seen, facts, texts)
-    SELECT ${TENANT}, hash(i), ${AGENT}, ${JUDGE}, '1', ${STATUS}, ${SCORE}, ${TIME}, ${TIME}, 1,
-      ${FACTS}, ${TEXTS} FROM series;
-    PRAGMA wal_checkpoint(TRUNCATE)`);
-  db.close();
+export interface History {
+  results: number;
+  /** The runs are spread evenly over this time, up to `end`. */
+  spanMs: number;
+  end: number;
+  /** Default: 20. */
+  tenants?: number;
+  /** In each conversation. Default: 4. */
+  turns?: number;
+  /** Alerts have yet to see the results from this time on. Default: they have seen all. */
+  unseenFrom?: number;
 }
 
-export async function fillPostgres(
-  connectionString: string,
-  schema: string,
-  size: number,
-): Promise<void> {
-  const hash = (text: string) => `left(encode(sha256((${text})::bytea), 'hex'), 32)::uuid`;
-  const series = `generate_series(${size}::bigint, 1, -1) AS i`;
-  const run = hash("i::text");
-  const pool = new pg.Pool({ connectionString });
-  await pool.query(`
-    SET search_path = ${schema};
-    INSERT INTO known_runs SELECT ${run} FROM ${series};
-    INSERT INTO runs SELECT ${run}, ${hash(TENANT)}, ${TIME}, 1, '{}' FROM ${series};
-    INSERT INTO results (run, tenant, run_id, agent, judge, version, status, score, completed_at,
-      judged_at, facts, texts)
-    SELECT ${run}, ${hash(TENANT)}, ${run}, ${hash(AGENT)}, ${hash(JUDGE)}, ${hash("'1'")},
-      ${STATUS}, ${SCORE}, ${TIME}, ${TIME}, ${FACTS}, ${TEXTS} FROM ${series};
-    ANALYZE known_runs, runs, results`);
-  await pool.end();
+export interface Batch {
+  runs: RecordedRun[];
+  results: Result[];
+  counts: (Count & { minute: number })[];
+}
+
+export const JUDGES = ["judge-0", "judge-1", "judge-2", "judge-3"];
+const RUNS_PER_BATCH = 2500;
+const SCORES = [0, 25, 50, 50, 75, 75, 75, 100, 100, 100, 100, 100];
+const REASON = "The agent looked up the order, and its answer agrees with the tools. ".repeat(3);
+const ANSWER = "It left the warehouse today.";
+const INPUTS: RecordedRun["inputs"] = {
+  messages: [{ role: "user", parts: [{ type: "text", content: "Where is my parcel?" }] }],
+  modelResponse: {
+    messages: [{ role: "assistant", parts: [{ type: "text", content: ANSWER }] }],
+    text: ANSWER,
+  },
+};
+
+/** Conversations go round the tenants, three agents and three releases. */
+export function pastRun(history: History, index: number): RecordedRun {
+  const { results, spanMs, end, tenants = 20, turns = 4 } = history;
+  const conversation = Math.floor(index / turns);
+  return {
+    id: runId(index),
+    tenantId: `tenant-${conversation % tenants}`,
+    agentName: `agent-${conversation % 3}`,
+    status: "completed",
+    completedAt: Math.round(end - spanMs + (index * spanMs * JUDGES.length) / results),
+    conversationId: `conversation-${conversation}`,
+    metadata: { release: `1.${(conversation % 7) % 3}` },
+    inputs: INPUTS,
+    wholeConversation: false,
+    followUp: [],
+  };
+}
+
+function resultOf(run: RecordedRun, judge: string, random: (below: number) => number): Result {
+  const { id, tenantId, agentName, completedAt, conversationId, metadata } = run;
+  const outcome =
+    random(100) === 0
+      ? { status: "failed", score: null, code: "timeout", reason: "The judge took too long." }
+      : { status: "scored", score: SCORES[random(SCORES.length)], reason: REASON };
+  const judging = {
+    ...{ judgedAt: completedAt, latencyMs: 900, attempts: 1, model: "openai:small" },
+    ...{ usage: { inputTokens: 4000, outputTokens: 30 }, costUsd: 0.001 },
+  };
+  return {
+    ...{ runId: id, tenantId, agentName, judge, version: "1", ...outcome, ...judging },
+    ...{ inclusionProbability: 0.1, completedAt, conversationId, metadata },
+  } as Result;
+}
+
+/** The history from its oldest run on. The same settings give the same history. */
+export function* batchesOf(history: History): Generator<Batch> {
+  const random = seeded(1);
+  const total = history.results / JUDGES.length;
+  for (let first = 0; first < total; first += RUNS_PER_BATCH) {
+    const length = Math.min(RUNS_PER_BATCH, total - first);
+    const runs = Array.from({ length }, (_, index) => pastRun(history, first + index));
+    yield {
+      runs,
+      results: runs.flatMap((run) => JUDGES.map((judge) => resultOf(run, judge, random))),
+      counts: runs.flatMap(({ tenantId, agentName, completedAt }) => {
+        const place = { tenantId, agentName, minute: Math.floor(completedAt / 60_000) };
+        return [
+          { ...place, reason: "admitted", count: 1 },
+          { ...place, reason: "not-sampled", count: 9 },
+        ];
+      }),
+    };
+  }
 }

@@ -15,7 +15,7 @@ const WORDS = `the a your our we you can will order refund parcel invoice addres
   change cancel arrived missing damaged credit receipt size colour "express" standard`.split(/\s+/);
 
 /** Park and Miller's generator: the same seed gives the same numbers on every machine. */
-function seeded(seed: number): (below: number) => number {
+export function seeded(seed: number): (below: number) => number {
   let state = 1 + ((seed * 7919 + 104_729) % 2_147_483_646);
   return (below) => {
     state = (state * 48_271) % 2_147_483_647;
