@@ -1,4 +1,4 @@
-import { withFolder, withMock } from "../harness/fixtures.ts";
+import { withFolder, withMock, withPostgres } from "../harness/fixtures.ts";
 import { probe } from "../harness/probe.ts";
 import { interleave } from "../harness/repeat.ts";
 import { atMost, figures } from "../harness/report.ts";

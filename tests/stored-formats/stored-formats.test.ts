@@ -1,21 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import type { Store } from "@spotcheck/core";
-import { manualClock } from "@spotcheck/core/testing";
-import { postgresStore } from "@spotcheck/postgres";
-import { sqliteStore } from "@spotcheck/sqlite";
-import Database from "better-sqlite3";
-import pg from "pg";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { setDatabaseTime } from "../support/database-time.js";
+import { describe, expect, it } from "vitest";
 import { postgresUrl } from "../support/outside.js";
-import { scratchDir } from "../support/scratch.js";
-import { readSample, run, sampleInstance, TIME } from "./sample.js";
+import { fixtures, restorePostgres, restoreSqlite } from "./restore.js";
+import { readSample, run, sampleInstance } from "./sample.js";
 
-const fixtures = join(import.meta.dirname, "fixtures");
-
-async function expectWhole(store: Store, contentsWhenWritten: string) {
-  expect(await readSample(store)).toMatchObject(JSON.parse(contentsWhenWritten));
+async function expectWhole({ store, contents }: { store: Store; contents: object }) {
+  expect(await readSample(store)).toMatchObject(contents);
 
   const spotcheck = sampleInstance(store);
   const submit = async (id: string) => (await spotcheck.submit(run(id, "50"))).status;
@@ -37,25 +28,11 @@ async function expectWhole(store: Store, contentsWhenWritten: string) {
 }
 
 describe.each(readdirSync(fixtures))("the dumps of %s", (name) => {
-  const read = (file: string) => readFileSync(join(fixtures, name, file), "utf8");
-
   it("open whole in SQLite, and work goes on from them", async () => {
-    const path = join(scratchDir(), "sample.db");
-    new Database(path).exec(read("sqlite.sql")).close();
-    await expectWhole(sqliteStore({ path, clock: manualClock(TIME) }), read("sqlite.json"));
+    await expectWhole(await restoreSqlite(name));
   });
 
   it.skipIf(!postgresUrl)("open whole in PostgreSQL, and work goes on from them", async () => {
-    const schema = `spotcheck_restored_${process.pid}`;
-    const pool = new pg.Pool({ connectionString: postgresUrl });
-    onTestFinished(async () => {
-      await pool.query(`DROP SCHEMA IF EXISTS ${schema}, ${schema}_queue CASCADE`);
-      await pool.end();
-    });
-    await pool.query(`${read("postgres.sql").replaceAll("spotcheck_sample", schema)}; RESET ALL`);
-    const store = postgresStore({ pool, schema });
-    await store.now();
-    await setDatabaseTime(pool, schema, TIME);
-    await expectWhole(store, read("postgres.json"));
+    await expectWhole(await restorePostgres(name));
   });
 });

@@ -91,6 +91,26 @@ describe.skipIf(!postgresUrl)("on a server", () => {
     expect(await claim(store)).toHaveLength(1);
   });
 
+  it("keeps no rollup over a change that was under way when the stamp was taken", async () => {
+    const schema = scratchSchema();
+    const store = open({ connectionString, schema });
+    await store.admit([admission("a"), admission("b")]);
+    for (const job of await claim(store)) await settle(store, job);
+    const series = { name: "all", spanMs: 3_600_000 };
+    const keeps = async (stamp: string) => {
+      await store.history.putRollup(series, { start: 0, sums: 1 }, stamp);
+      return (await store.history.rollups(series, { from: 0, to: 1, limit: 1 })).length > 0;
+    };
+    const writer = await admin.connect();
+    onTestFinished(() => writer.release(true));
+    await writer.query(`BEGIN; DELETE FROM ${schema}.results WHERE id = 1`);
+    const stamp = await store.history.stamp();
+    expect(await keeps(stamp)).toBe(false);
+    await writer.query("COMMIT");
+    expect(await keeps(stamp)).toBe(false);
+    expect(await keeps(await store.history.stamp())).toBe(true);
+  });
+
   it("refuses a newer schema, and leaves it so", async () => {
     const schema = scratchSchema();
     await open({ connectionString, schema }).now();

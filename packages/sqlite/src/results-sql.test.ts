@@ -6,8 +6,8 @@ import { resultsSql } from "./results-sql.js";
 
 const db = openFile(Database, IN_MEMORY);
 
-function plan(query: Partial<ResultQuery>) {
-  const { sql, values } = resultsSql({ order: "newest", limit: 100, ...query });
+function plan(query: Partial<ResultQuery>, longWindow = false) {
+  const { sql, values } = resultsSql({ order: "newest", limit: 100, ...query }, longWindow);
   const steps = db.prepare<object, { detail: string }>(`EXPLAIN QUERY PLAN ${sql}`).all(values);
   return steps.map((step) => step.detail).join("\n");
 }
@@ -29,4 +29,8 @@ it.each(filters as Partial<ResultQuery>[])("a window of %j reads only that windo
       "completed_at>? AND completed_at<?",
     );
   }
+});
+
+it("the worst of a long window need no sorting", () => {
+  expect(plan({ order: "worst", from: 1, to: 2 }, true)).not.toContain("TEMP B-TREE");
 });

@@ -41,8 +41,8 @@ export class SideThread {
     return this.#inTurn(async () => {
       this.#worker ??= this.#start();
       const worker = this.#worker;
-      worker.ref();
       worker.postMessage(task);
+      worker.ref();
       const [{ rows, failure }] = await once(worker, "message").finally(() => worker.unref());
       if (failure) throw Object.assign(new Error(failure.message), failure);
       return rows;

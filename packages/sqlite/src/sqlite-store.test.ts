@@ -9,6 +9,7 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
 import Database from "better-sqlite3";
 import { build } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -154,6 +155,41 @@ describe("faults", () => {
       exits.reduce((sum, exit) => sum + JSON.parse(exit.stdout)[key], 0);
     expect([total("admitted"), total("settled")]).toEqual([50, 50]);
   });
+});
+
+describe.each(["in its threads", "where it can start none"])("a large file, %s", (where) => {
+  it("gives the worst of a long window, and prunes and erases", async () => {
+    const { path, store } = open();
+    await store.admit([admission("old", "x".repeat(5_000_000))]);
+    connect(path).exec(`
+      WITH RECURSIVE series (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM series WHERE n < 5999)
+      INSERT INTO results SELECT NULL, 'acme', n, 'a', 'j', '1', 'scored', n % 100, n, n, 0, 1,
+        json_object('score', n % 100, 'completedAt', n), '{}' FROM series`);
+    const refuse = () => expect.unreachable("No threads.");
+    const post = vi.spyOn(Worker.prototype, "postMessage");
+    if (where !== "in its threads") post.mockImplementation(refuse);
+    onTestFinished(() => post.mockRestore());
+
+    const query = { order: "worst", from: 50, to: 5700, limit: 2 } as const;
+    const first = await store.results(query);
+    const second = await store.results({ ...query, cursor: first.cursor });
+    const times = [...first.items, ...second.items].map(({ completedAt }) => completedAt);
+    expect(times).toEqual([5600, 5500, 5400, 5300]);
+    expect(post).toHaveBeenCalledTimes(where === "in its threads" ? 2 : 1);
+    expect(await store.queue()).toMatchObject([{ due: 1 }]);
+    const request = { transcriptsBefore: Infinity, resultsBefore: 7, limit: 9 };
+    expect(await store.maintenance.prune(request)).toEqual({ transcripts: 0, results: 7 });
+    expect(await store.maintenance.erase({ tenantId: "acme", runId: "old" })).toBe(1);
+  });
+});
+
+it("reads every entry with a prefix, however many", async () => {
+  const { store } = open();
+  const keys = Array.from({ length: 1001 }, (_, index) => `a/${index}`);
+  await store.writeState(
+    ["a", ...keys, "b"].map((key) => ({ key, expected: undefined, value: 1 })),
+  );
+  expect((await store.readState({ prefix: "a/" })).map(({ key }) => key)).toEqual(keys.sort());
 });
 
 it("erases from within a CommonJS bundle", async () => {
