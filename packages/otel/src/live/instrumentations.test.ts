@@ -7,9 +7,9 @@ import { generateText, isStepCount, streamText, tool } from "ai";
 import OpenAI from "openai";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
-import { outline } from "../../../../tests/support/captured-runs.js";
+import { answerOf, outline } from "../../../../tests/support/captured-runs.js";
 import { loopback, sendJson } from "../../../../tests/support/loopback.js";
-import { sendOpenAI } from "../../../../tests/support/openai-replies.js";
+import { responsesReply, sendOpenAI } from "../../../../tests/support/openai-replies.js";
 import { tracing } from "../../test/tracing.js";
 
 const EXPECTED = {
@@ -56,11 +56,15 @@ describe.each([
   });
 });
 
-it("OpenInference's spans give one run for a hand-written loop", async () => {
-  const { provider, runs } = tracing({ options: { agentName: "support" } });
-  const instrumentation = new OpenAIInstrumentation({ tracerProvider: provider });
+function instrument(tracerProvider) {
+  const instrumentation = new OpenAIInstrumentation({ tracerProvider });
   instrumentation.manuallyInstrument(OpenAI);
   onTestFinished(() => instrumentation.disable());
+}
+
+it("OpenInference's spans give one run for a hand-written loop", async () => {
+  const { provider, runs } = tracing({ options: { agentName: "support" } });
+  instrument(provider);
   const client = new OpenAI({ baseURL: await openAiServer(), apiKey: "test" });
   const messages = [
     { role: "system", content: "Be brief." },
@@ -77,6 +81,30 @@ it("OpenInference's spans give one run for a hand-written loop", async () => {
   const all = await runs();
   expect(all.map(outline)).toEqual([EXPECTED]);
   expect(all[0]).toMatchObject({ agentName: "support", tools: [{ name: "weather" }] });
+});
+
+describe.each([
+  ["the raw reply", {}],
+  ["the raw reply cut short", { attributeValueLengthLimit: 100 }],
+])("OpenInference's spans with %s", (_, spanLimits) => {
+  it.each([
+    ["web_search", { id: "ws_1", action: { type: "search", query: "Oslo" } }],
+    ["file_search", { id: "fs_1", queries: ["Oslo"] }],
+    ["file_search", { id: "fs_1", queries: ["Oslo"], results: [{ text: "Wet." }] }],
+  ])("give a run with a hosted %s: %j", async (name, item) => {
+    const { provider, runs } = tracing({ options: { agentName: "support" }, spanLimits });
+    instrument(provider);
+    const reply = responsesReply("Rain.");
+    const output = [{ type: `${name}_call`, status: "completed", ...item }, ...reply.output];
+    const { url } = await loopback((_, response) => sendJson(response, { ...reply, output }));
+    await new OpenAI({ baseURL: url, apiKey: "test" }).responses.create({
+      model: "m",
+      input: "Weather?",
+    });
+    const all = await runs();
+    expect(all.map(answerOf)).toEqual([{ text: "Rain.", calls: [[name, expect.anything()]] }]);
+    expect(JSON.stringify(all[0].inputs).includes("Wet.")).toBe("results" in item);
+  });
 });
 
 describe("the Anthropic SDK's own spans", () => {

@@ -98,12 +98,19 @@ function freeOutput(attributes: Attributes): unknown {
   return typeof text === "string" && finish_reason !== undefined ? text : value;
 }
 
+/** OpenInference's messages leave out most of what OpenAI's hosted tools did. The raw reply has it. */
+function wholeResponse(attributes: Attributes): unknown {
+  const value = fieldsOf(parsed(attribute(attributes, "output.value")));
+  return value.object === "response" && itemsOf(value.output).length > 0 ? value : undefined;
+}
+
 /** What came back. */
 export function readOutput(attributes: Attributes): readonly Message[] {
   const response =
     withBlockResults(json(attributes, "gen_ai.output.messages")) ??
     aiSdkOutput(attributes) ??
     genAiMessages(attributes, "gen_ai.completion", "assistant")[0] ??
+    wholeResponse(attributes) ??
     nonEmpty(openInferenceMessages(attributes, "llm.output_messages", "assistant")) ??
     freeOutput(attributes);
   const { messages } = toEvaluationInputs({ messages: "-", response }).modelResponse;

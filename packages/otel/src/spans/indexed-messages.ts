@@ -5,6 +5,10 @@ import type { Attributes } from "./span.js";
 
 const BLOCK = /^(text|image|image_url|tool_use|tool_result|thinking|input_text|output_text)$/;
 
+/** OpenAI runs these itself, so no result will follow. They are rebuilt as items of Responses. */
+const HOSTED = /^(web|file)_search_call$/;
+const FILE_SEARCH_ID = /^fs_/;
+
 /** Content that was a list of blocks is written as its JSON. */
 function content(value: unknown): unknown {
   const blocks = itemsOf(parsed(value));
@@ -36,21 +40,38 @@ export function openInferenceMessages(
   prefix: string,
   role: string,
 ): Fields[] {
+  const callIds = new Set<unknown>();
   return indexed(attributes, prefix).map((message) => {
     const blocks = indexed(message, "message.contents")
       .map(openInferenceBlock)
       .filter(({ type }) => type !== "tool_use");
     const id = message["message.tool_call_id"];
+    const content = blocks.length > 0 ? blocks : (message["message.content"] ?? null);
+    // A file search with results is written as a result that has no call.
+    if (FILE_SEARCH_ID.test(`${id}`) && !callIds.has(id)) {
+      return { type: "file_search_call", id, status: "completed", results: parsed(content) };
+    }
+    const calls = indexed(message, "message.tool_calls").map((call) => ({
+      id: call["tool_call.id"],
+      name: call["tool_call.function.name"],
+      arguments: call["tool_call.function.arguments"],
+    }));
+    for (const call of calls) callIds.add(call.id);
+    const [first] = calls;
+    if (calls.length === 1 && content === null && HOSTED.test(`${first?.name}`)) {
+      return {
+        type: first?.name,
+        id: first?.id,
+        status: "completed",
+        queries: parsed(first?.arguments),
+      };
+    }
     return {
       role: id === undefined ? (message["message.role"] ?? role) : "tool",
-      content: blocks.length > 0 ? blocks : (message["message.content"] ?? null),
+      content,
       name: message["message.name"],
       tool_call_id: id,
-      tool_calls: indexed(message, "message.tool_calls").map((call) => ({
-        id: call["tool_call.id"],
-        name: call["tool_call.function.name"],
-        arguments: call["tool_call.function.arguments"],
-      })),
+      tool_calls: calls,
     };
   });
 }
