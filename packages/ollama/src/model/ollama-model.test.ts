@@ -3,8 +3,9 @@ import { Ollama } from "ollama";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { ask, askFails, outcomeOf, QUESTION, tally } from "../../../../tests/support/ask-model.ts";
 import { readExchanges, replayServer } from "../../../../tests/support/exchanges.ts";
+import { loopback } from "../../../../tests/support/loopback.ts";
 import { dataDir, ollamaUrl } from "../../../../tests/support/outside.ts";
-import { chatResponse } from "../../test/replies.ts";
+import { chatChunks, chatResponse, writeLines } from "../../test/replies.ts";
 import { type OllamaModelOptions, ollamaModel } from "./ollama-model.js";
 
 afterEach(() => {
@@ -53,7 +54,7 @@ it("sets the context, forbids cutting the prompt, and does not ask for thinking"
     format: QUESTION.schema,
     options: { seed: 1, temperature: 0, num_ctx: 8000, num_predict: 500 },
     keep_alive: "1h",
-    stream: false,
+    stream: true,
     truncate: false,
     shift: false,
   });
@@ -62,6 +63,24 @@ it("sets the context, forbids cutting the prompt, and does not ask for thinking"
 it("refuses the reply of a server that cut the prompt all the same", async () => {
   const { url } = await serve(chatResponse({ usage: { inputTokens: 8000, outputTokens: 5 } }));
   expect((await askFails(modelAt(url, { contextTokens: 8000 }))).code).toBe("prompt-too-long");
+});
+
+const PIECES = chatChunks({ text: '{"label":"é😀 good"}' });
+
+it.each([
+  ["that ends", PIECES, { text: '{"label":"é😀 good"}', usage: { outputTokens: 10 } }],
+  ["that breaks off", PIECES.slice(0, -1), { code: "unavailable" }],
+  [
+    "that ends in an error",
+    [PIECES[0], { error: "the runner stopped" }],
+    { code: "unavailable", message: expect.stringContaining("the runner stopped") },
+  ],
+])("reads a stream %s", async (_, chunks, expected) => {
+  const { url } = await loopback((_, response) => {
+    writeLines(response, chunks);
+    response.end();
+  });
+  expect(await ask(modelAt(url)).catch((error) => error)).toMatchObject(expected);
 });
 
 it("finds the server through OLLAMA_HOST, written without a scheme", async () => {

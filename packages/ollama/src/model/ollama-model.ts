@@ -1,7 +1,7 @@
 import { type JsonObject, type JudgeModel, ModelError, SpotcheckError } from "@spotcheck/core";
 import { httpModel } from "@spotcheck/core/adapter";
 import { Ollama } from "ollama";
-import { type ClientInternals, withSignal } from "./with-signal.js";
+import { type ClientInternals, streamed } from "./streamed.js";
 
 export interface OllamaModelOptions {
   model: string;
@@ -66,13 +66,12 @@ export function ollamaModel(options: OllamaModelOptions): JudgeModel {
           { role: "user", content: prompt },
         ],
         format: schema,
-        stream: false as const,
         options: { ...sampling, num_ctx: contextTokens, num_predict: maxOutputTokens },
         // Otherwise Ollama drops part of a long prompt, before or while it writes, and says nothing.
         truncate: false,
         shift: false,
       };
-      return withSignal(client, signal).chat(request);
+      return streamed(client, signal).chat(request);
     },
     read({ message, done, done_reason: reason, prompt_eval_count: inputTokens, eval_count }) {
       if (!done) return undefined;
