@@ -19,6 +19,21 @@ it.each([
   expect(prices().costUsd({ provider, modelId }, usage)).toBeUndefined();
 });
 
+it.each(["together", "togetherai", "together-ai"])("finds Together AI as %s", (provider) => {
+  const model = { provider, modelId: "meta-llama/Llama-3.3-70B-Instruct-Turbo" };
+  // $0.88 for a million tokens of either kind.
+  expect(prices().costUsd(model, usage)).toBeCloseTo(0.000968, 12);
+});
+
+it("prices a write for an hour at twice the input, listed or overridden", () => {
+  const haiku = { provider: "anthropic", modelId: "claude-haiku-4-5-20251001" };
+  const written = { ...usage, cacheWriteTokens: 600, cacheWrite1hTokens: 400 };
+  expect(prices().costUsd(haiku, written)).toBeCloseTo((400 + 250 + 800 + 500) / 1e6, 12);
+  // The override for an alias holds for its snapshot.
+  const overrides = { "anthropic:claude-haiku-4-5": { inputPerMillion: 3, outputPerMillion: 0 } };
+  expect(prices({ overrides }).costUsd(haiku, written)).toBeCloseTo((1800 + 2400) / 1e6, 12);
+});
+
 it("lets overrides win, for one model or a whole provider", () => {
   const list = prices({
     overrides: {
