@@ -22,6 +22,8 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # Trusted publishing: pnpm trades this job's identity for a short-lived token.
+      id-token: write
     steps:
       - uses: actions/checkout@v6
         with:
@@ -31,7 +33,7 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      - name: Record this repository in each package, where a registry looks for the README's links
+      - name: Record this repository in each package, for trusted publishing and the README's links
         run: |
           for package in packages/*; do
             npm pkg set --prefix "$package" repository.type=git \
@@ -39,15 +41,9 @@ jobs:
               "repository.directory=$package"
           done
       - run: ./scripts/pnpm install --frozen-lockfile
-      - name: Have the registry's token read from the environment
-        run: |
-          registry="$(npm config get registry)"
-          echo "${registry#https:}:_authToken=\${NPM_TOKEN}" >> ~/.npmrc
       - uses: changesets/action@v2
         with:
           version-script: ./scripts/pnpm changeset version
           publish-script: ./scripts/pnpm release
           commit-message: Version the packages
           pr-title: Version the packages
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
