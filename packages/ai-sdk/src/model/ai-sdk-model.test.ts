@@ -1,8 +1,11 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { testModel } from "@spotcheck/core/testing";
 import { createGateway } from "ai";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { billingProvider } from "../../../../tests/support/billing/provider.js";
 import { loopback, sendJson } from "../../../../tests/support/loopback.js";
 import { chatReply } from "../../../../tests/support/openai-replies.js";
 import { ollamaUrl } from "../../../../tests/support/outside.js";
@@ -93,6 +96,56 @@ it.each([
   );
   const model = createGateway({ baseURL: url, apiKey: "gateway-key" })("google/gemini-2.5-flash");
   await expect(ask({ model })).rejects.toMatchObject({ code: kind });
+});
+
+it.each([
+  [
+    400,
+    [{ error: { message: "No.", details: [{ reason: "API_KEY_INVALID" }] } }],
+    { code: "auth" },
+  ],
+  [
+    400,
+    { error: { message: "No.", details: { error_code: "organization_on_hold" } } },
+    { code: "auth" },
+  ],
+  [403, { error: { message: "No.", metadata: { flagged_input: "Hi" } } }, { finish: "refused" }],
+  [
+    200,
+    { ...chatReply("{}"), usage: { prompt_tokens: 100, completion_tokens: 30, total_tokens: 930 } },
+    { usage: { outputTokens: 830 }, modelId: "test" },
+  ],
+])("reads HTTP %i with the body %#", async (status, body, expected) => {
+  const { url } = await loopback((_, response) => sendJson(response, body, status));
+  expect(await ask({ model: compatible(url, "m") }).catch((error) => error)).toMatchObject(
+    expected,
+  );
+});
+
+it.each([
+  ["gpt-6-luna", createOpenAI],
+  ["claude-sonnet-5-5", createAnthropic],
+])("has %s cache a prefix once it repeats, and nothing else", async (name, create) => {
+  const provider = await billingProvider();
+  onTestFinished(provider.close);
+  const model = aiSdkModel({
+    model: create({ baseURL: provider.env.OPENAI_BASE_URL, apiKey: "test" })(name),
+  });
+  const policy = "Be kind. ".repeat(500);
+  const request = { system: "Judge.", prompt: `${policy}Hi`, schema, stableChars: policy.length };
+  const usage = async () =>
+    (await model.generate(request, { signal: new AbortController().signal })).usage;
+  const [first, second, third] = [await usage(), await usage(), await usage()];
+  expect(first.cacheWriteTokens).toBeUndefined();
+  expect(second.cacheWriteTokens).toBe(second.inputTokens - 1);
+  expect(third.cacheReadTokens).toBe(second.cacheWriteTokens);
+});
+
+it("asks OpenAI not to store a request, beside the user's own options", async () => {
+  const { url, requests } = await loopback((_, response) => sendJson(response, chatReply("{}")));
+  const model = createOpenAI({ baseURL: url, apiKey: "test" }).chat("gpt-5.4-mini");
+  await ask({ model, settings: { providerOptions: { openai: { user: "u" } } } });
+  expect(requests[0]?.json).toMatchObject({ store: false, user: "u" });
 });
 
 it("names a model as price lists do", () => {

@@ -16,9 +16,10 @@ import {
   Output,
 } from "ai";
 import { describeError } from "./describe-error.js";
+import { promptOf, vendorOf } from "./prompt.js";
 
 export interface AiSdkModelOptions {
-  /** A provider's model, or a name for the default provider, such as `"google/gemini-2.5-flash"`. */
+  /** A provider's model, or a name for the default provider, such as `"google/gemini-3.5-flash"`. */
   model: LanguageModel;
   /** Whose prices apply, and how results name the model. Default: the model's own provider. */
   provider?: string | undefined;
@@ -43,7 +44,7 @@ function identify(model: LanguageModel): { provider: string; modelId: string } {
   if (typeof provider !== "string" || typeof modelId !== "string") {
     throw new SpotcheckError(
       "invalid-config",
-      'aiSdkModel needs a language model, such as { model: google("gemini-2.5-flash") }.',
+      'aiSdkModel needs a language model, such as { model: google("gemini-3.5-flash") }.',
     );
   }
   const slash = provider === "gateway" ? modelId.indexOf("/") : -1;
@@ -56,6 +57,12 @@ function identify(model: LanguageModel): { provider: string; modelId: string } {
 export function aiSdkModel(options: AiSdkModelOptions): JudgeModel {
   const { model, settings, maxOutputTokens = 4096, maxPromptChars, concurrency } = options;
   const { provider, modelId } = identify(model);
+  const { defaults, cache } = vendorOf(provider, modelId);
+  const own = settings?.providerOptions as Record<string, JsonObject> | undefined;
+  const providerOptions = {
+    ...own,
+    ...(defaults && { [provider]: { ...defaults, ...own?.[provider] } }),
+  };
 
   return httpModel({
     provider: options.provider ?? provider,
@@ -64,18 +71,19 @@ export function aiSdkModel(options: AiSdkModelOptions): JudgeModel {
     maxPromptChars,
     concurrency,
     settings,
-    async send({ system, prompt, schema }, abortSignal) {
+    cacheLifetimeMs: cache?.lifetimeMs,
+    async send(request, abortSignal, points) {
       // Output.object would parse the reply, and throw away one that is cut off or wrapped in text.
       const responseFormat = Promise.resolve({
         type: "json",
-        schema: schema as JSONSchema7,
+        schema: request.schema as JSONSchema7,
       } as const);
       try {
         return await generateText({
           ...settings,
           model,
-          instructions: system,
-          prompt,
+          ...promptOf(request, points, { [provider]: cache?.mark ?? {} }),
+          providerOptions,
           output: { ...Output.text(), responseFormat },
           maxOutputTokens,
           abortSignal,
@@ -88,13 +96,22 @@ export function aiSdkModel(options: AiSdkModelOptions): JudgeModel {
         throw new ModelError("auth", error.message);
       }
     },
-    read({ text, finishReason, usage }) {
-      const { inputTokens, outputTokens, inputTokenDetails } = usage;
+    read({ text, finishReason, usage, steps, response }) {
+      const { inputTokens, inputTokenDetails } = usage;
       // Some providers make an empty result of any JSON.
       const blank = finishReason === "other" && text === "" && !inputTokens;
       if (finishReason === "error" || blank) return undefined;
       const finish = FINISH[finishReason] ?? "complete";
-      return { text, finish, usage: { inputTokens, outputTokens, ...inputTokenDetails } };
+      // Some compatible servers, such as xAI, count reasoning only in the total.
+      const rest = Number(steps[0]?.usage.raw?.total_tokens) - Number(inputTokens);
+      const outputTokens = rest > (usage.outputTokens ?? 0) ? rest : usage.outputTokens;
+      return {
+        text,
+        finish,
+        usage: { inputTokens, outputTokens, ...inputTokenDetails },
+        // The gateway puts the provider before the name.
+        modelId: response.modelId === `${provider}/${modelId}` ? modelId : response.modelId,
+      };
     },
     describe: describeError,
   });

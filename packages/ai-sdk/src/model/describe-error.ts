@@ -1,17 +1,9 @@
 import type { Failure } from "@spotcheck/core/adapter";
 import { APICallError, NoSuchModelError } from "ai";
 
-/** Gemini answers a wrong key with HTTP 400. */
-const BAD_KEY = /^API key (not valid|expired)/;
-
-interface ErrorBody {
-  error?: { code?: unknown; type?: unknown; status?: unknown };
-}
-
-function codeOf(body: string | undefined): string | undefined {
+function parsed(body: string | undefined): unknown {
   try {
-    const { code, type, status } = (JSON.parse(body ?? "") as ErrorBody).error ?? {};
-    return [code, type, status].find((name) => typeof name === "string");
+    return JSON.parse(body ?? "");
   } catch {
     return undefined;
   }
@@ -35,9 +27,9 @@ export function describeError(error: unknown): Failure | undefined {
   // A reply that came with HTTP 200 and still failed is not the provider's.
   if (call.statusCode < 400) return { message: "Its reply could not be read. Check the base URL." };
   return {
-    status: BAD_KEY.test(call.message) ? 401 : call.statusCode,
+    status: call.statusCode,
     headers: call.responseHeaders,
-    code: codeOf(call.responseBody),
+    body: parsed(call.responseBody),
     message: withoutKeys(error.message),
   };
 }
