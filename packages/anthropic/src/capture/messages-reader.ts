@@ -10,6 +10,7 @@ interface Reply {
   id?: string;
   content?: Block[] | null;
   stop_reason?: string | null;
+  stop_details?: { type: string; resumption?: { type: string } | null } | null;
   usage?: object;
 }
 
@@ -24,14 +25,16 @@ export function messagesReader(
   return {
     follows: thread?.type === "continue" ? thread.previous_message_id : undefined,
     input: () => ({ messages: request.messages, system: request.system, tools: request.tools }),
-    read({ id, content, stop_reason: stop, usage }) {
+    read({ id, content, stop_reason: stop, stop_details: details, usage }) {
       if (content === undefined) return { response: undefined, status: "failed" };
       const response = { role: "assistant", content };
+      // A caller that enabled resumption goes on after a limit, with the reply in its next request.
+      const continues = PAUSES.has(stop) || details?.resumption?.type === "available";
       return {
         response,
         usage,
-        status: stop === "server_timeout" ? "failed" : "completed",
-        continues: PAUSES.has(stop),
+        status: stop === "server_timeout" && !continues ? "failed" : "completed",
+        continues,
         link: thread && id ? { id, messages: [response] } : undefined,
       };
     },
@@ -60,6 +63,7 @@ function assemble(keepText: boolean): Assembler<Reply, BetaRawMessageStreamEvent
         for (const [index, block] of (content ?? []).entries()) blocks.set(index, { ...block });
       } else if (event.type === "message_delta") {
         reply.stop_reason = event.delta.stop_reason;
+        reply.stop_details = structuredClone(event.delta.stop_details);
         const counted = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
         reply.usage = { ...reply.usage, ...Object.fromEntries(counted) };
       } else if (keepText && event.type === "content_block_start") {

@@ -6,6 +6,9 @@ import { runInput, runOutput } from "./read-spans.js";
 const NO_CONTENT =
   "The Agents SDK's spans hold no messages. Leave traceIncludeSensitiveData on, and use a model " +
   "that makes response or generation spans.";
+const NO_REQUEST =
+  "A resumed run ended at its approved tool, so its spans do not say what was asked. Pass the " +
+  "run's history to spotcheck.observe.";
 
 /** One call of the SDK's `run`, with its hand-offs. */
 export interface AgentRun {
@@ -35,6 +38,9 @@ export function agentRun(sink: Spotcheck["capture"]): AgentRun {
       if (!call.recording) return call.end({ status: statusOf(outcome) });
       try {
         const steps = spans.flatMap((span) => modelStep(span) ?? []);
+        if (outcome === null && steps.length === 0 && spans.length > 0) {
+          return sink.refuse(fields, "missing-history", NO_REQUEST);
+        }
         if (outcome === null && steps[0]?.input === undefined) {
           return sink.refuse(fields, "no-content", NO_CONTENT);
         }
@@ -43,7 +49,7 @@ export function agentRun(sink: Spotcheck["capture"]): AgentRun {
         const output = runOutput(spans);
         const continues = status === "completed" && output.continues;
         const traceId = spans[0]?.traceId;
-        call.end({ ...output, input: runInput(steps), status, continues, traceId });
+        call.end({ ...output, input: runInput(spans), status, continues, traceId });
       } finally {
         // This counts only if the call has not been ended above.
         call.end({ status: "aborted", continues: true });

@@ -1,7 +1,9 @@
 import {
   Agent,
+  hostedMcpTool,
   OpenAIProvider,
   Runner,
+  RunState,
   setTraceProcessors,
   setTracingDisabled,
   tool,
@@ -11,7 +13,11 @@ import { defineJudge, llmJudge } from "@spotcheck/core";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
-import { type Said, writeEvents } from "../../../../tests/support/openai-replies.ts";
+import {
+  responsesReply,
+  type Said,
+  writeEvents,
+} from "../../../../tests/support/openai-replies.ts";
 import { lookUp, RUBRIC, setUp, VERDICT, wrapped } from "../../../../tests/support/test-capture.ts";
 import { chat, responses } from "../../test/vendors.ts";
 import { captureAgents } from "./index.js";
@@ -129,6 +135,35 @@ describe.each([
     expect(await said()).toEqual([LOOKED_UP]);
   });
 
+  it("reports a run that is resumed from its saved state", async () => {
+    const { runner, said } = await start(LOOK_UP_ONE);
+    const agent = support({ tools: [lookUpTool({ needsApproval: true })] });
+    const state = await RunState.fromString(agent, `${(await runner.run(agent, "Hi")).state}`);
+    state.approve(state.getInterruptions()[0]);
+    await runner.run(agent, state);
+    expect(await said()).toEqual([LOOKED_UP]);
+  });
+
+  it("flags an approved tool that threw", async () => {
+    const { runner, said } = await start([{ toolCalls: [lookUp(13)] }, { text: "Sorry" }]);
+    const agent = support({ tools: [lookUpTool({ needsApproval: true })] });
+    const { state, interruptions } = await runner.run(agent, "Hi");
+    state.approve(interruptions[0]);
+    await runner.run(agent, state);
+    expect((await said())[0][1]).toMatch(/^error c13: /);
+  });
+
+  it("counts a resumed run that stops at the tool, whose spans hold no request", async () => {
+    const { runner, said, spotcheck } = await start(LOOK_UP_ONE);
+    const tools = [lookUpTool({ needsApproval: true })];
+    const agent = support({ tools, toolUseBehavior: "stop_on_first_tool" });
+    const { state, interruptions } = await runner.run(agent, "Hi");
+    state.approve(interruptions[0]);
+    await runner.run(agent, state);
+    expect(await said()).toEqual([]);
+    expect((await spotcheck.status()).counts).toEqual({ "invalid:missing-history": 1 });
+  });
+
   it("takes the tool's output as the answer of an agent that stops there", async () => {
     const { runner, said } = await start(LOOK_UP_ONE);
     await runner.run(support({ toolUseBehavior: "stop_on_first_tool" }), "Hi");
@@ -183,5 +218,58 @@ describe.each([
     expect(await said()).toEqual([]);
     expect(requests).toHaveLength(4);
     expect((await spotcheck.results()).items.map(({ score }) => score)).toEqual([100, 100, 100]);
+  });
+});
+
+describe("a hosted MCP tool that needs approval", () => {
+  const call = { server_label: "shop", name: "refund", arguments: '{"order":7}' };
+  const asking = [{ type: "mcp_approval_request", id: "mcpr_1", ...call }];
+  const made = {
+    type: "mcp_call",
+    id: "mcp_1",
+    approval_request_id: "mcpr_1",
+    output: "ok",
+    ...call,
+  };
+
+  async function converse({ approval = {}, runOptions = {}, saved = false, scoped = false }) {
+    const outputs = [asking, [made, ...responsesReply("Done").output]];
+    const { url } = await loopback((_, response) =>
+      sendJson(response, { ...responsesReply(""), output: outputs.shift() }),
+    );
+    const { spotcheck, plain: openAIClient, outlines } = wrapped(responses, url);
+    setTraceProcessors([captureAgents(spotcheck)]);
+    const runner = new Runner({ modelProvider: new OpenAIProvider({ openAIClient }) });
+    const server = { serverLabel: "shop", serverUrl: url, requireApproval: "always", ...approval };
+    const agent = support({ tools: [hostedMcpTool(server)] });
+    async function runToEnd() {
+      const first = await runner.run(agent, "Hi", runOptions);
+      if (first.interruptions.length === 0) return;
+      const state = saved ? await RunState.fromString(agent, `${first.state}`) : first.state;
+      state.approve(state.getInterruptions()[0]);
+      await runner.run(agent, state, runOptions);
+    }
+    await (scoped ? spotcheck.scope({}, runToEnd) : runToEnd());
+    return { runs: await outlines(), counts: (await spotcheck.status()).counts };
+  }
+  const stored = { runOptions: { previousResponseId: "resp_0" } };
+
+  it.each([
+    ["a resume", {}],
+    ["a resume from saved state", { saved: true }],
+    ["a resume in the same scope, where OpenAI keeps the history", { ...stored, scoped: true }],
+    ["a callback", { approval: { onApproval: async () => ({ approve: true }) } }],
+  ])("gives one run with one call, after %s", async (_, how) => {
+    const { runs } = await converse(how);
+    expect(runs).toMatchObject([{ status: "completed", sent: ["user: Hi"] }]);
+    expect(runs[0].said.filter((line) => !line.endsWith(": other"))).toEqual([
+      'call refund {"order":7}',
+      "result mcp_1: ok",
+      "assistant: Done",
+    ]);
+  });
+
+  it("counts a resume outside a scope, where only OpenAI has the history", async () => {
+    expect(await converse(stored)).toEqual({ runs: [], counts: { invalid: 1 } });
   });
 });

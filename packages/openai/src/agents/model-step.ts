@@ -9,12 +9,24 @@ export interface ModelStep {
   system?: unknown;
   tools?: { name?: string }[] | undefined;
   usage?: { input_tokens?: number; output_tokens?: number } | undefined;
+  /** A hosted MCP tool is waiting for leave to run. */
+  awaitsApproval?: boolean;
 }
 
 export function modelStep({ spanData: data }: AnySpan): ModelStep | undefined {
   if (data.type === "response") {
     const { instructions: system, tools, usage, output } = data._response ?? {};
-    return { input: data._input, output: output && data._response, system, tools, usage };
+    const awaitsApproval = output?.some(
+      ({ type }: { type: string }) => type === "mcp_approval_request",
+    );
+    return {
+      input: data._input,
+      output: output && data._response,
+      system,
+      tools,
+      usage,
+      awaitsApproval,
+    };
   }
   if (data.type !== "generation") return undefined;
   // On Chat Completions, the output is a list of one whole completion.

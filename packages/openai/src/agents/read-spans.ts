@@ -9,19 +9,46 @@ import {
   toEvaluationInputs,
   type Usage,
 } from "@spotcheck/core";
-import { type AnySpan, type ModelStep, modelStep } from "./model-step.js";
+import { type AnySpan, modelStep } from "./model-step.js";
+
+/** One of the SDK's own items, or a message of Chat Completions. */
+interface InputItem {
+  type?: string;
+  role?: string;
+  name?: string;
+  providerData?: object;
+  output?: { text?: string };
+  content?: unknown;
+}
 
 /** What the first agent was sent, with the tools of every agent that took part. */
-export function runInput(steps: readonly ModelStep[]): CallInput {
+export function runInput(spans: readonly AnySpan[]): CallInput {
+  const steps = spans.flatMap((span) => modelStep(span) ?? []);
   const tools = new Map(steps.flatMap((step) => step.tools ?? []).map((t) => [t.name ?? t, t]));
-  const { input: messages, system } = steps[0] ?? {};
+  const { input, system } = steps[0] ?? {};
+  // A resumed run begins with the tools that were approved. Only their spans say which failed.
+  const failures = spans
+    .slice(0, Math.max(0, spans.findIndex(modelStep)))
+    .flatMap(({ spanData: data, error }) => (error && data.type === "function" ? data.output : []));
+  const messages = Array.isArray(input) ? input.map((item) => restored(item, failures)) : input;
   return { messages, system, tools: tools.size > 0 ? [...tools.values()] : undefined };
+}
+
+function restored(item: InputItem, failures: readonly unknown[]): object {
+  const { type, role, name, providerData, output, content } = item;
+  // The SDK keeps the two halves of an approval as if they were calls of a tool.
+  if (type === "hosted_tool_call" && name?.startsWith("mcp_approval_")) {
+    return { ...providerData, type: name };
+  }
+  if (role === "tool" && failures.includes(content)) return { ...item, is_error: true };
+  return output?.text && failures.includes(output.text) ? { ...item, status: "failed" } : item;
 }
 
 /** Joins the model and tool spans of one run, in the order in which they ended. */
 export function runOutput(spans: readonly AnySpan[]): CallOutput {
   const response: Message[] = [];
   let waiting: ToolCallPart[] = [];
+  let awaitsApproval = false;
 
   function answer(call: ToolCallPart | undefined, result: ToolResultPart): void {
     if (!call) return;
@@ -43,6 +70,7 @@ export function runOutput(spans: readonly AnySpan[]): CallOutput {
       const said = step.output ? normalise(step.output) : [];
       for (const message of said) response.push(message);
       waiting = unanswered(said);
+      awaitsApproval = step.awaitsApproval ?? false;
     } else if (span.spanData.type === "function") {
       const { output } = span.spanData;
       const result = {
@@ -55,10 +83,11 @@ export function runOutput(spans: readonly AnySpan[]): CallOutput {
 
   // An agent that is set to stop at a tool gives that tool's output as its answer.
   const last = spans.at(-1);
-  if (last?.spanData.type === "function" && !last.error && waiting.length === 0) {
+  const continues = waiting.length > 0 || awaitsApproval;
+  if (last?.spanData.type === "function" && !last.error && !continues) {
     response.push({ role: "assistant", parts: [{ type: "text", content: last.spanData.output }] });
   }
-  return { response, usage: totalUsage(spans), continues: waiting.length > 0 };
+  return { response, usage: totalUsage(spans), continues };
 }
 
 function normalise(response: unknown): readonly Message[] {

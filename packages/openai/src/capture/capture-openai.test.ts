@@ -138,3 +138,23 @@ describe("a turn whose history OpenAI keeps", () => {
     expect((await spotcheck.status()).counts).toEqual({ "invalid:missing-history": 1 });
   });
 });
+
+it("joins Mistral's deltas, which are lists of parts", async () => {
+  const text = (text) => [{ type: "text", text }];
+  const thinking = (words) => [{ type: "thinking", thinking: text(words) }];
+  const deltas = ["", thinking("Let me "), thinking("see."), text("Hello "), "there"];
+  const { url } = await loopback((_, response) => {
+    chat.write(
+      response,
+      deltas.map((content) => ({ choices: [{ delta: { content } }] })),
+    );
+    chat.write(response, [{ choices: [{ delta: {}, finish_reason: "stop" }] }]);
+    response.end();
+  });
+  const { client, runs } = wrapped(chat, url);
+  await consume(chat.ask(client, [HI], true));
+  expect((await runs())[0].inputs.modelResponse.messages[0].parts).toEqual([
+    { type: "reasoning", content: "Let me see." },
+    { type: "text", content: "Hello there" },
+  ]);
+});

@@ -49,6 +49,15 @@ function assemble(keepText: boolean): Assembler<Reply, ChatCompletionChunk> {
   let usage: unknown;
   let isAnswered = false;
 
+  function addText(field: string, text: unknown): void {
+    if (typeof text === "string") texts[field] = (texts[field] ?? "") + text;
+    // Mistral's reasoning models send lists of parts, and a thinking part holds another list.
+    for (const part of Array.isArray(text) ? text : []) {
+      if (part.type === "thinking") addText("reasoning", part.thinking);
+      else addText(field, part.text);
+    }
+  }
+
   function addToCall({
     index,
     id,
@@ -71,10 +80,7 @@ function assemble(keepText: boolean): Assembler<Reply, ChatCompletionChunk> {
       // With several choices, the first is the run's.
       const choice = chunk.choices?.find(({ index }) => !index);
       const delta = choice?.delta ?? {};
-      for (const field of TEXT_FIELDS) {
-        const text = (delta as Texts)[field];
-        if (keepText && typeof text === "string") texts[field] = (texts[field] ?? "") + text;
-      }
+      if (keepText) for (const field of TEXT_FIELDS) addText(field, (delta as Texts)[field]);
       for (const call of delta.tool_calls ?? []) addToCall(call);
       if (delta.function_call) addToCall({ index: 0, function: delta.function_call });
       for (const tool of (delta as GroqDelta).executed_tools ?? []) {
