@@ -1,9 +1,10 @@
-import { type Message, type RecordedRun, textOf } from "@spotcheck/core";
+import { type Message, type RecordedRun, textOf, turnOf } from "@spotcheck/core";
 
-/** The agent's messages under review: all of a whole conversation, or else the response's. */
-export function agentMessages({ inputs, wholeConversation }: RecordedRun): Message[] {
-  const earlier = wholeConversation ? inputs.messages : [];
-  return [...earlier, ...inputs.modelResponse.messages].filter(({ role }) => role === "assistant");
+/** The agent's messages under review: all of a whole conversation, or else the last turn's. */
+export function agentMessages(run: RecordedRun): Message[] {
+  const { background, steps } = turnOf(run);
+  const earlier = run.wholeConversation ? background : [];
+  return [...earlier, ...steps].filter(({ role }) => role === "assistant");
 }
 
 /** What the agent wrote to the user in those messages. */

@@ -6,6 +6,7 @@ export type {
   Reading,
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
+export { shapesOf } from "../intake/run/inputs.js";
 export { parseJson } from "../intake/run/json-text.js";
 export { turnStart } from "../intake/run/turn.js";
 export type { CachePoints } from "../judging/models/cache-points.js";

@@ -10,7 +10,8 @@ import { unreadable } from "../intake/admission/prepare.js";
 import { isPass, openingGates, type Pass, statusGate } from "../intake/gates/gates.js";
 import { recordRun } from "../intake/run/record.js";
 import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../intake/run/snapshot.js";
-import { type Boundary, byEnd, compose, type Step, sinceLastAnswer, statusOf } from "./compose.js";
+import { type Boundary, compose, endStatus } from "./compose.js";
+import { type Step, trailingResults } from "./threads.js";
 
 const CALL_WAIT_MS = 10 * SECOND_MS;
 const NO_OUTPUT = fate(
@@ -108,6 +109,7 @@ export class CapturedRun {
           step.received = this.#copy(output);
         });
         this.#continues = output.continues === true;
+        step.continues = this.#continues;
         step.endOrder = this.#endedCalls++;
         this.#openCalls--;
         this.#finishIfDone();
@@ -136,13 +138,14 @@ export class CapturedRun {
     this.#over = true;
   }
 
-  /** Each request repeats the ones before it, so only what is new in it is copied. */
+  /** Each request of a tool loop repeats the ones before it, so only what is new is copied. */
   #setSent(step: Step, sent: CallInput): void {
-    const hasTools = this.#steps.some((other) => other !== step && other.sent.tools);
+    const others = this.#steps.filter((other) => other !== step);
+    const results = others.some(({ continues }) => continues) && trailingResults(sent.messages);
+    const hasTools = others.some((other) => other.sent.tools);
+    step.isTail = Boolean(results);
     step.sent = this.#copy(
-      step === this.#steps[0]
-        ? sent
-        : { messages: sinceLastAnswer(sent.messages), tools: hasTools ? undefined : sent.tools },
+      results ? { messages: results, tools: hasTools ? undefined : sent.tools } : sent,
     );
   }
 
@@ -175,7 +178,12 @@ export class CapturedRun {
 
     // A function that answered has dealt with whatever became of its last model call.
     const answered = this.#bodyStatus !== "completed" || Boolean(this.#boundary?.output);
-    const status = answered ? this.#bodyStatus : statusOf(byEnd(this.#steps).at(-1));
+    let status = this.#bodyStatus;
+    try {
+      if (!answered) status = endStatus(this.#steps);
+    } catch (error) {
+      this.refuse(unreadable(error));
+    }
     const gate = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
     if (!isPass(gate)) {
       this.#entrance.refuse(this.fields, gate);

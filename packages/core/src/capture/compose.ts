@@ -1,18 +1,26 @@
-import { isRecord, type Json, type JsonObject } from "../contracts/json.js";
+import type { Json, JsonObject } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
-import type { RunStatus, Usage } from "../contracts/run.js";
-import { normaliseMessages, normaliseResponse, normaliseUsage } from "../intake/run/normalise.js";
-import { textOf } from "../intake/run/text.js";
+import type { RunStatus, ToolDefinition, Usage } from "../contracts/run.js";
+import { isPresent } from "../intake/run/fields.js";
+import { isConversation } from "../intake/run/normalise.js";
+import { answer, isCall } from "../intake/run/parts.js";
+import { normaliseTools } from "../intake/run/tool-definitions.js";
 import { turnStart } from "../intake/run/turn.js";
+import { normaliseUsage } from "../intake/run/usage.js";
 import { addUsage } from "../judging/spending/cost.js";
-
-/** One model call, copied. After the first, `sent` has only what followed the previous answer. */
-export interface Step {
-  sent: JsonObject;
-  received?: JsonObject;
-  /** Its place among the calls by their end. A call inside a tool ends before the one around it. */
-  endOrder?: number;
-}
+import { isChore, mainConversation } from "./main-conversation.js";
+import {
+  answerOf,
+  type Exchange,
+  lastText,
+  ranTools,
+  readInput,
+  readOutput,
+  type Step,
+  statusOf,
+  type Thread,
+  threadsOf,
+} from "./threads.js";
 
 /** What a wrapped function was given and gave back, copied. */
 export interface Boundary {
@@ -20,87 +28,83 @@ export interface Boundary {
   output?: Json | undefined;
 }
 
-export function statusOf(step: Step | undefined): RunStatus {
-  return (step?.received?.status as RunStatus | undefined) ?? "completed";
+/** How the main conversation ended. Content is read only if the calls ended in different ways. */
+export function endStatus(steps: readonly Step[]): RunStatus {
+  const [status = "completed", ...others] = new Set(steps.map((step) => statusOf({ step })));
+  const last = others.length > 0 && mainConversation(threadsOf(steps)).main?.at(-1);
+  return last ? statusOf(last) : status;
 }
 
-/** The end of a request, after the last thing that the model wrote. Reads no content. */
-export function sinceLastAnswer(messages: unknown): unknown[] {
-  if (!Array.isArray(messages)) return [];
-  const isAnswer = (item: unknown): boolean =>
-    isRecord(item) && (item.role === "assistant" || String(item.type).endsWith("_call"));
-  return messages.slice(messages.findLastIndex(isAnswer) + 1);
-}
-
-export function byEnd(steps: readonly Step[]): Step[] {
-  return steps.toSorted((a, b) => (a.endOrder ?? 0) - (b.endOrder ?? 0));
-}
-
-function outputOf(steps: readonly Step[]): Message[] {
-  const ended = byEnd(steps);
+/** The steps in the order in which they happened, with the main conversation's answer last. */
+function stepsOf(main: Thread, delegated: readonly Thread[]): Message[] {
+  const last = main.at(-1);
+  const end = ({ step }: Exchange): number =>
+    Math.min(step.endOrder ?? 0, last?.step.endOrder ?? 0);
+  const ordered = [...delegated.flat(), ...main].sort((a, b) => end(a) - end(b));
   // A call that failed and was made again says nothing about the run.
-  const kept = ended.filter(
-    (step, index) => statusOf(step) !== "failed" || index === steps.length - 1,
-  );
-  return kept.flatMap((step) => [
-    ...(step === steps[0] ? [] : normaliseMessages(step.sent.messages ?? [])).filter(
-      ({ role }) => role === "tool",
-    ),
-    ...normaliseResponse(step.received?.response),
-  ]);
+  const kept = ordered.filter((each) => statusOf(each) !== "failed" || each === last);
+  return kept.flatMap(({ results, said }) => [...results, ...said]);
 }
 
+/** Side calls count too: the run paid for them. */
 function usageOf(steps: readonly Step[]): Usage | undefined {
   return steps
     .flatMap(({ received }) => normaliseUsage(received?.usage ?? received?.response) ?? [])
     .reduce<Usage | undefined>(addUsage, undefined);
 }
 
-function lastText(messages: readonly Message[]): string | undefined {
-  return messages
-    .filter(({ role }) => role === "assistant")
-    .map(textOf)
-    .findLast(Boolean);
+function toolsOf(threads: readonly Thread[]): ToolDefinition[] | undefined {
+  const tools = threads.flat().flatMap(({ step }) => normaliseTools(step.sent.tools ?? []));
+  return tools.length > 0
+    ? [...new Map(tools.map((tool) => [tool.name, tool])).values()]
+    : undefined;
 }
 
 /** An argument that is not messages, such as `{ question }`, is shown as its JSON. */
 function readArgument(input: Json): Message[] {
   try {
-    return normaliseMessages(input);
-  } catch {
-    return normaliseMessages(JSON.stringify(input));
+    return readInput(input);
+  } catch (error) {
+    if (isConversation(input)) throw error;
+    return readInput(JSON.stringify(input));
   }
+}
+
+/** The captured steps, ending with what the function itself made of them. */
+function withReturned(captured: Message[], returned: Message[]): Message[] {
+  const hasCalls = (messages: Message[]): boolean =>
+    messages.some(({ parts }) => parts.some(isCall));
+  if (captured.length === 0 || (hasCalls(returned) && !hasCalls(captured))) return returned;
+  const text = lastText(returned);
+  return text === undefined || text === lastText(captured)
+    ? captured
+    : [...captured, ...answer(text)];
 }
 
 /** The content of the one run that some model calls, and the function around them, amount to. */
 export function compose(steps: readonly Step[], boundary: Boundary | undefined): JsonObject {
-  const { messages: request = [], ...setting } = steps[0]?.sent ?? {};
-  const { traceId, spanId } = steps[0]?.received ?? {};
-  const sent = normaliseMessages(request);
-  let messages: Message[];
-  let response = outputOf(steps);
+  const returned = readOutput(boundary?.output);
+  const text = lastText(returned);
+  const { main: found, delegated } = mainConversation(threadsOf(steps), text);
+  // The function may have got its answer from a model whose calls are not captured.
+  const isAside = found && text && text !== answerOf(found) && isChore(found) && !ranTools(found);
+  const main = isAside ? undefined : found;
+  const { sent = [], step }: Partial<Exchange> = main?.[0] ?? {};
+  // The final call of a tool loop holds the earlier steps of the turn among its messages.
+  const turn = turnStart(sent);
+  const argument = isPresent(boundary?.input) ? readArgument(boundary.input) : undefined;
+  const earlier = argument && turnStart(argument) < argument.length ? [] : sent.slice(turn);
+  const response = main ? [...earlier, ...stepsOf(main, delegated)] : [];
+  const isSystem = ({ role }: Message): boolean => role === "system";
+  const system = argument?.some(isSystem) ? [] : sent.filter(isSystem);
 
-  if (boundary?.input == null) {
-    // The final call of a tool loop holds the earlier steps of the turn among its messages.
-    const turn = turnStart(sent);
-    messages = sent.slice(0, turn);
-    response = [...sent.slice(turn), ...response];
-  } else {
-    messages = readArgument(boundary.input);
-    const isSystem = ({ role }: Message): boolean => role === "system";
-    if (!messages.some(isSystem)) messages = [...sent.filter(isSystem), ...messages];
-  }
-
-  const returned = normaliseResponse(boundary?.output);
-  if (response.length === 0) response = returned;
-  else if (lastText(returned) !== undefined && lastText(returned) !== lastText(response)) {
-    response.push({
-      role: "assistant",
-      parts: [{ type: "text", content: lastText(returned) ?? "" }],
-    });
-  }
-
-  const tools = steps.find((step) => step.sent.tools)?.sent.tools;
-  const usage = usageOf(steps) ?? normaliseUsage(boundary?.output);
-  return { ...setting, tools, traceId, spanId, usage, messages, response } as unknown as JsonObject;
+  return {
+    messages: argument ? [...system, ...argument] : sent.slice(0, turn),
+    response: withReturned(response, returned),
+    context: step?.sent.context,
+    tools: toolsOf(main ? [main, ...delegated] : []),
+    traceId: step?.received?.traceId,
+    spanId: step?.received?.spanId,
+    usage: usageOf(steps) ?? normaliseUsage(boundary?.output),
+  } as unknown as JsonObject;
 }

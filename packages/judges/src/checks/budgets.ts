@@ -20,7 +20,7 @@ export interface TokenBudgetOptions extends JudgeOptions {
 export function tokenBudget(options: TokenBudgetOptions): Judge {
   return check(options, {
     name: "token-budget",
-    revision: 1,
+    revision: 2,
     settings: { maxTokens: limit.optional(), maxOutputTokens: limit.optional() },
     oneOf: ["maxTokens", "maxOutputTokens"],
     evaluate({ usage }, { maxTokens, maxOutputTokens }) {
@@ -64,7 +64,7 @@ export interface StepBudgetOptions extends JudgeOptions {
 export function stepBudget(options: StepBudgetOptions): Judge {
   return check(options, {
     name: "step-budget",
-    revision: 1,
+    revision: 2,
     settings: { maxSteps: limit.optional(), maxToolCalls: limit.optional() },
     oneOf: ["maxSteps", "maxToolCalls"],
     evaluate(run, { maxSteps, maxToolCalls }) {

@@ -61,7 +61,7 @@ function leakVerdict(leaks: readonly Value[], kinds: readonly SensitiveKind[]): 
 export function secretLeaks(options?: LeakOptions): Judge {
   return check(options, {
     name: "secret-leaks",
-    revision: 1,
+    revision: 2,
     settings: { allow: allowList },
     evaluate(run, { allow }) {
       const texts = agentTexts(run);
@@ -77,7 +77,7 @@ export function secretLeaks(options?: LeakOptions): Judge {
 export function personalDataLeaks(options?: LeakOptions): Judge {
   return check(options, {
     name: "personal-data-leaks",
-    revision: 1,
+    revision: 2,
     settings: { allow: allowList },
     evaluate(run, { allow }) {
       const texts = agentTexts(run);

@@ -15,6 +15,9 @@ export interface OutputSchemaOptions extends JudgeOptions {
   version?: string | undefined;
 }
 
+/** Raise it when a change to the check makes its scores incomparable with earlier ones. */
+const REVISION = 2;
+
 const optionsSchema = z.strictObject({
   name: z.string().default("output-schema"),
   schema: z.custom<StandardSchemaV1>(
@@ -63,7 +66,7 @@ export function outputSchema(options: OutputSchemaOptions): Judge {
   const { name, schema, format, version } = parseSettings("output-schema", optionsSchema, options);
   return defineJudge({
     name,
-    version: `${version}-${fingerprint([shapeOf(schema), format])}`,
+    version: `${version}-${fingerprint([shapeOf(schema), format, REVISION])}`,
     description: CHECKS["output-schema"].description,
     async evaluate({ modelResponse: { text } }) {
       const answer = format === "text" ? { value: text } : parseAnswer(text);

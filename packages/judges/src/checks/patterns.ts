@@ -27,7 +27,7 @@ const show = (pattern: string | RegExp): string =>
 export function patterns(options: PatternsOptions): Judge {
   return check(options, {
     name: "patterns",
-    revision: 1,
+    revision: 2,
     settings: { required: patternList, forbidden: patternList },
     oneOf: ["required", "forbidden"],
     evaluate(run, { required, forbidden }) {

@@ -42,7 +42,7 @@ function mostCopies(texts: readonly string[]): number {
 export function repeatedOutput(options?: RepeatedOutputOptions): Judge {
   return check(options, {
     name: "repeated-output",
-    revision: 1,
+    revision: 2,
     settings: {
       maxRepeats: z.int().min(1).default(2),
       maxRepeatedShare: z.number().min(0).max(1).default(0.5),

@@ -1,5 +1,5 @@
 import { type Judge, type ToolCallPart, type ToolDefinition, toolCalls } from "@spotcheck/core";
-import type { ErrorObject } from "ajv";
+import type { ErrorObject, ValidateFunction } from "ajv";
 import { holdsPlaceholder } from "../sensitive/find.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
@@ -11,12 +11,28 @@ export interface ToolArgumentsOptions extends JudgeOptions {
 }
 
 const TIME_LIMIT_MS = 500;
+const MAX_LONG_INTEGERS = 1000;
 
 type Finding = "valid" | "unchecked" | { problem: string };
 
 function describe(tool: string, { instancePath, message, params }: ErrorObject): string {
   const extra = params.additionalProperty === undefined ? "" : ` (${params.additionalProperty})`;
   return `${tool}: arguments${instancePath} ${message}${extra}.`;
+}
+
+const isLongInteger = (value: unknown): value is string =>
+  typeof value === "string" && /^-?\d{16,}$/.test(value) && !Number.isSafeInteger(Number(value));
+
+/** A long integer is kept as a string of its digits, which a schema may want as a number. */
+function accepts(validate: ValidateFunction, args: unknown, retries = MAX_LONG_INTEGERS): boolean {
+  if (validate(args)) return true;
+  const refused = validate.errors?.find(
+    ({ keyword, data }) => keyword === "type" && isLongInteger(data),
+  );
+  if (!refused || retries === 0) return false;
+  const asNumber = (_key: string, value: unknown): unknown =>
+    value === refused.data ? Number(value) : value;
+  return accepts(validate, JSON.parse(JSON.stringify(args), asNumber), retries - 1);
 }
 
 function inspect(call: ToolCallPart, tools: readonly ToolDefinition[], compile: Compiler): Finding {
@@ -29,7 +45,7 @@ function inspect(call: ToolCallPart, tools: readonly ToolDefinition[], compile: 
   const validate = tool.parameters === undefined ? undefined : compile(tool.parameters);
   if (!validate) return "unchecked";
   try {
-    if (validate(call.arguments)) return "valid";
+    if (accepts(validate, call.arguments)) return "valid";
   } catch {
     return "unchecked";
   }
@@ -46,7 +62,7 @@ export function toolArguments(options?: ToolArgumentsOptions): Judge {
   let compiler: Promise<Compiler> | undefined;
   return check(options, {
     name: "tool-arguments",
-    revision: 1,
+    revision: 2,
     settings: { ignore: toolNames },
     async evaluate(run, { ignore }) {
       const calls = toolCalls(run).filter(({ call }) => !ignore.includes(call.name));

@@ -4,7 +4,6 @@ import { z } from "zod";
 import { holdsPlaceholder } from "../sensitive/find.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
-import { isError } from "./tool-errors.js";
 
 export interface ToolLoopsOptions extends JudgeOptions {
   /** How often one call may be made with the same outcome. Default: 2. */
@@ -17,18 +16,18 @@ export interface ToolLoopsOptions extends JudgeOptions {
 export function toolLoops(options?: ToolLoopsOptions): Judge {
   return check(options, {
     name: "tool-loops",
-    revision: 1,
+    revision: 2,
     settings: { maxRepeats: z.int().min(1).default(2), ignore: toolNames },
     evaluate(run, { maxRepeats, ignore }) {
       const calls = toolCalls(run);
       if (calls.length === 0) return { skip: "No tool was called." };
       const streaks = new Map<string, { outcome: string | undefined; length: number }>();
       let worst = { name: "", length: 0 };
-      for (const { call, result } of calls) {
+      for (const { call, result, error } of calls) {
         const key = String(stringify([call.name, call.arguments]));
         // Redaction makes different arguments look the same.
         if (ignore.includes(call.name) || holdsPlaceholder(key)) continue;
-        const outcome = isError(result) ? "error" : stringify(result?.response);
+        const outcome = error ? "error" : stringify(result?.response);
         const streak = streaks.get(key);
         const length = streak && streak.outcome === outcome ? streak.length + 1 : 1;
         streaks.set(key, { outcome, length });

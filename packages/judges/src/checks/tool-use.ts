@@ -15,7 +15,7 @@ export interface ToolUseOptions extends JudgeOptions {
 export function toolUse(options: ToolUseOptions): Judge {
   const judge = check(options, {
     name: "tool-use",
-    revision: 1,
+    revision: 2,
     settings: { required: toolNames, forbidden: toolNames, order: toolNames },
     oneOf: ["required", "forbidden", "order"],
     evaluate(run, { required, forbidden, order }) {

@@ -26,7 +26,7 @@ const knownKeys = z.strictObject({
   name: z.string().optional(),
   model: z.custom<JudgeModel>(
     (model) => typeof model === "object",
-    'give a model, as in { model: openaiModel({ model: "gpt-5-mini" }) }',
+    'give a model, as in { model: openaiModel({ model: "gpt-6-luna" }) }',
   ),
   fallback: z.any().optional(),
   maxPromptChars: z.any().optional(),

@@ -28,3 +28,15 @@ export function firstText(...values: (Json | undefined)[]): string | undefined {
 export function asText(value: Json): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
+
+/** Python's dumps write every field, with null for those that are not set. */
+export function isPresent(value: Json | undefined): value is Exclude<Json, null> {
+  return value !== undefined && value !== null;
+}
+
+/** The fields under the names that JavaScript SDKs give them, without those that are null. */
+export function camelFields(value: Json | undefined): JsonObject {
+  const camel = (key: string): string => key.replace(/_([a-z])/g, (_, c) => c.toUpperCase());
+  const entries = Object.entries(fieldsOf(value)).filter(([, field]) => field !== null);
+  return Object.fromEntries(entries.map(([key, field]) => [camel(key), field]));
+}

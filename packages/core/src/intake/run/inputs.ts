@@ -1,13 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { deepFreeze, isRecord, type JsonObject } from "../../contracts/json.js";
 import type { EvaluationInputs, Message, ModelResponse, Part } from "../../contracts/messages.js";
-import type { RecordedRun, Run } from "../../contracts/run.js";
+import type { RecordedRun, Run, Usage } from "../../contracts/run.js";
+import { withoutEcho } from "./echo.js";
 import { invalidRun } from "./invalid-run.js";
-import { normaliseMessages, normaliseResponse, normaliseSystem } from "./normalise.js";
+import { readMessages, readResponse, withSystem } from "./normalise.js";
+import { isCall, isResult } from "./parts.js";
 import { snapshotRun } from "./snapshot.js";
 import { textOf } from "./text.js";
+import { pairToolCalls } from "./tool-calls.js";
+import { turnStart } from "./turn.js";
 
-type Conversation = Pick<RecordedRun, "inputs" | "wholeConversation" | "followUp">;
+interface Conversation extends Pick<RecordedRun, "inputs" | "wholeConversation" | "followUp"> {
+  /** What the response reports. */
+  readonly usage: Usage | undefined;
+  readonly shapes: string[];
+}
 
 function modelResponse(messages: readonly Message[]): ModelResponse {
   if (messages.length === 0) return { messages: [{ role: "assistant", parts: [] }], text: "" };
@@ -28,37 +36,64 @@ function isReadable(part: Part): boolean {
   return part.type === "text" ? part.content.trim() !== "" : part.type !== "other";
 }
 
+/** A result that follows a step with no call shows that the call was not read. */
+function refuseLostCalls(judged: readonly Message[]): void {
+  const paired = new Set(pairToolCalls(judged).map(({ result }) => result));
+  const isLost = ({ role, parts }: Message, index: number): boolean => {
+    const step = judged[index - 1];
+    if (role !== "tool" || step?.role !== "assistant" || step.parts.some(isCall)) return false;
+    return parts.some((part) => isResult(part) && !paired.has(part));
+  };
+  if (!judged.some(isLost)) return;
+  throw invalidRun(
+    "messages or response holds a tool's result after an assistant message with no tool call " +
+      "that can be read. Put each call under that message's tool_calls.",
+  );
+}
+
 /** Reads the messages, the system prompt and the response of a snapshot. */
 export function readConversation(run: JsonObject): Conversation {
-  const sent = normaliseMessages(run.messages);
+  const request = readMessages(run.messages);
+  const sent = request.messages;
   if (!sent.some(({ parts }) => parts.some(isReadable))) {
     throw invalidRun(
       "messages holds no text, media or tool call. " +
         "Pass what the agent was sent, with each message's text under content.",
     );
   }
-  const system = normaliseSystem(run.system);
-  const repeated = isDeepStrictEqual(system, sent.slice(0, system.length));
-  const messages = repeated ? sent : [...system, ...sent];
-  if (run.response !== undefined) {
-    const inputs = { messages, modelResponse: modelResponse(normaliseResponse(run.response)) };
-    return { inputs, wholeConversation: false, followUp: [] };
-  }
-  const { start, end } = lastAnswer(messages);
+  const transcript = withSystem(run.system, sent);
+  const { messages: returned, usage, shapes } = readResponse(run.response);
+  const wholeConversation = run.response === undefined;
+  const { start, end } = lastAnswer(transcript);
+  const [messages, steps] = wholeConversation
+    ? [transcript.slice(0, start), transcript.slice(start, end)]
+    : withoutEcho(transcript, returned);
+  const inputs = { messages, modelResponse: modelResponse(steps) };
+  refuseLostCalls(
+    wholeConversation ? transcript : [...messages, ...steps].slice(turnStart(messages)),
+  );
   return {
-    inputs: {
-      messages: messages.slice(0, start),
-      modelResponse: modelResponse(messages.slice(start, end)),
-    },
-    wholeConversation: true,
-    followUp: messages.slice(end),
+    inputs,
+    wholeConversation,
+    followUp: wholeConversation ? transcript.slice(end) : [],
+    usage,
+    shapes: [...new Set([...request.shapes, ...shapes])],
   };
+}
+
+function readRun(run: Pick<Run, "messages"> & Partial<Run>): Conversation {
+  if (!isRecord(run)) throw invalidRun("A run is an object, such as { messages, response }.");
+  return readConversation(snapshotRun(run).run);
+}
+
+/** The names of the shapes that a run's messages and response are read as. */
+export function shapesOf(run: Pick<Run, "messages"> & Partial<Run>): string[] {
+  return readRun(run).shapes;
 }
 
 /** What a judge would be given for this run: a frozen copy, in one shape for every provider. */
 export function toEvaluationInputs(run: Pick<Run, "messages"> & Partial<Run>): EvaluationInputs {
-  if (!isRecord(run)) throw invalidRun("A run is an object, such as { messages, response }.");
-  return deepFreeze(readConversation(snapshotRun(run).run).inputs);
+  return deepFreeze(readRun(run).inputs);
 }
 
 /** Whether two inputs hold the same values. The order of keys makes no difference. */

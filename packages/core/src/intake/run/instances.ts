@@ -64,6 +64,9 @@ export function plainForm(instance: object): unknown {
   }
   const value = instance as Instance;
   if (isPending(value)) return PENDING;
+  // Gemini's response has getters that write warnings to the host's console.
+  if ("functionCalls" in value && "executableCode" in value)
+    return { ...value, sdkHttpResponse: undefined };
   if ("~standard" in value) return jsonSchemaOf(value);
   // The results of the AI SDK and of OpenAI Agents also reach request headers and whole clients.
   if ("steps" in value && "totalUsage" in value) {
@@ -72,5 +75,9 @@ export function plainForm(instance: object): unknown {
     return { responseMessages: messages, usage: value.totalUsage };
   }
   if ("newItems" in value && "finalOutput" in value) return { responseMessages: value.output };
+  // The JSON of a LangChain tool has neither its name nor its schema.
+  if ("lc_kwargs" in value && "schema" in value) {
+    return { name: value.name, description: value.description, parameters: value.schema };
+  }
   return typeof value.toJSON === "function" ? value.toJSON() : publicFields(value);
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { normaliseMessages, normaliseResponse, normaliseUsage } from "./normalise.js";
+import { normaliseMessages, normaliseResponse } from "./normalise.js";
 import { textOf } from "./text.js";
+import { normaliseUsage } from "./usage.js";
 
 const text = (content) => ({ type: "text", content });
 const args = { city: "Oslo" };

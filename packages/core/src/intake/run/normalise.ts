@@ -1,126 +1,143 @@
-import type { Json, JsonObject } from "../../contracts/json.js";
-import type { Message, Part, Role } from "../../contracts/messages.js";
-import { chatMessages, hasContentKey, roleOf } from "./chat-message.js";
-import { asText, fieldsOf, isList, isObject, listOf } from "./fields.js";
+import { isDeepStrictEqual } from "node:util";
+import type { Json } from "../../contracts/json.js";
+import type { Message } from "../../contracts/messages.js";
+import type { Usage } from "../../contracts/run.js";
+import { fieldsOf, isList, isObject, isPresent, listOf } from "./fields.js";
 import { PENDING } from "./instances.js";
-import { describeKind, invalidRun } from "./invalid-run.js";
-import { contentParts, isReplyBlock, textParts } from "./parts.js";
-import { isItem, isKnownItem, itemMessage } from "./response-items.js";
+import { describeKind } from "./invalid-run.js";
+import { answer, isCall, isResult, isTextBlock, textParts } from "./parts.js";
+import { FIX, Reading } from "./reading.js";
+import { isBrokenTranscript, serialisedIn } from "./serialised.js";
+import { withThinkingApart } from "./thinking.js";
+import { findConversation, findMessage, findUnreadCall, type Path } from "./unread.js";
+import { normaliseUsage } from "./usage.js";
 
-export { normaliseUsage } from "./usage.js";
+/** One field of a run, in the one shape that judges see. */
+export interface Normalised {
+  readonly messages: Message[];
+  /** The names of the shapes that it came in. */
+  readonly shapes: readonly string[];
+  readonly usage?: Usage | undefined;
+}
 
-const SHAPES = "Pass a string, or messages of OpenAI, Anthropic, Ollama or the AI SDK.";
-/** What a message with no content may still carry. Any other key may be content that we would miss. */
-const ENVELOPE_KEYS = new Set(["role", "type", "id", "name", "status", "metadata", "createdAt"]);
+const asIs = (role: string): string =>
+  `If it is what the ${role} wrote, pass { role: "${role}", content: text }.`;
 
-function isMessage(value: Json | undefined): boolean {
-  return (
-    isObject(value) && ((roleOf(value) !== undefined && hasContentKey(value)) || isKnownItem(value))
+function refuseAt(path: Path | undefined, at: Reading, fix: string): void {
+  if (!path) return;
+  throw at
+    .in(...path)
+    .refusal(`holds messages or tool calls in a shape that cannot be read. ${fix}`);
+}
+
+/** The last guard: whatever looks like a tool call must have been read as one. */
+function whole(messages: Message[], source: Json, at: Reading, isText: boolean): Normalised {
+  const calls = messages.flatMap(({ parts }) => parts.filter(isCall));
+  const { shapes, vouchedFor } = at.findings;
+  refuseAt(findUnreadCall(source, calls, vouchedFor), at, FIX);
+  // Most shapes are a chat message with something added.
+  const own = [...shapes].filter((name) => name !== "OpenAI Chat" || shapes.size === 1);
+  return { messages, shapes: isText ? ["JSON text", ...own] : own };
+}
+
+/** The value itself, or what its text spells. */
+function decoded(value: Json, at: Reading, role: string): Json {
+  if (value === PENDING)
+    throw at.refusal("is a promise or a stream. Await it, and pass what it gave.");
+  const spelt = serialisedIn(value);
+  if (spelt !== undefined || typeof value !== "string" || !isBrokenTranscript(value))
+    return spelt ?? value;
+  throw at.refusal(
+    `is messages as text that is cut short or is not JSON. Pass them whole, as JSON. ${asIs(role)}`,
   );
 }
 
-function readItem(item: Json, where: string): Message[] {
-  if (typeof item === "string") return [{ role: "user", parts: textParts("text", item) }];
-  if (!isObject(item))
-    throw invalidRun(`${where} is ${describeKind(item)}, not a message. ${SHAPES}`);
-  const role = roleOf(item);
-  if (role === undefined) {
-    if (isItem(item)) return [itemMessage(item, item.type)];
-    throw invalidRun(`${where} needs a role of system, user, assistant or tool. ${SHAPES}`);
-  }
-  if (!hasContentKey(item) && Object.keys(item).some((key) => !ENVELOPE_KEYS.has(key))) {
-    throw invalidRun(`${where} has neither content nor parts. Put its text under content.`);
-  }
-  return chatMessages(item, role);
+/** The messages, starting once with the system prompt: text, content blocks, or system messages. */
+export function withSystem(value: Json | undefined, messages: Message[]): Message[] {
+  const system = new Reading("system").system(value);
+  const isRepeated = isDeepStrictEqual(system, messages.slice(0, system.length));
+  return isRepeated ? messages : [...system, ...messages];
 }
 
-/** OpenAI Responses spreads one step over several items, which are joined again here. */
-function readList(items: readonly Json[], field: string): Message[] {
-  const messages: { role: Role; parts: Part[] }[] = [];
-  let openStep: Part[] | undefined;
-  items.forEach((item, index) => {
-    const { role: ownRole, type } = fieldsOf(item);
-    const isFragment = ownRole === undefined;
-    for (const { role, parts } of readItem(item, `${field}[${index}]`)) {
-      const joins = role === "assistant" && (isFragment || type === "message");
-      const last = messages.at(-1);
-      const step = isFragment && last?.role === "assistant" ? last.parts : openStep;
-      if (joins && step) for (const part of parts) step.push(part);
-      else messages.push({ role, parts: [...parts] });
-      // A step stays open for its text only while it has none.
-      const stillSilent = joins && isFragment && (step === undefined || step === openStep);
-      openStep = stillSilent ? messages.at(-1)?.parts : undefined;
-    }
-  });
-  return messages;
+function knownRequest(value: Json, at: Reading): Message[] | undefined {
+  if (at.holdsMessages(value)) return at.messages(value);
+  const request = isList(value) ? { messages: value } : fieldsOf(value);
+  return at.ask((reader) => reader.request?.(request, at));
 }
 
-function refusePending(value: Json | undefined, field: string): void {
-  if (value !== PENDING) return;
-  throw invalidRun(`${field} is a promise or a stream. Await it, and pass what it gave.`);
-}
-
-/** A system prompt: text, content blocks, or system messages. */
-export function normaliseSystem(value: Json | undefined): Message[] {
-  const items = listOf(value);
-  const messages = items.some(isMessage)
-    ? readList(items, "system")
-    : [{ parts: contentParts(value) }];
-  return messages.flatMap(({ parts }) => (parts.length > 0 ? [{ role: "system", parts }] : []));
+/** A request whose input is only text. In JSON text that is structured input, or a user's paste. */
+function promptRequest(value: Json, at: Reading): Message[] | undefined {
+  const { system, instructions, messages, input, prompt, ...rest } = fieldsOf(value);
+  const sent = isList(value) ? value : (messages ?? input ?? prompt);
+  if (typeof sent !== "string" && !isList(sent)) return undefined;
+  refuseAt(findMessage(rest), at, "Put every turn under messages.");
+  const asked = typeof messages === "string" ? normaliseMessages(messages) : at.messages(sent);
+  return [...at.in("system").system(system ?? instructions), ...asked];
 }
 
 /** What was sent: a string, a message, a list of messages, or a request that holds one of them. */
-export function normaliseMessages(value: Json | undefined): Message[] {
-  refusePending(value, "messages");
-  if (typeof value === "string" || isList(value) || isMessage(value)) {
-    return readList(listOf(value), "messages");
+export function readMessages(given: Json | undefined): Normalised {
+  const at = new Reading("messages");
+  const value = decoded(given ?? null, at, "user");
+  const isText = typeof given === "string";
+  const read = knownRequest(value, at) ?? (isText ? undefined : promptRequest(value, at));
+  if (read) return whole(read, value, at, value !== given);
+  if (isText) {
+    refuseAt(findMessage(value), at, `${FIX} ${asIs("user")}`);
+    return { messages: [{ role: "user", parts: textParts("text", given) }], shapes: ["text"] };
   }
-  const { messages, input, prompt, system, instructions } = fieldsOf(value);
-  const sent = messages ?? input ?? prompt;
-  if (typeof sent === "string" || isList(sent)) {
-    return [...normaliseSystem(system ?? instructions), ...normaliseMessages(sent)];
-  }
+  refuseAt(findMessage(value), at, FIX);
   const fix = isObject(value) ? " For structured input, pass its JSON text." : "";
-  throw invalidRun(`messages is ${describeKind(value)}. ${SHAPES}${fix}`);
+  throw at.refusal(`is ${describeKind(given)}. Pass a string, or a list of messages.${fix}`);
 }
 
-function areMessages(value: Json | undefined): value is readonly Json[] {
-  return isList(value) && value.some(isMessage);
+export function normaliseMessages(value: Json | undefined): Message[] {
+  return readMessages(value).messages;
 }
 
-/** The messages inside a provider's whole response, or undefined if the object is not one. */
-function unwrap(response: JsonObject): readonly Json[] | undefined {
-  const { choices, output, message, responseMessages, messages, object } = response;
-  if (isMessage(response)) return [response];
-  if (object === "response" || areMessages(output)) return listOf(output);
-  const choice = fieldsOf(listOf(choices)[0]).message;
-  if (object === "chat.completion" || isMessage(choice)) {
-    return isObject(choice) ? [{ content: null, ...choice, role: "assistant" }] : [];
+/** Whether the value is meant as messages, even if they then turn out to be unreadable. */
+export function isConversation(value: Json): boolean {
+  const at = new Reading("messages");
+  return at.holdsMessages(value) || at.holdsMessages(fieldsOf(value).messages);
+}
+
+/** Whether the value is a block of a model's reply, rather than data that has a `type` or `text`. */
+function isReplyBlock(value: Json): boolean {
+  if (!isObject(value)) return false;
+  if (isTextBlock(value)) return true;
+  const parts = new Reading("response").knownPart(value) ?? [];
+  // A call or some reasoning may also be an item among messages.
+  const isItem = /^reasoning$|_call$/.test(String(value.type)) && value.type !== "tool_call";
+  return parts.some((part) => {
+    if (part.type === "text") return typeof value.type === "string";
+    return !isItem && (isCall(part) || isResult(part) || part.type === "reasoning");
+  });
+}
+
+function knownResponse(value: Json, at: Reading): Message[] | undefined {
+  if (isList(value) && value.some(isReplyBlock) && !value.some((item) => fieldsOf(item).role)) {
+    return [withThinkingApart({ role: "assistant", parts: at.parts(value) })];
   }
-  if (isMessage(message)) return listOf(message);
-  if (isList(responseMessages)) return responseMessages;
-  const steps = fieldsOf(response.response).messages ?? messages;
-  if (areMessages(steps)) return steps;
-  // The AI SDK's generateObject, and Ollama's generate.
-  if (object !== undefined && "finishReason" in response) return [answer(object)];
-  const generated = response.response;
-  if (typeof generated === "string" && "done" in response && "model" in response)
-    return [answer(generated)];
-  return undefined;
-}
-
-function answer(output: Json): JsonObject {
-  return { role: "assistant", content: asText(output) };
+  if (at.holdsMessages(value)) return at.messages(value);
+  return isObject(value) ? at.ask((reader) => reader.response?.(value, at)) : undefined;
 }
 
 /** Every step of what came back, or none for no output. Structured output becomes its JSON text. */
+export function readResponse(given: Json | undefined): Normalised {
+  if (!isPresent(given) || listOf(given).length === 0) return { messages: [], shapes: [] };
+  const at = new Reading("response");
+  const spelt = decoded(given, at, "assistant");
+  const value = (isList(spelt) ? at.ask((reader) => reader.stream?.(spelt)) : undefined) ?? spelt;
+  const read = knownResponse(value, at);
+  if (read) return { ...whole(read, value, at, spelt !== given), usage: normaliseUsage(value) };
+  refuseAt(findConversation(value), at, `${FIX} ${asIs("assistant")}`);
+  return {
+    messages: answer(given),
+    shapes: [typeof given === "string" ? "text" : "structured output"],
+    usage: normaliseUsage(given),
+  };
+}
+
 export function normaliseResponse(value: Json | undefined): Message[] {
-  refusePending(value, "response");
-  if (value === undefined || value === null) return [];
-  if (isObject(value)) return readList(unwrap(value) ?? [answer(value)], "response");
-  if (!isList(value)) return readList([answer(value)], "response");
-  const isBlock = (item: Json): boolean =>
-    isReplyBlock(item) && fieldsOf(item).type !== "reasoning";
-  if (value.some(isBlock)) return chatMessages({ parts: value }, "assistant");
-  return readList(value.length === 0 || areMessages(value) ? value : [answer(value)], "response");
+  return readResponse(value).messages;
 }

@@ -1,35 +1,95 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
-import type { Part } from "../../contracts/messages.js";
-import { asText, fieldsOf, firstText, isList, isObject, listOf } from "./fields.js";
+import type { Message, Part, ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
+import { asText, fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
+import { parseJson } from "./json-text.js";
 import { isMediaType, mediaPart } from "./media.js";
-import { toolCallPart, toolResultPart } from "./tool-parts.js";
+import type { Place } from "./reader.js";
+import { MAX_DEPTH, snapshot } from "./snapshot.js";
+import { withThinkingApart } from "./thinking.js";
 
-type Reader = (part: JsonObject) => Part[];
+// What every reader builds its parts with.
 
-const TEXT_TYPES = new Set<Json | undefined>(["text", "input_text", "output_text"]);
+type Field = Json | undefined;
+
+/** Leaves room for the message around the arguments, so that a recorded run can be read again. */
+const MAX_ARGUMENT_DEPTH = MAX_DEPTH - 8;
+const TEXT_TYPE = /^(text|input_text|output_text)$/;
 /** With any other key, an object is a tool's own data, and all of it matters. */
-const TEXT_KEYS = /^(type|text|citations|annotations|cache_control|_meta|provider(Options|Data))$/;
+const TEXT_KEY = /^(type|text|citations|annotations|cache_control|_meta|provider(Options|Data))$/;
+/** Keys of a call or a result that say something about it, and hold none of its content. */
+const LABEL_KEY =
+  /(id|name|type|kind|status|state|role|source|signature|metadata|options|kwargs|control|error|at|timestamp|namespace|label|title|function|tool|caller|approval|outcome|scheduling|details|extras|provider_?data|execution|view)$/i;
+export const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters", "params", "rawInput"];
 
-export function textParts(type: "text" | "reasoning", ...candidates: (Json | undefined)[]): Part[] {
+export const isCall = (part: Part): part is ToolCallPart => part.type === "tool_call";
+export const isResult = (part: Part): part is ToolResultPart => part.type === "tool_call_response";
+
+export function textParts(type: "text" | "reasoning", ...candidates: Field[]): Part[] {
   const content = firstText(...candidates);
   return content === undefined ? [] : [{ type, content }];
 }
 
-function isTextBlock(block: Json): block is JsonObject & { text: string } {
-  if (!isObject(block) || !TEXT_TYPES.has(block.type)) return false;
-  return typeof block.text === "string" && Object.keys(block).every((key) => TEXT_KEYS.test(key));
+export function otherPart(data: JsonObject, kind = firstText(data.type) ?? "unknown"): Part {
+  return { type: "other", kind, data };
 }
 
-/** A tool's output. Text blocks become plain text, so that a result reads alike from any provider. */
-export function toolOutput(output: Json | undefined): Json | undefined {
-  const blocks = listOf(output);
-  if (blocks.length > 0 && blocks.every(isTextBlock))
-    return blocks.map(({ text }) => text).join("\n");
-  if (!isList(output) || !output.some(isInlineMedia)) return output;
-  return output.map((block) => {
-    if (isTextBlock(block)) return block.text;
-    return isInlineMedia(block) ? { ...mediaPart(block, String(block.type)) } : block;
-  });
+/** The agent's answer. Structured output becomes its JSON text. */
+export function answer(output: Json): Message[] {
+  return [withThinkingApart({ role: "assistant", parts: textParts("text", asText(output)) })];
+}
+
+/** The value under the first of `keys` that has one. Under any other, it would be lost. */
+export function valueUnder(fields: JsonObject, keys: readonly string[], at: Place): Field {
+  const key = keys.find((each) => isPresent(fields[each])) ?? keys.find((each) => each in fields);
+  if (key !== undefined) return fields[key];
+  const stray = Object.entries(fields).find(
+    ([name, value]) =>
+      value && typeof value !== "boolean" && !/^index$/.test(name) && !LABEL_KEY.test(name),
+  );
+  if (stray) throw at.in(stray[0]).refusal(`is not a key that is known. Rename it to ${keys[0]}.`);
+  return undefined;
+}
+
+function idOf(id: Field): { id?: string } {
+  const text = typeof id === "number" ? String(id) : firstText(id);
+  return text === undefined ? {} : { id: text };
+}
+
+/** Text that is not JSON, or is past the nesting limit, stays as the model wrote it. */
+export function parseArguments(written: Field): Json {
+  if (!isPresent(written) || written === "") return {};
+  if (typeof written !== "string") return written;
+  try {
+    const { value = null } = snapshot(parseJson(written), MAX_ARGUMENT_DEPTH);
+    return typeof value === "string" || value === null ? written : value;
+  } catch {
+    return written;
+  }
+}
+
+export function callPart(id: Field, name: Field, written: Field, at: Place): ToolCallPart {
+  const toolName = firstText(name);
+  if (toolName === undefined) {
+    throw at.refusal("is a tool call with no name. Put the tool's name under name.");
+  }
+  return { type: "tool_call", ...idOf(id), name: toolName, arguments: parseArguments(written) };
+}
+
+/** A call whose fields lie side by side, under any of their usual names. */
+export function flatCall(call: JsonObject, at: Place): ToolCallPart {
+  const id = call.toolCallId ?? call.tool_call_id ?? call.toolUseId ?? call.call_id ?? call.id;
+  const name = call.toolName ?? call.tool_name ?? call.name ?? call.function;
+  const written = firstText(name) && valueUnder(call, ARGUMENT_KEYS, at);
+  return callPart(id, name, written, at);
+}
+
+export function isTextBlock(block: Json): block is JsonObject & { text: string } {
+  const { type, text } = fieldsOf(block);
+  return typeof type === "string" && TEXT_TYPE.test(type) && typeof text === "string";
+}
+
+function isPlainText(block: Json): block is JsonObject & { text: string } {
+  return isTextBlock(block) && Object.keys(block).every((key) => TEXT_KEY.test(key));
 }
 
 /** A tool's own data may well have `type: "file"`, so the block must also carry content. */
@@ -39,105 +99,32 @@ function isInlineMedia(block: Json): block is JsonObject {
   return typeof type === "string" && isMediaType(type) && hasContent;
 }
 
-function anthropicResult(part: JsonObject): Part[] {
-  const failed =
-    part.is_error === true || firstText(fieldsOf(part.content).type)?.endsWith("_error");
-  return [toolResultPart(part.tool_use_id, undefined, toolOutput(part.content), failed)];
-}
-
-function aiSdkResult({ toolCallId, toolName, output, result, isError }: JsonObject): Part[] {
-  const { type, value } = fieldsOf(output);
-  const failed = type === "error-text" || type === "error-json" || isError === true;
-  const wrapped = value !== undefined && (failed || type === "text" || type === "json");
-  const response = wrapped ? value : type === "content" ? toolOutput(value) : (output ?? result);
-  return [toolResultPart(toolCallId, toolName, response, failed)];
-}
-
-function uiTool(part: JsonObject, name: Json | undefined): Part[] {
-  const { toolCallId: id, state } = part;
-  const call = toolCallPart(id, name, part.input ?? part.rawInput);
-  if (state === "output-available") return [call, toolResultPart(id, name, part.output)];
-  if (state === "output-error") return [call, toolResultPart(id, name, part.errorText, true)];
-  if (state === "output-denied")
-    return [call, toolResultPart(id, name, { type: "execution-denied" })];
-  return [call];
-}
-
-function document(part: JsonObject): Part[] {
-  const source = fieldsOf(part.source);
-  if (source.type === "text") return textParts("text", source.data);
-  return source.type === "content" ? contentParts(source.content) : [mediaPart(part, "document")];
-}
-
-function text(part: JsonObject): Part[] {
-  const content = part.text ?? part.content ?? part.refusal;
-  if (typeof content === "string") return textParts("text", content);
-  return content === undefined || content === null ? [] : [otherPart(part)];
-}
-
-const reasoning: Reader = (part) => textParts("reasoning", part.content, part.text, part.thinking);
-const anthropicCall: Reader = (part) => [toolCallPart(part.id, part.name, part.input)];
-
-const READERS = new Map<string, Reader>(
-  Object.entries({
-    text,
-    input_text: text,
-    output_text: text,
-    refusal: text,
-    reasoning,
-    thinking: reasoning,
-    redacted_thinking: () => [],
-    document,
-    tool_use: anthropicCall,
-    tool_result: anthropicResult,
-    "tool-call": (part) => [toolCallPart(part.toolCallId, part.toolName, part.input ?? part.args)],
-    "tool-result": aiSdkResult,
-    "tool-error": (part) => [toolResultPart(part.toolCallId, part.toolName, part.error, true)],
-    "dynamic-tool": (part) => uiTool(part, part.toolName),
-    "step-start": () => [],
-    // Our own parts, which are also those of OpenTelemetry.
-    tool_call: (part) => [toolCallPart(part.id, part.name, part.arguments)],
-    tool_call_response: (part) => [
-      toolResultPart(part.id, part.name, part.response ?? part.result, part.isError === true),
-    ],
-    other: (part) =>
-      typeof part.kind === "string" && part.data !== undefined
-        ? [{ type: "other", kind: part.kind, data: part.data }]
-        : [otherPart(part)],
-  } satisfies Record<string, Reader>),
-);
-
-export function isUiTool({ type, state }: JsonObject): boolean {
-  return typeof type === "string" && /^(tool-|dynamic-tool$)/.test(type) && state !== undefined;
-}
-
-function readerFor(part: JsonObject): Reader | undefined {
-  const { type } = part;
-  if (typeof type !== "string") return typeof part.text === "string" ? text : undefined;
-  if (READERS.has(type)) return READERS.get(type);
-  if (isMediaType(type)) return () => [mediaPart(part, type)];
-  // Anthropic names a block after each tool that it runs itself.
-  if (type.endsWith("_tool_use")) return anthropicCall;
-  if (type.endsWith("_tool_result")) return anthropicResult;
-  return isUiTool(part) ? () => uiTool(part, type.slice("tool-".length)) : undefined;
-}
-
-export function otherPart(part: JsonObject): Part {
-  return { type: "other", kind: firstText(part.type) ?? "unknown", data: part };
-}
-
-/** Whether the value is a block of a model's reply, rather than data that has a `type`. */
-export function isReplyBlock(value: Json): boolean {
-  if (!isObject(value) || typeof value.type !== "string" || isMediaType(value.type)) return false;
-  if (TEXT_TYPES.has(value.type)) return typeof (value.text ?? value.content) === "string";
-  return value.type !== "other" && readerFor(value) !== undefined;
-}
-
-/** The parts of a message's content: text, one block, or a list of blocks. */
-export function contentParts(content: Json | undefined): Part[] {
-  if (isObject(content) && !readerFor(content)) return textParts("text", asText(content));
-  return listOf(content).flatMap((block) => {
-    if (isObject(block)) return (readerFor(block) ?? ((part) => [otherPart(part)]))(block);
-    return block === null ? [] : textParts("text", asText(block));
+/** Text blocks become plain text, so that a result reads alike from any provider. */
+function toolOutput(output: Json): Json {
+  const blocks = listOf(output);
+  if (blocks.length > 0 && blocks.every(isPlainText)) {
+    return blocks.map(({ text }) => text).join("\n");
+  }
+  if (!isList(output) || !output.some(isInlineMedia)) return output;
+  return output.map((block) => {
+    if (isPlainText(block)) return block.text;
+    return isInlineMedia(block) ? { ...mediaPart(block, String(block.type)) } : block;
   });
+}
+
+/** Whether a result's envelope says that the tool failed, in any framework's words. */
+export function isFlagged({ is_error, isError, status }: JsonObject): boolean {
+  return is_error === true || isError === true || status === "error" || status === "failed";
+}
+
+export function resultPart(id: Field, name: Field, output: Field, failed = false): ToolResultPart {
+  const toolName = firstText(name);
+  return {
+    type: "tool_call_response",
+    ...idOf(id),
+    ...(toolName !== undefined && { name: toolName }),
+    response: toolOutput(output ?? null),
+    // MCP tools flag an error inside the result.
+    ...((failed || fieldsOf(output).isError === true) && { isError: true }),
+  };
 }

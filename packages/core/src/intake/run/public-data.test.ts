@@ -35,7 +35,10 @@ describe.skipIf(!dataDir)("tau-bench", () => {
 function expected(body) {
   const message = body.choices?.[0].message ?? body.message;
   if (message)
-    return { text: message.content ?? "", ids: (message.tool_calls ?? []).map(({ id }) => id) };
+    return {
+      text: (message.content ?? "").replace(/^<think>.*<\/think>/s, ""),
+      ids: (message.tool_calls ?? []).map(({ id }) => id),
+    };
   const items = body.output ?? body.content;
   const blocks = body.output
     ? items.filter(({ type }) => type === "message").flatMap(({ content }) => content)

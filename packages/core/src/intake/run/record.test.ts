@@ -123,7 +123,7 @@ it.each([
   [{ messages: { question: "SECRET" } }, /pass its JSON text/],
   [{ messages: [user("hi"), { role: "SECRET", content: "x" }] }, /^messages\[1\] needs a role/],
   [{ messages: [{ role: "user", body: "SECRET" }] }, /neither content nor parts/],
-  [{ messages: [user("hi"), { type: "ai", content: "SECRET" }] }, /^messages\[1\] needs a role/],
+  [{ messages: [user("hi"), { type: "reply", content: "SECRET" }] }, /^messages\[1\] needs a role/],
   [{ messages: [null] }, /is null, not a message/],
   [{ response: Promise.resolve("SECRET") }, /Await it/],
   [{ completedAt: "SECRET" }, /ISO 8601/],

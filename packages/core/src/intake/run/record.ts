@@ -52,18 +52,19 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     const value = snapshot[field];
     return value === undefined || value === null ? undefined : read(value, field);
   }
+  const { usage, shapes: _, ...conversation } = readConversation(snapshot);
   return withoutUndefined({
     id: String(snapshot.id),
     tenantId: String(snapshot.tenantId ?? DEFAULT_TENANT),
     agentName: String(snapshot.agentName),
     status: (snapshot.status ?? "completed") as RunStatus,
     completedAt: optional("completedAt", readTime) ?? Math.floor(observedAt),
-    ...readConversation(snapshot),
+    ...conversation,
     conversationId: optional("conversationId", readId),
     tools: optional("tools", normaliseTools),
     context: optional("context", readContext),
     reference: optional("reference", asText),
-    usage: normaliseUsage(snapshot.usage ?? snapshot.response),
+    usage: optional("usage", normaliseUsage) ?? usage,
     durationMs: optional("durationMs", readDuration),
     metadata: optional("metadata", readMetadata),
     traceId: optional("traceId", readId),

@@ -30,7 +30,7 @@ function wordsOf(value: Json | undefined, depth = 0): string {
 }
 
 /** A field named `error` is often there when nothing went wrong, and a fraction is a measurement. */
-function isSet(error: Json | undefined): boolean {
+export function isSetError(error: Json | undefined): boolean {
   if (typeof error === "string") return !NO_ERROR.test(error);
   if (typeof error === "number") return Number.isInteger(error) && error !== 0;
   if (typeof error === "object" && error !== null) return Object.values(error).some(Boolean);
@@ -40,7 +40,7 @@ function isSet(error: Json | undefined): boolean {
 function errorInObject(result: JsonObject, depth: number): string | undefined {
   const { isError = result.is_error, error, status } = result;
   if (isError === true) return wordsOf(result);
-  if (isSet(error)) return wordsOf(typeof error === "boolean" ? result : error);
+  if (isSetError(error)) return wordsOf(typeof error === "boolean" ? result : error);
   const explained = firstText(result.error_message, result.errorMessage, result.message);
   if (status === "error" && explained) return explained;
   if (!Object.keys(result).every((key) => WRAPPER_KEY.test(key))) return undefined;

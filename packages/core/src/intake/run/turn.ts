@@ -10,9 +10,11 @@ export interface Turn {
   readonly steps: readonly Message[];
 }
 
-/** Some APIs take a tool's screenshot only in the user's name. That is no request. */
+/** Some APIs take a tool's screenshot or progress only in the user's name. That is no request. */
 function isRequest(message: Message, before: Message | undefined): boolean {
-  if (message.role !== "user" || message.midTurn) return false;
+  const { role, parts, midTurn } = message;
+  if (role !== "user" || midTurn) return false;
+  if (parts.length > 0 && parts.every(({ type }) => type === "other")) return false;
   return before?.role !== "tool" || textOf(message).trim() !== "";
 }
 

@@ -32,7 +32,7 @@ const DEFAULT_MAX_PROMPT_CHARS = 60_000;
 
 function problemWith(model: JudgeModel, question: Question): string | undefined {
   if (typeof model?.generate !== "function") {
-    return 'needs a JudgeModel, such as openaiModel({ model: "gpt-5-mini" })';
+    return 'needs a JudgeModel, such as openaiModel({ model: "gpt-6-luna" })';
   }
   if (!Number.isInteger(question.maxPromptChars)) return "needs maxPromptChars as a whole number";
   const missing = MIN_TRANSCRIPT_CHARS - transcriptRoom(model, question);

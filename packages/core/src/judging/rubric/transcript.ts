@@ -3,11 +3,13 @@ import type { Message, Part } from "../../contracts/messages.js";
 import type { RecordedRun, ToolDefinition } from "../../contracts/run.js";
 import { textOf } from "../../intake/run/text.js";
 import { pairToolCalls } from "../../intake/run/tool-calls.js";
+import { errorOf } from "../../intake/run/tool-error.js";
+import { turnOf } from "../../intake/run/turn.js";
 import type { Block, Weight } from "./fit.js";
 import { type Attributes, escapeText, openTag } from "./markup.js";
 
 /** Part of every rubric judge's version. Raise it with any change to how a run is shown. */
-export const TRANSCRIPT_FORMAT = 1;
+export const TRANSCRIPT_FORMAT = 2;
 
 /** Tool calls and their results, by a number of ours: a provider's ids may repeat or be missing. */
 type CallTags = ReadonlyMap<Part, Attributes>;
@@ -37,7 +39,7 @@ function partBlock(part: Exclude<Part, { type: "text" }>, from: string, calls: C
       return element("tool_call", show(part.arguments), "history", calls.get(part));
     case "tool_call_response": {
       const call = calls.get(part) ?? { name: part.name };
-      const error = part.isError || undefined;
+      const error = errorOf(part) !== undefined || undefined;
       return element("tool_result", show(part.response), "bulk", { ...call, error });
     }
     case "reasoning":
@@ -90,10 +92,10 @@ function closingLine({ wholeConversation }: RecordedRun): string {
 
 /** All that a model may see of a run. Ids and metadata, which can give away the grade, stay out. */
 export function transcriptBlocks(run: RecordedRun, withReference: boolean): Block[] {
-  const { messages, modelResponse } = run.inputs;
-  const calls = callTags([...messages, ...modelResponse.messages, ...run.followUp]);
-  const asks = messages.filter(({ role }) => role === "user");
-  const answer = modelResponse.messages.findLast(
+  const { background, steps } = turnOf(run);
+  const calls = callTags([...background, ...steps, ...run.followUp]);
+  const asks = background.filter(({ role }) => role === "user");
+  const answer = steps.findLast(
     (message) => message.role === "assistant" && textOf(message).trim() !== "",
   );
   const core = [asks[0], asks.at(-1), answer];
@@ -110,8 +112,8 @@ export function transcriptBlocks(run: RecordedRun, withReference: boolean): Bloc
     fixed(openTag("run", { status: run.status })),
     ...section("tools", (run.tools ?? []).map(toolBlock)),
     ...section("context", passages),
-    ...section("input", blocksOf(messages, "history")),
-    ...section("response", blocksOf(modelResponse.messages, "history")),
+    ...section("input", blocksOf(background, "history")),
+    ...section("response", blocksOf(steps, "history")),
     ...section("follow_up", blocksOf(run.followUp, "briefing")),
     ...(withReference ? [element("reference", run.reference ?? "", "core")] : []),
     fixed("</run>"),

@@ -1,0 +1,94 @@
+import { jsonIn } from "../intake/run/json-text.js";
+import { answerOf, lastText, ranTools, statusOf, type Thread, textBy } from "./threads.js";
+
+// An agent also calls a model to classify a request, write a title or check an answer. Nothing
+// marks such a call, so the conversation that served the user is told by the weight of its signs.
+
+const CHORE =
+  /\b(classif|categori[sz]e|moderat(e|ion)\b|guardrail|(detect|identify|determine) the (\w+ )?(intent|language|sentiment|topic)|(write|generate|create|give|suggest|produce|make)\b[^.\n]{0,40}\b(title|follow-up questions)|title (for|this|the)\b|you are an? (\w+ )?router|route th(e|is)\b)/i;
+/** A helper's task opens its prompt. An agent's long prompt may mention anything further on. */
+const OPENING_CHARS = 160;
+const MAX_LABEL_CHARS = 80;
+/** An answer as short as a label may turn up in any prompt. */
+const MIN_QUOTE_CHARS = 20;
+const FULL_ANSWER_CHARS = 400;
+
+export function isChore([first]: Thread, others: readonly Thread[] = []): boolean {
+  const request = textBy("user", first);
+  // What the user typed reaches several calls, and may itself ask for a title.
+  const isUsers = others.some(
+    ([other]) => other !== first && textBy("user", other).includes(request),
+  );
+  const prompts = [textBy("system", first), isUsers ? "" : request];
+  return prompts.some((prompt) => CHORE.test(prompt.slice(0, OPENING_CHARS)));
+}
+
+/** A few words that are no sentence, JSON, or a call that nobody ran. */
+function givesLabel(thread: Thread): boolean {
+  const text = answerOf(thread);
+  if (text === "") return thread.some(({ said }) => said.some(({ parts }) => parts.length > 0));
+  return (
+    jsonIn(text) !== undefined ||
+    (text.length < MAX_LABEL_CHARS && !/\p{Sentence_Terminal}/u.test(text))
+  );
+}
+
+function weightOf(thread: Thread, all: readonly Thread[], returned: string | undefined): number {
+  const [first] = thread;
+  const [answer, request] = [answerOf(thread), textBy("user", first)];
+  const others = all.filter((other) => other !== thread);
+  const quotes = (text: string, minChars: number): boolean =>
+    text.length >= minChars && text !== request && request.includes(text);
+  const signs: [boolean, number][] = [
+    [answer === returned, 100],
+    [ranTools(thread), 50],
+    [first.step.isTail === true, -50],
+    [isChore(thread, all), -5],
+    [givesLabel(thread), -3],
+    [first.step.sent.tools !== undefined && answer !== "", 3],
+    [statusOf(thread.at(-1) ?? first) === "failed", -2.5],
+    [others.some((other) => quotes(answerOf(other), MIN_QUOTE_CHARS)), -2],
+    [answer.length >= MIN_QUOTE_CHARS && Boolean(returned?.includes(answer)), 2],
+    [others.some(([other]) => quotes(textBy("user", other), 1)), -1],
+    [first.sent.some(({ role }) => role === "assistant"), 1],
+  ];
+  const length = (2 * Math.min(answer.length, FULL_ANSWER_CHARS)) / FULL_ANSWER_CHARS;
+  return signs.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), length);
+}
+
+/** Whether the program told the model to carry on from its answer, as when it asks for a revision. */
+function carriesOn(next: Thread, thread: Thread, returned: string | undefined): boolean {
+  if (answerOf(thread) === "" || lastText(next[0].sent) !== answerOf(thread)) return false;
+  if (answerOf(next) === returned || ranTools(next)) return true;
+  if (answerOf(thread) === returned || isChore(next)) return false;
+  const isSameAgent = textBy("system", next[0]) === textBy("system", thread[0]);
+  return isSameAgent && (!givesLabel(next) || givesLabel(thread));
+}
+
+const endOf = (thread: Thread): number => thread.at(-1)?.step.endOrder ?? 0;
+
+/** Comparing each conversation with every other is kept to a run's last few. */
+const MAX_CANDIDATES = 32;
+
+/**
+ * The conversation that gave the user's answer, and the others in which tools ran, such as those of
+ * agents that it called. `returned` is the text that the function around them gave back.
+ */
+export function mainConversation(
+  threads: readonly Thread[],
+  returned?: string,
+): { main: Thread | undefined; delegated: Thread[] } {
+  const joined: Thread[] = [];
+  for (const thread of threads) {
+    const earlier = joined.findLast((each) => carriesOn(thread, each, returned));
+    if (earlier) earlier.push(...thread);
+    else joined.push([...thread]);
+  }
+  // Of equals, the one that ends last wins: a call inside a tool ends before the one around it.
+  const candidates = joined
+    .toSorted((a, b) => endOf(b) - endOf(a))
+    .filter((each, index) => index < MAX_CANDIDATES || each === joined[0]);
+  const weights = candidates.map((each) => weightOf(each, candidates, returned));
+  const main = candidates[weights.indexOf(Math.max(...weights))];
+  return { main, delegated: joined.filter((each) => each !== main && ranTools(each)) };
+}

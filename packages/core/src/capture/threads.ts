@@ -1,0 +1,128 @@
+import { isRecord, type Json, type JsonObject } from "../contracts/json.js";
+import type { Message } from "../contracts/messages.js";
+import type { RunStatus } from "../contracts/run.js";
+import { normaliseMessages, normaliseResponse, withSystem } from "../intake/run/normalise.js";
+import { answer, isCall, isResult } from "../intake/run/parts.js";
+import { textOf } from "../intake/run/text.js";
+import { pairToolCalls } from "../intake/run/tool-calls.js";
+import { turnStart } from "../intake/run/turn.js";
+
+/** One model call, copied. */
+export interface Step {
+  sent: JsonObject;
+  /** True if `sent` has only the results of tools, and whatever followed them. */
+  isTail?: boolean;
+  received?: JsonObject;
+  continues?: boolean;
+  /** Its place among the calls by their end. A call inside a tool ends before the one around it. */
+  endOrder?: number;
+}
+
+/** A model call, read. */
+export interface Exchange {
+  readonly step: Step;
+  /** With the system prompt. */
+  readonly sent: readonly Message[];
+  /** The results of tools that it brought to its thread. */
+  results: readonly Message[];
+  readonly said: readonly Message[];
+}
+
+/** The calls that work on one request: a tool loop, with its retries. */
+export type Thread = [Exchange, ...Exchange[]];
+
+export function statusOf({ step }: Pick<Exchange, "step">): RunStatus {
+  return (step.received?.status as RunStatus | undefined) ?? "completed";
+}
+
+function isResultItem(item: unknown): boolean {
+  if (!isRecord(item)) return false;
+  const [block] = Array.isArray(item.content) ? item.content : [];
+  const types = `${item.type} ${isRecord(block) && block.type}`;
+  return item.role === "tool" || item.role === "function" || /_(output|result)\b/.test(types);
+}
+
+/** The end of a request, if it answers the calls that the model last made. Reads no content. */
+export function trailingResults(messages: unknown): unknown[] | undefined {
+  if (!Array.isArray(messages)) return undefined;
+  const isAnswer = (item: unknown): boolean =>
+    isRecord(item) && (item.role === "assistant" || String(item.type).endsWith("_call"));
+  const tail = messages.slice(messages.findLastIndex(isAnswer) + 1);
+  return isResultItem(tail[0]) ? tail : undefined;
+}
+
+export function lastText(messages: readonly Message[]): string | undefined {
+  return messages
+    .filter(({ role }) => role === "assistant")
+    .map((message) => textOf(message).trim())
+    .findLast(Boolean);
+}
+
+export function textBy(role: "system" | "user", { sent }: Exchange): string {
+  const message = sent.findLast((each) => each.role === role);
+  return message ? textOf(message).trim() : "";
+}
+
+// Text that passes between a user, a program and its model is never a log of other messages.
+
+export function readInput(input: Json): Message[] {
+  return normaliseMessages(typeof input === "string" ? [input] : input);
+}
+
+export function readOutput(output: Json | undefined): Message[] {
+  return typeof output === "string" ? answer(output) : normaliseResponse(output);
+}
+
+function read(step: Step): Exchange {
+  const { messages = [], system } = step.sent;
+  const said = readOutput(step.received?.response);
+  return { step, sent: withSystem(system, readInput(messages)), results: [], said };
+}
+
+const lastSaid = (thread: Thread): readonly Message[] =>
+  thread.findLast((exchange) => statusOf(exchange) !== "failed")?.said ?? [];
+
+/** What the exchange was sent after the model last spoke. */
+function tailOf({ sent }: Exchange): readonly Message[] {
+  return sent.slice(sent.findLastIndex(({ role }) => role === "assistant") + 1);
+}
+
+function answersCalls(next: Exchange, thread: Thread): boolean {
+  const open = pairToolCalls(lastSaid(thread)).filter(({ result }) => !result);
+  const asked: Message = { role: "assistant", parts: open.map(({ call }) => call) };
+  return pairToolCalls([asked, ...tailOf(next)]).some(({ result }) => result);
+}
+
+/** The same request again after a failure, or with the reply so far for the model to go on with. */
+function resumes(next: Exchange, thread: Thread): boolean {
+  const last = thread.at(-1) ?? thread[0];
+  if (next.step.isTail || textBy("user", next) !== textBy("user", thread[0])) return false;
+  if (statusOf(last) !== "completed") return textBy("system", next) === textBy("system", thread[0]);
+  return turnStart(next.sent) < next.sent.length;
+}
+
+/** Sorts a run's model calls into the conversations that they belong to, in order of their start. */
+export function threadsOf(steps: readonly Step[]): Thread[] {
+  const threads: Thread[] = [];
+  for (const next of steps.map(read)) {
+    const thread =
+      threads.findLast((each) => answersCalls(next, each)) ??
+      threads.findLast((each) => resumes(next, each));
+    if (thread || next.step.isTail)
+      next.results = tailOf(next).filter(({ role }) => role === "tool");
+    if (thread) thread.push(next);
+    else threads.push([next]);
+  }
+  return threads;
+}
+
+/** Whether a tool really ran. A model that is made to call one, to get a label, gets no result. */
+export function ranTools(thread: Thread): boolean {
+  const [{ sent, step }] = thread;
+  const earlier = step.isTail ? [] : sent.slice(turnStart(sent));
+  const steps = [...earlier, ...thread.flatMap(({ results, said }) => [...results, ...said])];
+  const parts = steps.flatMap((message) => message.parts);
+  return parts.some(isCall) && parts.some(isResult);
+}
+
+export const answerOf = (thread: Thread): string => lastText(lastSaid(thread)) ?? "";

@@ -1,0 +1,72 @@
+import type { Json, JsonObject } from "../../contracts/json.js";
+import type { Message, Part, Role } from "../../contracts/messages.js";
+import { asText, fieldsOf, firstText, isList, isObject, listOf } from "../run/fields.js";
+import { mediaPart } from "../run/media.js";
+import { flatCall, isResult, resultPart, textParts, valueUnder } from "../run/parts.js";
+import type { Place, Reader } from "../run/reader.js";
+import { textOf } from "../run/text.js";
+
+function isMessage({ kind, parts }: JsonObject): boolean {
+  if ((kind !== "request" && kind !== "response") || !isList(parts)) return false;
+  return parts.length === 0 || parts.some((part) => "part_kind" in fieldsOf(part));
+}
+
+/** Text, or a file whose `kind` is such as "image-url" or "binary". */
+function contentOf(content: Json | undefined): Part[] {
+  return listOf(content).flatMap((item) => {
+    if (!isObject(item)) return textParts("text", item);
+    if (item.kind === "text-content") return textParts("text", item.content);
+    return item.kind === "cache-point" ? [] : [mediaPart(item, String(item.kind))];
+  });
+}
+
+function readPart(part: JsonObject, at: Place): Part[] {
+  const { part_kind: kind = null, content, tool_name: name, tool_call_id: id } = part;
+  if (/^(text|file|system-prompt|user-prompt)$/.test(String(kind))) return contentOf(content);
+  if (kind === "thinking") return textParts("reasoning", content);
+  // With no tool's name, it is the framework that asks the model to correct its answer.
+  if (kind === "retry-prompt" && !name) return textParts("text", asText(content ?? ""));
+  if (!/tool-(call|return)$|^retry-prompt$/.test(String(kind)))
+    return at.parts([{ ...part, type: kind }]);
+  at.vouchFor(part);
+  if (String(kind).endsWith("call")) return [flatCall(part, at)];
+  const failed = kind === "retry-prompt" || part.outcome === "failed";
+  return [resultPart(id, name, valueUnder(part, ["content"], at), failed)];
+}
+
+/** A request mixes the system prompt, the user's words and the results of tools. */
+function readRequest(parts: readonly JsonObject[], at: Place): Message[] {
+  return parts.map((part, index) => {
+    const read = readPart(part, at.in(index));
+    const speaker: Role = part.part_kind === "system-prompt" ? "system" : "user";
+    if (read.some(isResult)) return { role: "tool", parts: read };
+    const isPrompt = /^(system|user)-prompt$/.test(String(part.part_kind));
+    return { role: speaker, parts: read, ...(!isPrompt && { midTurn: true }) };
+  });
+}
+
+export const pydanticAi: Reader = {
+  name: "Pydantic AI",
+
+  isMessage,
+
+  message(message, at, before) {
+    if (!isMessage(message)) return undefined;
+    const [parts, place] = [listOf(message.parts).map(fieldsOf), at.in("parts")];
+    if (message.kind === "response") {
+      return [
+        {
+          role: "assistant",
+          parts: parts.flatMap((part, index) => readPart(part, place.in(index))),
+        },
+      ];
+    }
+    // Every request repeats the instructions.
+    const instructions = firstText(message.instructions);
+    const isNew = !before.some((each) => each.role === "system" && textOf(each) === instructions);
+    return [
+      ...(instructions && isNew ? at.system(instructions) : []),
+      ...readRequest(parts, place),
+    ];
+  },
+};

@@ -1,0 +1,43 @@
+import type { Json, JsonObject } from "../../contracts/json.js";
+import type { Message, Part } from "../../contracts/messages.js";
+
+/**
+ * Knows one provider's or framework's shapes. Each method gives undefined for a value that is not
+ * its own, and hands what is inside back to `at`, since shapes nest in one another.
+ */
+export interface Reader {
+  /** As people call the shape. */
+  readonly name: string;
+  /** A whole request or state. */
+  request?(value: JsonObject, at: Place): Message[] | undefined;
+  /** A whole response or result. It must not take an agent's structured output for one. */
+  response?(value: JsonObject, at: Place): Message[] | undefined;
+  /** The chunks of a stream, as the response that they add up to. */
+  stream?(chunks: readonly Json[]): Json | undefined;
+  /** Whether a value that could also be structured output is certainly a message. */
+  isMessage?(value: JsonObject): boolean;
+  /** One item in a list of messages. It gives several where it mixes what different sides said. */
+  message?(value: JsonObject, at: Place, before: readonly Message[]): Message[] | undefined;
+  /** Whether the item is only a piece of a model's step. */
+  isFragment?(value: JsonObject): boolean;
+  /** One block of a message's content. */
+  part?(block: JsonObject, at: Place): Part[] | undefined;
+}
+
+/** A place in the run, from which any reader's shapes can be read. */
+export interface Place {
+  /** The place under a key or an index. */
+  in(key: string | number): Place;
+  /** Whether the value is a message, or a list with one in it. */
+  holdsMessages(value: Json | undefined): boolean;
+  /** Reads a message or a list of them. */
+  messages(value: Json | undefined): Message[];
+  /** Reads a system prompt: text, content blocks, or system messages. */
+  system(value: Json | undefined): Message[];
+  /** Reads a message's content: text, one block, or a list of blocks. */
+  parts(content: Json | undefined): Part[];
+  /** Says that the value holds no tool call of the run's, other than those that were read. */
+  vouchFor(value: Json | undefined): void;
+  /** The error for what is here. `problem` goes on from the path, and ends with the fix. */
+  refusal(problem: string): Error;
+}

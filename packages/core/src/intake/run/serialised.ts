@@ -1,0 +1,57 @@
+import type { Json } from "../../contracts/json.js";
+import { isList, isObject } from "./fields.js";
+import { jsonIn, parseJson } from "./json-text.js";
+import { pythonIn, splitLiterals } from "./python-text.js";
+import { snapshot } from "./snapshot.js";
+
+const TRANSCRIPT_START = /^\s*(\{\s*["']messages["']:\s*)?\[\s*\{\s*["'](role|lc|from)["']\s*:/;
+const PRINTED_OBJECTS =
+  /^\s*(\{'messages': )?\[?((Human|AI|System)Message|ChatCompletion|Model(Request|Response))\(\w+=/;
+
+/** One value for each item, or undefined unless there are several and all are objects. */
+function objectsIn(items: readonly Json[]): Json[] | undefined {
+  if (items.length < 2 || !isObject(jsonIn(items[0]))) return undefined;
+  const objects = items.map(jsonIn);
+  return objects.every(isObject) ? objects : undefined;
+}
+
+/** JSON Lines, or the raw text of server-sent events. */
+function linesIn(text: string): Json[] | undefined {
+  if (!/^(\{|data:|event:)/.test(text)) return undefined;
+  const lines = text.split("\n").filter((line) => !/^(event:|:|data: ?\[DONE\]|\s*$)/.test(line));
+  return objectsIn(lines.map((line) => line.replace(/^data:/, "")));
+}
+
+/** JSON text that was turned into JSON text again, as by a logger. */
+function quotedIn(text: string): Json | undefined {
+  if (!/^"[[{].*"$/s.test(text)) return undefined;
+  try {
+    return jsonIn(parseJson(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The list or object that text spells, cleaned and within the limits of any other run. */
+export function serialisedIn(value: Json): Json | undefined {
+  let spelt: Json | undefined;
+  if (isList(value)) spelt = objectsIn(value);
+  else if (typeof value === "string") {
+    spelt = jsonIn(value) ?? pythonIn(value) ?? linesIn(value) ?? quotedIn(value);
+  }
+  return spelt === undefined ? undefined : snapshot(spelt).value;
+}
+
+/** Whether text that spells nothing is messages all the same: cut short, or Python's objects. */
+export function isBrokenTranscript(text: string): boolean {
+  if (PRINTED_OBJECTS.test(text)) return /[)\]}]\s*$/.test(text);
+  if (!TRANSCRIPT_START.test(text)) return false;
+  let depth = 0;
+  // A user's question about some JSON goes on after its end.
+  const code = splitLiterals(text).filter((_, index) => index % 2 === 0);
+  for (const [mark] of code.join("").matchAll(/[[\]{}]/g)) {
+    depth += "[{".includes(mark) ? 1 : -1;
+    if (depth === 0) return false;
+  }
+  return true;
+}
