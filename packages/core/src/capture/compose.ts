@@ -19,6 +19,7 @@ import {
   type Step,
   statusOf,
   type Thread,
+  textBy,
   threadsOf,
 } from "./threads.js";
 
@@ -70,6 +71,13 @@ function readArgument(input: Json): Message[] {
   }
 }
 
+/** Whether a call's request is the function's own, and its steps are news. */
+function isAnswering(sent: readonly Message[], argument: readonly Message[]): boolean {
+  const request = textBy("user", { sent });
+  const hasSteps = turnStart(argument) < argument.length;
+  return !hasSteps && request !== "" && textBy("user", { sent: argument }).includes(request);
+}
+
 /** The captured steps, ending with what the function itself made of them. */
 function withReturned(captured: Message[], returned: Message[]): Message[] {
   const hasCalls = (messages: Message[]): boolean =>
@@ -93,7 +101,7 @@ export function compose(steps: readonly Step[], boundary: Boundary | undefined):
   // The final call of a tool loop holds the earlier steps of the turn among its messages.
   const turn = turnStart(sent);
   const argument = isPresent(boundary?.input) ? readArgument(boundary.input) : undefined;
-  const earlier = argument && turnStart(argument) < argument.length ? [] : sent.slice(turn);
+  const earlier = !argument || isAnswering(sent, argument) ? sent.slice(turn) : [];
   const response = main ? [...earlier, ...stepsOf(main, delegated)] : [];
   const isSystem = ({ role }: Message): boolean => role === "system";
   const system = argument?.some(isSystem) ? [] : sent.filter(isSystem);

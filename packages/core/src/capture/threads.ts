@@ -58,7 +58,7 @@ export function lastText(messages: readonly Message[]): string | undefined {
     .findLast(Boolean);
 }
 
-export function textBy(role: "system" | "user", { sent }: Exchange): string {
+export function textBy(role: "system" | "user", { sent }: Pick<Exchange, "sent">): string {
   const message = sent.findLast((each) => each.role === role);
   return message ? textOf(message).trim() : "";
 }

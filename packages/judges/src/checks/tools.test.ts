@@ -4,11 +4,11 @@ import { judged, says, step, tauBench, user } from "../../test/judging.js";
 import { redactor, toolErrors, toolLoops, toolUse } from "../index.js";
 
 describe("tool-errors", () => {
-  it("fails on a result that starts with Error, without copying it", async () => {
+  it("fails on a result that starts with Error, and quotes it", async () => {
     const response = [...step("find"), ...step("book", {}, "\nError: no seat for Mia")];
     expect(await judged(toolErrors(), { response })).toMatchObject({
       score: 0,
-      reason: "book returned an error.",
+      reason: 'book returned an error: "Error: no seat for Mia".',
       details: { calls: 2, errors: 1 },
     });
   });

@@ -11,7 +11,7 @@ import type { Path } from "./unread.js";
 
 export const FIX =
   'Pass messages as OpenAI Chat has them, such as { role: "user", content: "…" }, with calls under tool_calls.';
-const TOOL_WORD = /tool|function|call|invo[ck]/i;
+const TOOL_WORD = /^[\w.:,-]{0,200}?(tool|function|invo[ck]|call(?!out))/i;
 const WORDS_KEYS = ["text", "content", "value"];
 
 /** What is learnt while one field of a run is read. */
