@@ -17,5 +17,6 @@ export {
   httpModel,
   type UncheckedReply,
 } from "../judging/models/http-model.js";
+export { schemaSubset } from "../judging/models/schema-subset.js";
 export { parseCursor, toPage } from "../stores/paging.js";
 export { storeHash } from "../stores/store-hash.js";
