@@ -8,6 +8,7 @@ import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { setDatabaseTime } from "../support/database-time.js";
 import { postgresUrl } from "../support/outside.js";
+import { admission, claim, settle } from "../support/store-samples.js";
 import { TIME } from "./sample.js";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -83,6 +84,19 @@ describe.each([
     expect(await prune(store)).toBeGreaterThan(1);
     expect(await store.counts({ from: TIME + MINUTE })).toHaveLength(5100);
     expect(await store.counts({ pooled: true })).toMatchObject([{ count: 5100 }]);
+  });
+
+  it("comes back for a run that was spared when pruning passed it", async () => {
+    const { store, setTime } = await open();
+    for (const [index, id] of ["pending", "a", "b"].entries()) {
+      await setTime(TIME + index);
+      await store.admit([{ ...admission(id), judges: id === "pending" ? ["quality"] : [] }]);
+    }
+    const pruneOne = async () =>
+      (await store.maintenance.prune({ transcriptsBefore: TIME + DAY, limit: 1 })).transcripts;
+    expect(await pruneOne()).toBe(1);
+    for (const job of await claim(store)) await settle(store, job);
+    expect([await pruneOne(), await pruneOne(), await pruneOne()]).toEqual([1, 1, 0]);
   });
 
   it("drops a rollup 35 days after it was kept", async () => {

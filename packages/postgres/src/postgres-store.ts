@@ -5,7 +5,7 @@ import { erase } from "./erase.js";
 import { postgresHistory } from "./history.js";
 import { claim, finish, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
-import { prune } from "./prune.js";
+import { pruner } from "./prune.js";
 import { addResult, resultPage, unseenResults } from "./results.js";
 import { postgresReview } from "./review.js";
 import { admit, getRun, requeue } from "./runs.js";
@@ -41,7 +41,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
 
     maintenance: {
       requeue: (jobs) => db.write((sql) => requeue(sql, jobs)),
-      prune: (request) => db.write((sql) => prune(sql, request)),
+      prune: pruner(db),
       erase: (target) => erase(db, target),
     },
     review: postgresReview(db),

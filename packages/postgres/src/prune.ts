@@ -1,4 +1,5 @@
 import type { MaintenanceCapability, PruneRequest } from "@spotcheck/core";
+import type { Connection } from "./connection.js";
 import { pruneCounts } from "./counts.js";
 import { pruneRollups } from "./history.js";
 import type { Sql } from "./sql.js";
@@ -13,19 +14,27 @@ const TABLES = {
   results: { key: "id", time: "judged_at" },
 };
 
+/** For each table, the age up to which earlier batches found only rows that are spared. */
+type Progress = Partial<Record<keyof typeof TABLES, number>>;
+type Prune = MaintenanceCapability["prune"];
+
 async function deleteOld(
   sql: Sql,
   table: keyof typeof TABLES,
-  before: number,
-  limit: number,
+  { before, limit }: { before: number | undefined; limit: number },
+  progress: Progress,
 ): Promise<number> {
+  if (before === undefined) return 0;
   const { key, time } = TABLES[table];
-  const locked = await sql.rows<{ key: string }>(
-    `SELECT ${key}::text AS key FROM $own.${table} AS aged WHERE ${time} < $1 AND ${NOT_SPARED}
-     ORDER BY ${time} LIMIT $2 FOR UPDATE SKIP LOCKED`,
+  const locked = await sql.rows<{ key: string; age: number }>(
+    `SELECT ${key}::text AS key, ${time}::float8 AS age FROM $own.${table} AS aged
+     WHERE ${time} >= $1 AND ${time} < $2 AND ${NOT_SPARED}
+     ORDER BY ${time} LIMIT $3 FOR UPDATE SKIP LOCKED`,
+    progress[table] ?? Number.MIN_SAFE_INTEGER,
     Math.ceil(before),
     limit,
   );
+  progress[table] = locked[limit - 1]?.age ?? Math.ceil(before);
   // Looks again, to see any job that was queued just before the locks were taken.
   const deleted = await sql.rows(
     `DELETE FROM $own.${table} AS aged WHERE ${key} = ANY($1) AND ${NOT_SPARED} RETURNING 1`,
@@ -34,19 +43,30 @@ async function deleteOld(
   return deleted.length;
 }
 
-export async function prune(
+async function pruneBatch(
   sql: Sql,
   { transcriptsBefore, resultsBefore, limit }: PruneRequest,
-): ReturnType<MaintenanceCapability["prune"]> {
+  progress: Progress,
+): ReturnType<Prune> {
   const now = await sql.now();
   const more = (await pruneCounts(sql, now, resultsBefore)) || (await pruneRollups(sql, now));
-  const transcripts = await deleteOld(sql, "runs", transcriptsBefore, limit);
-  const results =
-    resultsBefore === undefined ? 0 : await deleteOld(sql, "results", resultsBefore, limit);
+  const transcripts = await deleteOld(sql, "runs", { before: transcriptsBefore, limit }, progress);
+  const results = await deleteOld(sql, "results", { before: resultsBefore, limit }, progress);
   await sql.rows(
     `DELETE FROM $own.cap_slots WHERE ctid = ANY(ARRAY(
        SELECT ctid FROM $own.cap_slots WHERE minute < $1 FOR UPDATE SKIP LOCKED))`,
     Math.floor(now / 60_000) - 60,
   );
   return { transcripts, results, ...(more && { more }) };
+}
+
+/** Each call goes on where the last one stopped. Only a search from the start says that all is done. */
+export function pruner(db: Connection): Prune {
+  let resumed: Progress | undefined;
+  return async function prune(request): ReturnType<Prune> {
+    const [progress, isFresh] = [resumed ?? {}, !resumed];
+    const answer = await db.write((sql) => pruneBatch(sql, request, progress));
+    resumed = answer.transcripts + answer.results > 0 || answer.more ? progress : undefined;
+    return resumed || isFresh ? answer : prune(request);
+  };
 }

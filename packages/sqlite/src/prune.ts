@@ -17,18 +17,24 @@ const NOT_SPARED = `
 const AGES = { runs: "admitted_at", results: "judged_at" };
 type Table = keyof typeof AGES;
 
-/** The ids of some rows that may go, as JSON. Finding them may step over any number of spared ones. */
+/** For each table, the age up to which earlier batches found only rows that are spared. */
+type Progress = Partial<Record<Table, number>>;
+type Prune = MaintenanceCapability["prune"];
+
+/** The ids of some rows that may go, as JSON. */
 async function findOld(
   file: Connection,
   table: Table,
-  before: number,
-  limit: number,
+  { before, limit }: { before: number; limit: number },
+  progress: Progress,
 ): Promise<string> {
-  const rows = await file.scan<{ id: number }>(
-    `SELECT id FROM ${table} AS old INDEXED BY ${table}_by_age
-     WHERE ${AGES[table]} < @before AND ${NOT_SPARED} LIMIT @limit`,
-    { before, limit },
+  const age = AGES[table];
+  const rows = await file.scan<{ id: number; age: number }>(
+    `SELECT id, ${age} AS age FROM ${table} AS old INDEXED BY ${table}_by_age
+     WHERE ${age} >= @from AND ${age} < @before AND ${NOT_SPARED} ORDER BY ${age} LIMIT @limit`,
+    { from: progress[table] ?? -Infinity, before, limit },
   );
+  progress[table] = rows[limit - 1]?.age ?? before;
   return JSON.stringify(rows.map(({ id }) => id));
 }
 
@@ -47,18 +53,19 @@ function pruneSlots(db: Session, now: number): boolean {
 }
 
 /** Each kind of row goes in a turn of its own, so that the host waits for one batch at most. */
-export async function prune(
+async function pruneBatch(
   file: Connection,
   { transcriptsBefore, resultsBefore = -Infinity, limit }: PruneRequest,
+  progress: Progress,
   now: number,
-): ReturnType<MaintenanceCapability["prune"]> {
-  const oldRuns = await findOld(file, "runs", transcriptsBefore, limit);
+): ReturnType<Prune> {
+  const oldRuns = await findOld(file, "runs", { before: transcriptsBefore, limit }, progress);
   const transcripts = await file.write((db) => {
     const sql = `SELECT tenant_id AS tenantId, run_id AS runId FROM ${stillOld("runs")}`;
     return db.all<RunKey>(sql, oldRuns, transcriptsBefore).filter((run) => deleteRun(db, run))
       .length;
   });
-  const oldResults = await findOld(file, "results", resultsBefore, limit);
+  const oldResults = await findOld(file, "results", { before: resultsBefore, limit }, progress);
   const results = await file.write(
     (db) => db.run(`DELETE FROM ${stillOld("results")}`, oldResults, resultsBefore).changes,
   );
@@ -66,4 +73,15 @@ export async function prune(
     (db) => pruneSlots(db, now) || pruneRollups(db, now) || pruneCounts(db, now, resultsBefore),
   );
   return { transcripts, results, ...(more && { more }) };
+}
+
+/** Each call goes on where the last one stopped. Only a search from the start says that all is done. */
+export function pruner(file: Connection, now: () => number): Prune {
+  let resumed: Progress | undefined;
+  return async function prune(request): ReturnType<Prune> {
+    const [progress, isFresh] = [resumed ?? {}, !resumed];
+    const answer = await pruneBatch(file, request, progress, now());
+    resumed = answer.transcripts + answer.results > 0 || answer.more ? progress : undefined;
+    return resumed || isFresh ? answer : prune(request);
+  };
 }

@@ -7,7 +7,7 @@ import { erase } from "./erase.js";
 import { sqliteHistory } from "./history.js";
 import { enqueue, finish, queueRows, release } from "./jobs.js";
 import { IN_MEMORY } from "./open-file.js";
-import { prune } from "./prune.js";
+import { pruner } from "./prune.js";
 import { addResult, resultPage, unseenResults } from "./results.js";
 import { sqliteReview } from "./review.js";
 import { admit, getRun } from "./runs.js";
@@ -62,7 +62,7 @@ export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
         file.write(
           (db) => jobs.filter((job) => enqueue(db, { ...job, requeued: true }, now())).length,
         ),
-      prune: (request) => prune(file, request, now()),
+      prune: pruner(file, now),
       erase: (target) => erase(file, target),
     },
     review: sqliteReview(file),
