@@ -8,6 +8,7 @@ interface SpanIds {
 /** What is read of a span of the OpenTelemetry SDK, version 2 or later. */
 export interface SdkSpan {
   spanContext(): SpanIds;
+  readonly name?: string;
   readonly parentSpanContext?: SpanIds | undefined;
   readonly startTime: readonly [number, number];
   readonly endTime: readonly [number, number];
@@ -28,6 +29,7 @@ export function toSpan(span: SdkSpan, parentSpanId: string | undefined): Span {
     traceId,
     spanId,
     parentSpanId,
+    name: span.name,
     startMs: hrTimeMs(span.startTime),
     endMs: hrTimeMs(span.endTime),
     error: span.status.code === ERROR_STATUS ? (span.status.message ?? "") : undefined,

@@ -1,6 +1,6 @@
 import { type Message, toEvaluationInputs } from "@spotcheck/core";
 import { genAiMessages, openInferenceMessages } from "./indexed-messages.js";
-import { type Fields, fieldsOf, itemsOf, parsed } from "./shapes.js";
+import { fieldsOf, itemsOf, parsed } from "./shapes.js";
 import { type Attributes, attribute } from "./span.js";
 import { Unreadable } from "./unreadable.js";
 
@@ -41,20 +41,6 @@ function json(attributes: Attributes, ...keys: string[]): unknown {
   return value;
 }
 
-/** A tool result may be a list of content blocks. As a `tool_result`, it is read as its text. */
-function withBlockResults(messages: unknown): unknown {
-  if (!Array.isArray(messages)) return messages;
-  const readPart = (part: Fields): Fields =>
-    part.type === "tool_call_response" && Array.isArray(part.response)
-      ? { type: "tool_result", tool_use_id: part.id, content: part.response }
-      : part;
-  return messages.map((message) =>
-    Array.isArray(message?.parts)
-      ? { ...message, parts: itemsOf(message.parts).map(readPart) }
-      : message,
-  );
-}
-
 function nonEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
@@ -68,7 +54,7 @@ export function readInput(attributes: Attributes): readonly Message[] {
   if (attributes["anthropic.content.truncated"]) throw new Unreadable("cut-short");
   const system = json(attributes, "gen_ai.system_instructions");
   const messages =
-    withBlockResults(json(attributes, ...INPUT_JSON)) ??
+    json(attributes, ...INPUT_JSON) ??
     nonEmpty(genAiMessages(attributes, "gen_ai.prompt", "user")) ??
     nonEmpty(openInferenceMessages(attributes, "llm.input_messages", "user"));
   if (messages !== undefined) return normalised(messages, system);
@@ -107,7 +93,7 @@ function wholeResponse(attributes: Attributes): unknown {
 /** What came back. */
 export function readOutput(attributes: Attributes): readonly Message[] {
   const response =
-    withBlockResults(json(attributes, "gen_ai.output.messages")) ??
+    json(attributes, "gen_ai.output.messages") ??
     aiSdkOutput(attributes) ??
     genAiMessages(attributes, "gen_ai.completion", "assistant")[0] ??
     wholeResponse(attributes) ??

@@ -1,5 +1,5 @@
 import type { Scope } from "@spotcheck/core";
-import { hasInput } from "./content.js";
+import { hasInput, hasOutput } from "./content.js";
 import { type Kind, kindOf, startsRun } from "./kind.js";
 import { JUDGE_ATTRIBUTE, type Span, textAttribute } from "./span.js";
 
@@ -53,7 +53,7 @@ function place(
 }
 
 /** Finds the top-level runs among the spans of one trace, which may come in any order. */
-export function groupRuns(trace: ReadonlyMap<string, Span>): RunSpans[] {
+export function groupRuns(trace: ReadonlyMap<string, Span>, source?: "export"): RunSpans[] {
   // The SDK rounds start times to milliseconds. Ties keep the order in which the spans ended.
   const byStart = (a: Span, b: Span): number => a.startMs - b.startMs;
   const children = new Map<string | undefined, Span[]>();
@@ -73,8 +73,14 @@ export function groupRuns(trace: ReadonlyMap<string, Span>): RunSpans[] {
     if (!below) continue;
     for (const span of children.get(visit.span.spanId) ?? []) stack.push({ span, ...below });
   }
-  for (const run of runs) run.steps.sort(byStart);
-  return runs.filter(({ kind, callsModel }) => kind !== "chain" || callsModel);
+  for (const run of runs) for (const spans of [run.steps, run.tools]) spans.sort(byStart);
+  return runs.filter(({ kind, callsModel, tools, root: { attributes } }) => {
+    if (kind !== "chain" || callsModel) return true;
+    // Among live spans, a chain that calls nothing is mostly a prompt template or a parser.
+    return (
+      (source === "export" || tools.length > 0) && hasInput(attributes) && hasOutput(attributes)
+    );
+  });
 }
 
 export type RunFields = Scope & { id: string; agentName: string };

@@ -1,7 +1,7 @@
 import { type Attributes, attribute } from "./span.js";
 
 /**
- * A `chain` is a run only if a model is called inside it. An `aside`, such as a guardrail, may call
+ * A `chain` is not always a run: see `groupRuns`. An `aside`, such as a guardrail, may call
  * models, but is no step of the agent's.
  */
 export type Kind = "agent" | "chain" | "model" | "tool" | "retriever" | "aside";

@@ -3,7 +3,7 @@ import { hasInput, hasMessages, hasOutput, readInput, readOutput } from "./conte
 import { readContext, readTools, readUsage } from "./details.js";
 import type { RunSpans } from "./group.js";
 import type { Span } from "./span.js";
-import { openCalls, toolResults, toolSpanFinder } from "./tool-results.js";
+import { openCalls, pairToolSpans, toolResults, unaskedMessages } from "./tool-results.js";
 import { Unreadable } from "./unreadable.js";
 
 export interface Content extends Pick<Run, "tools" | "context" | "usage"> {
@@ -79,7 +79,16 @@ export function readContent(run: RunSpans): Content {
     input: readInput(attributes),
     output: readOutput(attributes),
   }));
-  const spanOf = toolSpanFinder(run.tools);
+  const { spanOf, unasked } = pairToolSpans(
+    steps.flatMap(({ output }) => output),
+    run.tools,
+  );
+  let placed = 0;
+  function unaskedUntil(ms: number): Message[] {
+    const first = placed;
+    while (placed < unasked.length && (unasked[placed] as Span).startMs <= ms) placed++;
+    return unasked.slice(first, placed).flatMap(unaskedMessages);
+  }
   let messages: readonly Message[] = [];
   let response: Message[] = [];
   let firstStep = 0;
@@ -88,13 +97,15 @@ export function readContent(run: RunSpans): Content {
     else if (opensTurn(step, steps[index - 1]))
       [messages, response, firstStep] = [step.input, [], index];
     response.push(
+      // An agent that is its own step gives its output after all of its tools.
+      ...unaskedUntil(run.steps[index]?.startMs ?? Number.POSITIVE_INFINITY),
       ...step.output,
       ...toolResults(step.output, steps[index + 1]?.input ?? [], spanOf),
     );
   });
   return {
     messages,
-    response,
+    response: response.concat(unaskedUntil(Number.POSITIVE_INFINITY)),
     tools: [...spans, run.root].map(({ attributes }) => readTools(attributes)).find(Boolean),
     context: readContext(run.retrievals),
     usage: readUsage(spans.slice(firstStep)) ?? readUsage([run.root]),

@@ -1,4 +1,5 @@
 // Reads from values whose shape is not known yet.
+import { parseJson } from "@spotcheck/core/adapter";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -14,7 +15,7 @@ export function itemsOf(value: unknown): Fields[] {
 export function parsed(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    return JSON.parse(value);
+    return parseJson(value);
   } catch {
     return value;
   }

@@ -5,6 +5,7 @@ export interface Span {
   readonly traceId: string;
   readonly spanId: string;
   readonly parentSpanId: string | undefined;
+  readonly name: unknown;
   /** Milliseconds since the Unix epoch. 0 where the source gives no time. */
   readonly startMs: number;
   readonly endMs: number;

@@ -11,18 +11,71 @@ const RESULT_KEYS = [
   "traceloop.entity.output",
   "gcp.vertex.agent.tool_response",
 ];
+const ARGUMENT_KEYS = [
+  "gen_ai.tool.call.arguments",
+  "ai.toolCall.args",
+  "input.value",
+  "traceloop.entity.input",
+  "gcp.vertex.agent.tool_call_args",
+];
+/** Google's ADK sums up parallel calls in one more span. */
+const SUMMARY = "(merged tools)";
 
-/** Hands out the span of each call once: by its id or, for a span that has none, by its name. */
-export function toolSpanFinder(spans: readonly Span[]): (call: ToolCallPart) => Span | undefined {
-  const waiting = new Map<string, Span[]>();
-  for (const span of spans.toReversed()) {
-    const id = textAttribute(span.attributes, ...ID_KEYS);
-    const key = id ? `id ${id}` : `name ${textAttribute(span.attributes, ...NAME_KEYS)}`;
-    const alike = waiting.get(key) ?? [];
-    alike.push(span);
-    waiting.set(key, alike);
+function toolName({ attributes, name }: Span): string {
+  return (
+    textAttribute(attributes, ...NAME_KEYS) ?? String(name ?? "").replace(/^execute_tool /, "")
+  );
+}
+
+function resultOf({ attributes, error }: Span): unknown {
+  return parsed(attribute(attributes, ...RESULT_KEYS)) ?? error;
+}
+
+/** Gives each call its span: by its id or, failing that, by its name. The other spans are `unasked`. */
+export function pairToolSpans(
+  said: readonly Message[],
+  spans: readonly Span[],
+): { spanOf: ReadonlyMap<ToolCallPart, Span>; unasked: Span[] } {
+  const calls = said.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_call");
+  const spanOf = new Map<ToolCallPart, Span>();
+  const left = new Set(spans);
+  for (const field of ["id", "name"] as const) {
+    const waiting = new Map<string | undefined, Span[]>();
+    for (const span of [...left].reverse()) {
+      const key = field === "id" ? textAttribute(span.attributes, ...ID_KEYS) : toolName(span);
+      const alike = waiting.get(key) ?? [];
+      alike.push(span);
+      if (key) waiting.set(key, alike);
+    }
+    for (const call of calls) {
+      const span = spanOf.has(call) ? undefined : waiting.get(call[field])?.pop();
+      if (span && left.delete(span)) spanOf.set(call, span);
+    }
   }
-  return ({ id, name }) => waiting.get(`id ${id}`)?.pop() ?? waiting.get(`name ${name}`)?.pop();
+  return { spanOf, unasked: [...left] };
+}
+
+/** The call and the result of a tool that no recorded reply asked for. */
+export function unaskedMessages(span: Span): Message[] {
+  const name = toolName(span);
+  const given = parsed(attribute(span.attributes, ...ARGUMENT_KEYS));
+  const response = resultOf(span);
+  // A span that says nothing of a tool, such as one that marks a hand-off.
+  const isMarker = (attribute(span.attributes, ...NAME_KEYS) ?? given ?? response) === undefined;
+  if (isMarker || name === SUMMARY) return [];
+  const id = textAttribute(span.attributes, ...ID_KEYS) ?? span.spanId;
+  const call = { type: "tool_call", id, name, arguments: given ?? {} };
+  const result = {
+    type: "tool_call_response",
+    id,
+    name,
+    response,
+    isError: span.error !== undefined,
+  };
+  const asked = { role: "assistant", parts: [call] };
+  return (
+    response === undefined ? [asked] : [asked, { role: "tool", parts: [result] }]
+  ) as Message[];
 }
 
 /** The calls among these messages that have no result there. */
@@ -41,7 +94,7 @@ export function openCalls(messages: readonly Message[]): ToolCallPart[] {
 export function toolResults(
   output: readonly Message[],
   nextInput: readonly Message[],
-  spanOf: (call: ToolCallPart) => Span | undefined,
+  spanOf: ReadonlyMap<ToolCallPart, Span>,
 ): Message[] {
   const seen = nextInput
     .slice(nextInput.findLastIndex(({ role }) => role === "assistant") + 1)
@@ -49,12 +102,10 @@ export function toolResults(
     .filter((part) => part.type === "tool_call_response");
   const byId = new Map(seen.map((result) => [result.id, result]));
   const parts = openCalls(output).flatMap((call, position): ToolResultPart[] => {
-    const span = spanOf(call);
+    const span = spanOf.get(call);
     const inPlace = seen[position]?.id === call.id || seen[position]?.id === undefined;
     const result = (inPlace ? seen[position] : undefined) ?? byId.get(call.id);
-    const response = result
-      ? result.response
-      : span && (parsed(attribute(span.attributes, ...RESULT_KEYS)) ?? span.error);
+    const response = result ? result.response : span && resultOf(span);
     if (response === undefined) return [];
     const isError = result?.isError === true || span?.error !== undefined;
     return [

@@ -1,5 +1,6 @@
 import { type Fields, fieldsOf, itemsOf } from "../spans/shapes.js";
 import { type Attributes, hrTimeMs, type Span, textAttribute } from "../spans/span.js";
+import { phoenixReader } from "./phoenix.js";
 
 const ERROR_STATUS = new Set<unknown>([2, "STATUS_CODE_ERROR", "ERROR"]);
 /** Deeper structured attributes are past what a run may hold in any case. */
@@ -43,6 +44,7 @@ function otlpSpans(batch: Fields): Span[] {
       traceId: hexId(span.traceId),
       spanId: hexId(span.spanId),
       parentSpanId: hexId(span.parentSpanId),
+      name: span.name,
       startMs: Number(span.startTimeUnixNano) / 1e6 || 0,
       endMs: Number(span.endTimeUnixNano) / 1e6 || 0,
       error: errorOf(span.status),
@@ -63,6 +65,7 @@ function jaegerSpans(trace: Fields): Span[] {
       traceId: hexId(span.traceID ?? trace.traceID),
       spanId: hexId(span.spanID),
       parentSpanId: hexId(references.find(({ refType }) => refType === "CHILD_OF")?.spanID),
+      name: span.operationName,
       startMs: Number(span.startTime) / 1000 || 0,
       endMs: (Number(span.startTime) + Number(span.duration)) / 1000 || 0,
       error: failed ? String(tags["otel.status_description"] ?? "") : undefined,
@@ -79,6 +82,7 @@ function sdkSpan(span: Fields): Span {
     traceId: hexId(traceId),
     spanId: hexId(spanId),
     parentSpanId: hexId(span.parentSpanId ?? fieldsOf(span.parentSpanContext).spanId),
+    name: span.name,
     startMs: hrTimeMs(span.startTime) || 0,
     endMs: hrTimeMs(span.endTime) || 0,
     error: errorOf(span.status),
@@ -101,5 +105,5 @@ export function spanReader(value: unknown): (() => Span[]) | undefined {
   if (traceID && Array.isArray(spans)) return () => itemsOf(traces).flatMap(jaegerSpans);
   return fieldsOf(outer.spanContext).spanId && outer.attributes
     ? () => [sdkSpan(outer)]
-    : undefined;
+    : phoenixReader(outer);
 }

@@ -1,4 +1,5 @@
 import { type Run, SpotcheckError } from "@spotcheck/core";
+import { turnStart } from "@spotcheck/core/adapter";
 import { fieldsOfRun, groupRuns, type RunSpans } from "../spans/group.js";
 import { kindOf } from "../spans/kind.js";
 import { continues, outcome, readContent } from "../spans/read-run.js";
@@ -33,7 +34,7 @@ export interface TraceReader {
   end(): TracedRun[];
 }
 
-/** Whether parsed JSON is an export of spans: OTLP, Tempo's, Jaeger's, or a span of the SDK. */
+/** Whether parsed JSON is an export of spans: OTLP, Tempo's, Jaeger's, Phoenix's, or a span of the SDK. */
 export function isTraceExport(value: unknown): boolean {
   return spanReader(value) !== undefined;
 }
@@ -44,8 +45,7 @@ function toRuns(spans: RunSpans, fallbackName: string | undefined): TracedRun[] 
     if (continues(spans)) return [];
     const content = readContent(spans);
     // The last call of a hand-written loop carries the earlier steps of its turn in its input.
-    const asked = content.messages.findLastIndex(({ role }) => role === "user");
-    const turn = spans.kind === "model" && asked >= 0 ? asked + 1 : content.messages.length;
+    const turn = spans.kind === "model" ? turnStart(content.messages) : content.messages.length;
     const messages = content.messages.slice(0, turn);
     const response = [...content.messages.slice(turn), ...content.response];
     const completedAt = spans.root.endMs > 0 ? new Date(spans.root.endMs) : undefined;
@@ -86,7 +86,7 @@ export function traceReader(options: TraceReaderOptions = {}): TraceReader {
       if (bytes <= keep.bytes || traces.size <= keep.traces) break;
       traces.delete(id);
       bytes -= trace.bytes;
-      released.push(groupRuns(trace.spans));
+      released.push(groupRuns(trace.spans, "export"));
     }
     return released.flat().flatMap((spans) => toRuns(spans, agentName));
   }
@@ -96,7 +96,7 @@ export function traceReader(options: TraceReaderOptions = {}): TraceReader {
       const spans = spanReader(traceExport)?.();
       if (!spans?.every(({ traceId, spanId }) => traceId && spanId)) {
         const message =
-          "This is not an export of spans, each with a trace id and a span id. Pass OTLP JSON, or the JSON of Tempo or Jaeger.";
+          "This is not an export of spans, each with a trace id and a span id. Pass OTLP JSON, or the JSON of Tempo, Jaeger or Phoenix.";
         throw new SpotcheckError("invalid-argument", message);
       }
       for (const span of spans) hold(slim(span));
