@@ -7,7 +7,7 @@ import {
   eventsOf,
   readExchanges,
 } from "../../../../tests/support/exchanges.ts";
-import { loopback } from "../../../../tests/support/loopback.ts";
+import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
 import { writeEvents } from "../../../../tests/support/openai-replies.ts";
 import { dataDir } from "../../../../tests/support/outside.ts";
 import {
@@ -19,7 +19,7 @@ import {
   type Vendor,
   wrapped,
 } from "../../../../tests/support/test-capture.ts";
-import { messageEvents, sendAnthropic } from "../../test/replies.ts";
+import { message, messageEvents, sendAnthropic } from "../../test/replies.ts";
 import { anthropicModel, captureAnthropic } from "../index.js";
 
 const body = { model: "m", max_tokens: 99, messages: [HI] };
@@ -145,4 +145,46 @@ it.skipIf(!dataDir)("gives the same for recorded exchanges, and captures them", 
     withoutAnswer: 0,
     toolCalls: 92,
   });
+});
+
+describe.each([false, true])("a turn that is resumed, with stream: %s", (stream) => {
+  it.each(["max_tokens", "server_timeout"])("after %s is one run", async (stop_reason) => {
+    const stop = { stop_reason, stop_details: { resumption: { type: "available", token: "t" } } };
+    const { url, requests } = await loopback((request, response) => {
+      if (requests.length > 1) return sendAnthropic(request, response, { text: "Second half." });
+      const said = { text: "First half." };
+      if (!stream) return sendJson(response, { ...message(said), ...stop });
+      const paused = (event) =>
+        event.type === "message_delta" ? { ...event, delta: stop } : event;
+      writeEvents(response, messageEvents(said).map(paused));
+      response.end();
+    });
+    const { client, outlines } = wrapped(anthropic, url);
+    const send = (messages, token?) =>
+      consume(
+        client.beta.messages.create({
+          ...body,
+          messages,
+          stream,
+          resumption: { type: "enabled", token },
+        }),
+      );
+    await send([HI]);
+    await send([HI, { role: "assistant", content: [{ type: "text", text: "First half." }] }], "t");
+    expect(await outlines()).toEqual([
+      {
+        status: "completed",
+        sent: ["user: Hi"],
+        said: ["assistant: First half.", "assistant: Second half."],
+      },
+    ]);
+  });
+});
+
+it("sees a tool that failed by its status", async () => {
+  const { client, outlines } = await setUp(anthropic, [{ text: "Sorry" }]);
+  const [call, { content }] = anthropic.toolStep(lookUp(1), "timed out");
+  const result = { role: "user", content: [{ ...content[0], status: "failed" }] };
+  await anthropic.ask(client, [HI, call, result], false);
+  expect((await outlines())[0].said).toContain("error c1: timed out");
 });

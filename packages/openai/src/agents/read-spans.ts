@@ -13,10 +13,7 @@ import { type AnySpan, modelStep } from "./model-step.js";
 
 /** One of the SDK's own items, or a message of Chat Completions. */
 interface InputItem {
-  type?: string;
   role?: string;
-  name?: string;
-  providerData?: object;
   output?: { text?: string };
   content?: unknown;
 }
@@ -30,16 +27,12 @@ export function runInput(spans: readonly AnySpan[]): CallInput {
   const failures = spans
     .slice(0, Math.max(0, spans.findIndex(modelStep)))
     .flatMap(({ spanData: data, error }) => (error && data.type === "function" ? data.output : []));
-  const messages = Array.isArray(input) ? input.map((item) => restored(item, failures)) : input;
+  const messages = Array.isArray(input) ? input.map((item) => flagged(item, failures)) : input;
   return { messages, system, tools: tools.size > 0 ? [...tools.values()] : undefined };
 }
 
-function restored(item: InputItem, failures: readonly unknown[]): object {
-  const { type, role, name, providerData, output, content } = item;
-  // The SDK keeps the two halves of an approval as if they were calls of a tool.
-  if (type === "hosted_tool_call" && name?.startsWith("mcp_approval_")) {
-    return { ...providerData, type: name };
-  }
+function flagged(item: InputItem, failures: readonly unknown[]): object {
+  const { role, output, content } = item;
   if (role === "tool" && failures.includes(content)) return { ...item, is_error: true };
   return output?.text && failures.includes(output.text) ? { ...item, status: "failed" } : item;
 }
@@ -121,7 +114,9 @@ function callOf(
 ): ToolCallPart | undefined {
   const named = waiting.filter((call) => call.name === name);
   if (named.length < 2) return named[0];
-  const [own] = unanswered(normalise([{ type: "function_call", call_id: "-", arguments: input }]));
+  const [own] = unanswered(
+    normalise([{ type: "function_call", call_id: "-", name, arguments: input }]),
+  );
   return named.find((call) => isDeepStrictEqual(call.arguments, own?.arguments));
 }
 

@@ -18,7 +18,10 @@ function chatAnswer(exchange: Exchange) {
   );
   const executed = pieces.flatMap((piece) => piece.executed_tools ?? []).filter((t) => t.output);
   return {
-    text: pieces.map(({ content }) => content ?? "").join(""),
+    text: pieces
+      .map(({ content }) => content ?? "")
+      .join("")
+      .replace(/^<think>.*<\/think>\s*/s, ""),
     calls: [
       ...executed.map((tool) => [tool.name ?? tool.type, expect.anything()]),
       ...[...calls.values()].map((parts) => [
