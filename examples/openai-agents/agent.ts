@@ -18,7 +18,7 @@ const forecast = tool({
   parameters: z.object({ city: z.string() }),
   execute: ({ city }) => `Rain in ${city}.`,
 });
-const agent = new Agent({ name: "weather", model: "gpt-5-mini", tools: [forecast] });
+const agent = new Agent({ name: "weather", model: "gpt-6-luna", tools: [forecast] });
 console.log((await run(agent, "Will I need an umbrella in Bergen?")).finalOutput);
 
 await spotcheck.drain();

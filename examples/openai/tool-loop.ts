@@ -6,7 +6,7 @@ import OpenAI from "openai";
 
 const spotcheck = createSpotcheck({
   options: { enabled: true, sampleRate: 1 },
-  judges: [taskCompletion({ model: openaiModel({ model: "gpt-5-mini" }) }), toolErrors()],
+  judges: [taskCompletion({ model: openaiModel({ model: "gpt-6-luna" }) }), toolErrors()],
 });
 const openai = captureOpenAI(new OpenAI(), spotcheck, { agentName: "support" });
 
@@ -15,7 +15,7 @@ const messages: OpenAI.ChatCompletionMessageParam[] = [
 ];
 for (let step = 0; step < 5; step++) {
   const { choices } = await openai.chat.completions.create({
-    model: "gpt-5-mini",
+    model: "gpt-6-luna",
     messages,
     tools: [{ type: "function", function: { name: "order_status" } }],
   });

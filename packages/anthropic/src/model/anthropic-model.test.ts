@@ -46,6 +46,19 @@ it("sends the schema beside the user's settings, even with a large output limit"
   });
 });
 
+it("puts a schema that Anthropic cannot enforce in the instructions", async () => {
+  const { model, requests } = await setUp(message({ text: "{}" }));
+  const schema = { type: "object", additionalProperties: { type: "number" } };
+  await ask(model, { schema });
+  expect(requests[0].json.output_config).toBeUndefined();
+  expect(requests[0].json.system).toContain(JSON.stringify(schema));
+});
+
+it("refuses batch with a client that has no batches, such as Bedrock's", () => {
+  const client = { baseURL: "", messages: { create() {} } };
+  expect(() => anthropicModel({ model: "m", client, batch: true })).toThrow(/no Message Batches/);
+});
+
 it("adds both cache counts to the input, and leaves thinking out of the text", async () => {
   const cached = { cache_read_input_tokens: 200, cache_creation_input_tokens: 30 };
   const { model } = await setUp({
@@ -60,6 +73,7 @@ it("adds both cache counts to the input, and leaves thinking out of the text", a
     text: "{}",
     finish: "complete",
     usage: { inputTokens: 234, outputTokens: 50, cacheReadTokens: 200, cacheWriteTokens: 30 },
+    modelId: "test",
   });
 });
 
@@ -68,13 +82,18 @@ it.each([
   ["schema_enforcement_failed", { text: "", finish: "complete" }],
 ])("reads the stop %s as %j, with its usage", async (stop_reason, expected) => {
   const { model } = await setUp({ ...message({ text: "{}" }), stop_reason });
-  expect(await ask(model)).toEqual({ ...expected, usage: { inputTokens: 100, outputTokens: 10 } });
+  expect(await ask(model)).toMatchObject({
+    ...expected,
+    usage: { inputTokens: 100, outputTokens: 10 },
+  });
 });
 
 it.each([
   [429, "No more.", "enforced_spend_limit_reached", "quota"],
   [429, "No more.", "contract_spend_limit_reached", "quota"],
   [429, "Too fast.", "ramp_limit_exceeded", "rate-limited"],
+  [400, "On hold.", "organization_on_hold", "auth"],
+  [400, "Disabled.", "cmek_key_disabled", "auth"],
   [400, "prompt is too long: 210000 tokens > 200000 maximum", undefined, "prompt-too-long"],
 ])("takes HTTP %i, %j, %s as %s", async (status, words, code, kind) => {
   expect((await askFails((await setUp(errorBody(words, code), status)).model)).code).toBe(kind);

@@ -1,8 +1,10 @@
 import Anthropic, { type APIError } from "@anthropic-ai/sdk";
-import { type JsonObject, type JudgeModel, ModelError } from "@spotcheck/core";
+import { type JsonObject, type JudgeModel, ModelError, SpotcheckError } from "@spotcheck/core";
 import { type Failure, httpModel } from "@spotcheck/core/adapter";
 import type { AnthropicClient } from "../client.js";
+import { anthropicBatches, type WithClient } from "./batches.js";
 import { readMessage } from "./read-message.js";
+import { requestBody } from "./request-body.js";
 
 export interface AnthropicModelOptions {
   model: string;
@@ -16,15 +18,40 @@ export interface AnthropicModelOptions {
   maxPromptChars?: number | undefined;
   /** Further fields of the request's body, such as `{ output_config: { effort: "low" } }`. */
   settings?: JsonObject | undefined;
+  /**
+   * Judge in the background through Message Batches, at half price. Results then take up to a day,
+   * and are outside zero data retention. Default: false.
+   */
+  batch?: boolean | undefined;
 }
 
 const NO_KEY = "anthropicModel has no key. Set ANTHROPIC_API_KEY, or pass a client that has one.";
+const CACHE_LIFETIME_MS = 5 * 60_000;
 
 /** A judge model on Anthropic's Messages API. */
 export function anthropicModel(options: AnthropicModelOptions): JudgeModel {
   const { model, settings, maxOutputTokens = 4096 } = options;
   const given = options.client as Anthropic | undefined;
+  if (options.batch && given && !given.messages.batches) {
+    const message = "anthropicModel: this client has no Message Batches. Leave out batch.";
+    throw new SpotcheckError("invalid-config", message);
+  }
+  const asking = { model, settings, maxOutputTokens };
   let client: Anthropic | undefined;
+
+  const withClient: WithClient = async (use) => {
+    // The SDK's own spans would put a judge's calls among the agent's.
+    const untraced = { openTelemetry: false } as const;
+    client ??= given?.withOptions(untraced) ?? new Anthropic(untraced);
+    try {
+      return await use(client);
+    } catch (error) {
+      if ((error as Error).name !== "CredentialsError") throw error;
+      // The next call looks for a key again.
+      client = undefined;
+      throw new ModelError("auth", NO_KEY);
+    }
+  };
 
   return httpModel({
     provider: options.provider ?? "anthropic",
@@ -32,33 +59,13 @@ export function anthropicModel(options: AnthropicModelOptions): JudgeModel {
     maxOutputTokens,
     maxPromptChars: options.maxPromptChars,
     settings,
-    async send({ system, prompt, schema }, signal) {
-      // The SDK's own spans would put a judge's calls among the agent's.
-      const untraced = { openTelemetry: false } as const;
-      client ??= given?.withOptions(untraced) ?? new Anthropic(untraced);
-      try {
-        return await client.messages.create(
-          {
-            ...settings,
-            model,
-            max_tokens: maxOutputTokens,
-            system,
-            messages: [{ role: "user", content: prompt }],
-            output_config: {
-              ...(settings?.output_config as object),
-              format: { type: "json_schema", schema },
-            },
-          },
-          // Without a timeout, the SDK refuses a large max_tokens unless the call is streamed.
-          { signal, maxRetries: 0, timeout: client.timeout },
-        );
-      } catch (error) {
-        if ((error as Error).name !== "CredentialsError") throw error;
-        // The next call looks for a key again.
-        client = undefined;
-        throw new ModelError("auth", NO_KEY);
-      }
-    },
+    cacheLifetimeMs: CACHE_LIFETIME_MS,
+    batches: options.batch ? anthropicBatches(withClient, asking) : undefined,
+    send: (request, signal, cache) =>
+      withClient(({ messages, timeout }) =>
+        // Without a timeout, the SDK refuses a large max_tokens unless the call is streamed.
+        messages.create(requestBody(asking, request, cache), { signal, maxRetries: 0, timeout }),
+      ),
     read: readMessage,
     describe,
     secrets: () => [client?.apiKey, client?.authToken],
@@ -67,8 +74,6 @@ export function anthropicModel(options: AnthropicModelOptions): JudgeModel {
 }
 
 function describe(error: unknown): Failure | undefined {
-  const { status, headers, errorCode, type, apiMessage } = error as APIError;
-  if (typeof apiMessage !== "string") return undefined;
-  const code = [errorCode, type].find((name) => typeof name === "string");
-  return { status, headers, code, message: apiMessage };
+  const { status, headers, error: body } = error as APIError;
+  return body && { status, headers, body };
 }

@@ -24,6 +24,8 @@ export function readMessage(message: Message): UncheckedReply | undefined {
       outputTokens: usage.output_tokens,
       cacheReadTokens,
       cacheWriteTokens,
+      cacheWrite1hTokens: usage.cache_creation?.ephemeral_1h_input_tokens,
     },
+    modelId: message.model,
   };
 }

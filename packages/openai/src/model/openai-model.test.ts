@@ -74,13 +74,44 @@ describe("the request", () => {
   });
 
   it.each([
-    ["https://api.openai.com/v1", "m", "responses", "max_completion_tokens"],
-    ["https://eu.api.openai.com/v1", "m", "responses", "max_completion_tokens"],
-    ["https://team.openai.azure.com/openai/v1", "m", "chat", "max_completion_tokens"],
-    ["https://gateway.example/v1", "openai/gpt-5-mini", "chat", "max_completion_tokens"],
-    ["https://gateway.example/v1", "gpt-oss:20b", "chat", "max_tokens"],
-  ])("at %s for %s defaults to %s and %s", (baseURL, model, api, tokenLimitField) => {
-    expect(defaultDialect({ baseURL }, model)).toEqual({ api, tokenLimitField });
+    ["https://api.openai.com/v1", "m", "responses", true],
+    ["https://eu.api.openai.com/v1", "m", "responses", true],
+    ["https://team.openai.azure.com/openai/v1", "m", "chat", true],
+    ["https://gateway.example/v1", "openai/gpt-6-luna", "chat", true],
+    ["https://gateway.example/v1", "gpt-oss:20b", "chat", false],
+  ])("at %s for %s defaults to %s, and is OpenAI's: %s", (baseURL, model, api, isOpenAIModel) => {
+    expect(defaultDialect({ baseURL }, model)).toEqual({ api, isOpenAIModel });
+  });
+
+  it.each([
+    ["gpt-5.6-luna", { mode: "explicit" }],
+    ["openai/gpt-6.1-sol", { mode: "explicit" }],
+    ["gpt-5.5", undefined],
+    ["gpt-35-turbo", undefined],
+  ])("asks Chat Completions not to store %s's requests, and caches by %j", async (name, cache) => {
+    const { model, requests } = await setUp({ model: name });
+    await ask(model);
+    expect(requests[0].json.store).toBe(false);
+    expect(requests[0].json.prompt_cache_options).toEqual(cache);
+  });
+
+  it("learns from its reply that a deployment charges for cache writes", async () => {
+    const { url, requests } = await setUp({}, { ...chatReply("{}"), model: "gpt-6-luna" });
+    const client = new AzureOpenAI({ baseURL: url, apiKey: "test", apiVersion: "v" });
+    const model = openaiModel({ model: "judge", client });
+    expect((await ask(model)).modelId).toBe("gpt-6-luna");
+    await ask(model);
+    const modes = requests.map(({ json }) => json.prompt_cache_options?.mode);
+    expect(modes).toEqual([undefined, "explicit"]);
+  });
+
+  it("leaves caching to a user who sets prompt_cache_options", async () => {
+    const settings = { prompt_cache_options: { mode: "implicit" } };
+    const { model, requests } = await setUp({ model: "gpt-6-luna", settings });
+    await ask(model);
+    await ask(model);
+    expect(requests[1].json).toMatchObject(settings);
+    expect(requests[1].text).not.toContain("breakpoint");
   });
 
   it("holds the user's settings, which the model also states", async () => {
@@ -107,6 +138,11 @@ describe("the reply", () => {
     ["chat", { choices: [{ ...choice, finish_reason: "content_filter" }] }, 200],
     ["responses", { ...responsesReply("Hm"), ...incomplete }, 200],
     ["chat", { error: { code: "content_filter", message: "Filtered." } }, 400],
+    ["chat", { error: { code: 403, message: "No.", metadata: { flagged_input: "Hello?" } } }, 403],
+    ["chat", { error: { code: 403, message: "Request blocked: prompt injection" } }, 403],
+    ["chat", { error: { code: "invalid_prompt", message: "Flagged." } }, 400],
+    ["responses", { status: "failed", error: { code: "invalid_prompt" } }, 200],
+    ["responses", { status: "failed", error: { code: "bio_policy" } }, 200],
   ] as const)("is a refusal when a filter stops %s: %#", async (api, body, status) => {
     expect((await ask((await setUp({ api }, body, status)).model)).finish).toBe("refused");
   });
@@ -116,6 +152,51 @@ describe("the reply", () => {
     const usage = { prompt_tokens: 100, completion_tokens: 30, ...details };
     const reply = await ask((await setUp({}, { choices: [choice], usage })).model);
     expect(reply.usage).toEqual({ inputTokens: 100, outputTokens: 30, cacheReadTokens: 60 });
+  });
+
+  it("bills reasoning that is counted only in the total", async () => {
+    const usage = { prompt_tokens: 100, completion_tokens: 30, total_tokens: 930 };
+    const reply = await ask((await setUp({}, { choices: [choice], usage })).model);
+    expect(reply.usage).toEqual({ inputTokens: 100, outputTokens: 830 });
+  });
+
+  it("keeps the usage of a response that a filter failed", async () => {
+    const body = { ...responsesReply(""), status: "failed", error: { code: "invalid_prompt" } };
+    const { usage } = await ask((await setUp({ api: "responses" }, body)).model);
+    expect(usage).toEqual({ inputTokens: 100, outputTokens: 10 });
+  });
+
+  it.each([
+    ["routed/model-7b", "routed/model-7b"],
+    ["m", undefined],
+    ["a\u001b[31m, b", undefined],
+  ])("from the model %j names %j", async (model, modelId) => {
+    expect((await ask((await setUp({}, { choices: [choice], model })).model)).modelId).toBe(
+      modelId,
+    );
+  });
+
+  it.each([
+    [{ finish_reason: "error" }, "unavailable"],
+    [{ finish_reason: "insufficient_system_resource" }, "unavailable"],
+    [{ finish_reason: "error", error: { code: 429, message: "Slow down." } }, "rate-limited"],
+  ])("whose choice has %j is %s, whatever its text", async (fields, kind) => {
+    const { model } = await setUp({}, { choices: [{ ...choice, ...fields }] });
+    expect((await askFails(model)).code).toBe(kind);
+  });
+
+  it.each([
+    ["Gemini", [{ error: { code: 400, message: "API key not valid. Please pass a valid one." } }]],
+    [
+      "Gemini",
+      [{ error: { code: 400, message: "No.", details: [{ reason: "API_KEY_INVALID" }] } }],
+    ],
+    ["xAI", { code: "invalid argument", error: "Incorrect API key provided: xa***yz." }],
+    ["Groq", { error: { code: "organization_restricted", message: "Restricted." } }],
+  ])("of %s about the account is an auth error, although its status is 400", async (_, body) => {
+    const { code, message } = await askFails((await setUp({}, body, 400)).model);
+    expect(code).toBe("auth");
+    expect(message).not.toContain("xa***");
   });
 
   it("leaves out commentary before the answer", async () => {

@@ -5,14 +5,13 @@ import {
   type ModelRequest,
   SpotcheckError,
 } from "@spotcheck/core";
-import { type Failure, httpModel } from "@spotcheck/core/adapter";
+import { type CachePoints, type Failure, httpModel } from "@spotcheck/core/adapter";
 import OpenAI, { type APIError } from "openai";
-import type { ChatCompletion } from "openai/resources/chat/completions";
-import type { Response } from "openai/resources/responses/responses";
 import type { OpenAIClient } from "../client.js";
-import { type Dialect, defaultDialect } from "./dialect.js";
-import { readCompletion, readResponse } from "./read-reply.js";
-import { schemaFormat } from "./schema-format.js";
+import { openaiBatches } from "./batches.js";
+import { chargesForCacheWrites, type Dialect, defaultDialect } from "./dialect.js";
+import { type Body, readBody } from "./read-reply.js";
+import { requestBody } from "./request-body.js";
 
 export interface OpenAIModelOptions {
   /** The model's name or, on Azure, the deployment's. */
@@ -36,11 +35,14 @@ export interface OpenAIModelOptions {
    * OpenAI's models and on Azure, and `"max_tokens"` otherwise.
    */
   tokenLimitField?: "max_completion_tokens" | "max_tokens" | undefined;
+  /**
+   * Judge in the background through the Batch API, at half price. Results then take up to a day,
+   * and are outside zero data retention. Default: false.
+   */
+  batch?: boolean | undefined;
 }
 
-/** Stands for Azure's HTTP 400 about a prompt that its content filter stopped. */
-const FILTERED = Symbol("filtered");
-type Body = ChatCompletion | Response;
+const CACHE_LIFETIME_MS = 30 * 60_000;
 
 /** A judge model on OpenAI, Azure OpenAI or a compatible server. */
 export function openaiModel(options: OpenAIModelOptions): JudgeModel {
@@ -54,60 +56,39 @@ export function openaiModel(options: OpenAIModelOptions): JudgeModel {
   };
   let client = options.client as OpenAI | undefined;
   let dialect: Dialect | undefined;
+  let takesCachePoints = chargesForCacheWrites(model);
 
-  function ask({ system, prompt, schema }: ModelRequest, signal: AbortSignal): Promise<Body> {
+  function connect(): Dialect & { client: OpenAI } {
     client ??= clientFromEnvironment();
     dialect ??= defaultDialect(client, model);
-    const oneAttempt = { signal, maxRetries: 0 };
-    if ((options.api ?? dialect.api) === "responses") {
-      const format = { type: "json_schema", ...schemaFormat(schema) } as const;
-      const body = {
-        store: false,
-        ...settings,
-        model,
-        instructions: system,
-        input: prompt,
-        text: { format, ...(settings.text as object) },
-        max_output_tokens: maxOutputTokens,
-      };
-      return client.responses.create(body, oneAttempt);
-    }
-    return client.chat.completions.create(
-      {
-        response_format: { type: "json_schema", json_schema: schemaFormat(schema) },
-        ...settings,
-        model,
-        messages: [
-          { role: "system", content: system },
-          { role: "user", content: prompt },
-        ],
-        [options.tokenLimitField ?? dialect.tokenLimitField]: maxOutputTokens,
-      },
-      oneAttempt,
-    );
+    return { ...dialect, client, api: options.api ?? dialect.api };
   }
 
-  return httpModel<Body | typeof FILTERED>({
+  function bodyOf(request: ModelRequest, cache: CachePoints): object {
+    const { tokenLimitField } = options;
+    const own = { model, settings, maxOutputTokens, tokenLimitField, takesCachePoints };
+    return requestBody({ ...connect(), ...own }, request, cache);
+  }
+
+  return httpModel<Body>({
     provider: options.provider ?? "openai",
     modelId: model,
     maxOutputTokens,
     maxPromptChars: options.maxPromptChars,
     settings,
-    async send(request, signal) {
-      try {
-        const body = await ask(request, signal);
-        // A failed response, and some gateways' errors, come with status 200.
-        const error = (body as Response | undefined)?.error;
-        if (error) throw { error };
-        return body;
-      } catch (error) {
-        if ((error as APIError).code === "content_filter") return FILTERED;
-        throw error;
-      }
+    cacheLifetimeMs: CACHE_LIFETIME_MS,
+    batches: options.batch ? openaiBatches(connect, bodyOf) : undefined,
+    send(request, signal, cache) {
+      const { client, api } = connect();
+      const body = bodyOf(request, cache) as never;
+      const oneAttempt = { signal, maxRetries: 0 };
+      if (api === "responses") return client.responses.create(body, oneAttempt);
+      return client.chat.completions.create(body, oneAttempt);
     },
     read(body) {
-      if (body === FILTERED) return { text: "", finish: "refused" };
-      return "choices" in body ? readCompletion(body) : readResponse(body, maxOutputTokens);
+      // The name of a deployment on Azure does not say which model it holds. Its replies do.
+      takesCachePoints ||= connect().isOpenAIModel && chargesForCacheWrites(body.model);
+      return readBody(body, maxOutputTokens);
     },
     describe,
     secrets: () => [client?.apiKey],
@@ -128,13 +109,6 @@ function describe(thrown: unknown): Failure | undefined {
   if (thrown instanceof TypeError && thrown.message.includes("'in' operator")) {
     return { message: "The answer is not a model's reply. Check the base URL." };
   }
-  const { status, headers, error } = thrown as APIError;
-  if (!error) return undefined;
-  const { code, type, message = error } = error as Record<string, unknown>;
-  return {
-    status: status ?? (typeof code === "number" ? code : undefined),
-    headers,
-    code: type === "insufficient_quota" ? type : [code, type].find((v) => typeof v === "string"),
-    message: typeof message === "string" ? message : undefined,
-  };
+  const { status, headers, error: body } = thrown as APIError;
+  return body ? { status, headers, body } : undefined;
 }

@@ -1,21 +1,21 @@
-import type { Json, JsonObject } from "@spotcheck/core";
+import type { JsonObject } from "@spotcheck/core";
+import { schemaSubset } from "@spotcheck/core/adapter";
 
-/** Strict mode refuses a schema with optional or extra fields, so those are asked for without it. */
+const BOUND = /^(?:pattern|multipleOf|(?:exclusiveM|m)(?:in|ax)imum|m(?:in|ax)(?:Items|Length))$/;
+const FORMAT = /^(?:date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
+
+/** A schema that strict mode cannot hold, such as one with optional fields, is asked for without it. */
 export function schemaFormat(schema: JsonObject): {
   name: string;
   schema: JsonObject;
   strict: boolean;
 } {
-  return { name: "reply", schema, strict: isClosed(schema) };
-}
-
-function isClosed(node: Json | undefined): boolean {
-  if (typeof node !== "object" || node === null) return true;
-  const { type, properties, required, additionalProperties } = node as JsonObject;
-  if ([type].flat().includes("object")) {
-    const names = Array.isArray(required) ? required : [];
-    const hasOptional = Object.keys(properties ?? {}).some((name) => !names.includes(name));
-    if (hasOptional || additionalProperties !== false) return false;
-  }
-  return Object.values(node).every(isClosed);
+  const subset = schemaSubset(schema, {
+    takes: (keyword, value) =>
+      keyword === "format" ? FORMAT.test(`${value}`) : BOUND.test(keyword),
+    optionalFields: false,
+    recursion: true,
+  });
+  const strict = subset?.type === "object" && !subset.anyOf;
+  return { name: "reply", schema: strict ? subset : schema, strict };
 }

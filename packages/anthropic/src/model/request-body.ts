@@ -1,0 +1,61 @@
+import type {
+  MessageCreateParamsNonStreaming,
+  TextBlockParam,
+} from "@anthropic-ai/sdk/resources/messages";
+import type { JsonObject, ModelRequest } from "@spotcheck/core";
+import { type CachePoints, schemaSubset } from "@spotcheck/core/adapter";
+
+/** What is the same in all of a model's requests. */
+export interface Asking {
+  model: string;
+  settings: JsonObject | undefined;
+  maxOutputTokens: number;
+}
+
+const FORMAT = /^(?:date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid)$/;
+
+function enforced(schema: JsonObject): JsonObject | undefined {
+  return schemaSubset(schema, {
+    takes: (keyword, value) =>
+      keyword === "format" ? FORMAT.test(`${value}`) : keyword === "minItems" && Number(value) <= 1,
+    optionalFields: true,
+    recursion: false,
+  });
+}
+
+/** The body of a call or, with a `ttl`, of a request in a batch. */
+export function requestBody(
+  { model, settings, maxOutputTokens }: Asking,
+  request: ModelRequest,
+  cache: CachePoints,
+  ttl?: "1h",
+): MessageCreateParamsNonStreaming {
+  const { prompt } = request;
+  const schema = enforced(request.schema);
+  const system = schema
+    ? request.system
+    : `${request.system}\n\nReply with JSON alone, in this schema:\n${JSON.stringify(request.schema)}`;
+  const marked = (text: string): TextBlockParam => ({
+    type: "text",
+    text,
+    cache_control: { type: "ephemeral", ...(ttl && { ttl }) },
+  });
+  const at = cache.promptChars;
+  const parts: TextBlockParam[] = [
+    marked(prompt.slice(0, at)),
+    { type: "text", text: prompt.slice(at) },
+  ];
+  return {
+    ...settings,
+    model,
+    max_tokens: maxOutputTokens,
+    system: cache.system ? [marked(system)] : system,
+    messages: [{ role: "user", content: at > 0 ? parts : prompt }],
+    ...(schema && {
+      output_config: {
+        ...(settings?.output_config as object),
+        format: { type: "json_schema", schema },
+      },
+    }),
+  };
+}
