@@ -104,3 +104,45 @@ test("try shows the prompt exactly as sent, with the reply, verdict and cost, an
     "has 2 records, and no record 3",
   );
 });
+
+const HAND_OVER = [
+  { role: "user", content: "Refund order 7 for kim@example.com" },
+  {
+    role: "assistant",
+    tool_calls: [{ id: "a", function: { name: "refund", arguments: '{"order":7}' } }],
+  },
+  { role: "tool", tool_call_id: "a", content: "Error: too late" },
+  {
+    role: "assistant",
+    tool_calls: [{ id: "b", function: { name: "ring_bell", arguments: "{}" } }],
+  },
+];
+
+test("try shows how it read a record, after redaction", async () => {
+  const { cli, write } = workspace(HAND_OVER);
+  write(
+    "spotcheck.config.ts",
+    'export default { redact: (text) => text.replace("kim@example.com", "[email]") };',
+  );
+  expect((await cli("try runs.jsonl")).stdout).toContain(
+    [
+      "== Read as a message on each line",
+      "Shape: OpenAI Chat",
+      "Request:",
+      "│ Refund order 7 for [email]",
+      "Tool calls:",
+      '│ refund({"order":7}) failed: Error: too late',
+      "│ ring_bell({}) has no result",
+      "Answer: none",
+    ].join("\n"),
+  );
+});
+
+test("--final-tools makes a call the answer, and is refused where no judge would use it", async () => {
+  const { cli } = workspace(HAND_OVER);
+  const scoreWith = async (flags: string) =>
+    (await cli(`try runs.jsonl --json ${flags}`)).json.judges[0].result.score;
+  expect(await scoreWith("--judge empty-response")).toBe(0);
+  expect(await scoreWith("--judge empty-response --final-tools other,ring_bell")).toBe(100);
+  expect((await cli("try runs.jsonl --judge tool-loops --final-tools x")).code).toBe(2);
+});

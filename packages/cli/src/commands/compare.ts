@@ -16,6 +16,7 @@ import { note, print, printJson } from "../output/print.js";
 import { table } from "../output/table.js";
 import { withReader } from "../setup/instance.js";
 import { figure, groupColumns } from "../views/columns.js";
+import { warnOfUnknownKeys } from "../views/nothing-found.js";
 
 type Terms = readonly [string, string][];
 
@@ -75,6 +76,7 @@ function compare(flags: Flags): Promise<void> {
     const rows = await spotcheck.compare({ ...filterOf(flags), ...sides, groupBy: flags.groupBy });
     if (flags.json) printJson(rows);
     else if (rows.length > 0) print(comparisonTable(rows));
+    await warnOfUnknownKeys(spotcheck, flags.groupBy, rows);
     for (const name of ["baseline", "candidate"] as const) {
       if (rows.some((row) => row[name].scored > 0)) continue;
       const keys = Object.keys(sides[name].metadata ?? {}).map(

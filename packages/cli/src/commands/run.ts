@@ -12,8 +12,9 @@ import { recordFlags } from "../flags/record-flags.js";
 import { type SamplingFlags, samplingFlags } from "../flags/sampling-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { repeated, wholeNumberFrom } from "../flags/values.js";
-import { findSources, readRuns } from "../input/read-runs.js";
+import { readRuns } from "../input/read-runs.js";
 import type { RecordOptions } from "../input/record-to-run.js";
+import { findSources } from "../input/source.js";
 import { dryRun } from "../run/dry-run.js";
 import { type GateRule, parseThreshold, type Threshold } from "../run/gate.js";
 import { hasBadInput, judgeFiles } from "../run/judge-files.js";
@@ -74,7 +75,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 export function runCommand(): Command {
   return defineCommand(
     "run <files...>",
-    "judge recorded runs from JSON Lines, JSON, OTLP or - (stdin)",
+    "judge recorded runs from JSON, CSV, trace exports, logs or - (stdin)",
     [
       storeFlags(),
       jsonFlag(),

@@ -15,7 +15,7 @@ import { note, print, printJson } from "../output/print.js";
 import { table } from "../output/table.js";
 import { withReader } from "../setup/instance.js";
 import { figure, groupColumns, outcomeColumns } from "../views/columns.js";
-import { explainNothingFound } from "../views/nothing-found.js";
+import { explainNothingFound, warnOfUnknownKeys } from "../views/nothing-found.js";
 
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly all?: boolean;
@@ -52,6 +52,7 @@ function summary(flags: Flags): Promise<void> {
     });
     if (flags.json) printJson(rows);
     else if (rows.length > 0) print(summaryTable(rows));
+    await warnOfUnknownKeys(spotcheck, flags.groupBy, rows);
 
     const isDefaultPeriod = !(flags.all || flags.from || flags.window);
     if (isDefaultPeriod && (rows.length === 0 || !flags.json)) {

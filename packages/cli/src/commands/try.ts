@@ -5,6 +5,7 @@ import {
   type Spotcheck,
   SpotcheckError,
 } from "@spotcheck/core";
+import { shapesOf } from "@spotcheck/core/adapter";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { EXIT } from "../exit-code.js";
@@ -12,16 +13,18 @@ import { type JudgeFlags, judgeFlags } from "../flags/judge-flags.js";
 import { recordFlags } from "../flags/record-flags.js";
 import { type ConfigFlags, configFlags, type JsonFlag, jsonFlag } from "../flags/store-flags.js";
 import { wholeNumberFrom } from "../flags/values.js";
-import { readRuns } from "../input/read-runs.js";
+import { type Entry, readRuns } from "../input/read-runs.js";
 import type { RecordOptions } from "../input/record-to-run.js";
 import { findSource, type Source } from "../input/source.js";
 import { counted } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
 import { withProgress } from "../output/progress.js";
+import { recordedRun } from "../run/recorded-run.js";
 import { loadConfig } from "../setup/config-file.js";
 import { withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { UsageError } from "../usage-error.js";
+import { readingView, runReading } from "../views/reading.js";
 import { estimateView, resultView } from "../views/trial.js";
 
 interface Flags extends ConfigFlags, JudgeFlags, RecordOptions, JsonFlag {
@@ -30,7 +33,7 @@ interface Flags extends ConfigFlags, JudgeFlags, RecordOptions, JsonFlag {
   readonly dryRun?: boolean;
 }
 
-async function findRun(source: Source, flags: Flags): Promise<{ run: Run; place: string }> {
+async function findRun(source: Source, flags: Flags): Promise<Extract<Entry, { run: Run }>> {
   let seen = 0;
   for await (const entry of readRuns([source], flags)) {
     seen++;
@@ -45,13 +48,18 @@ async function findRun(source: Source, flags: Flags): Promise<{ run: Run; place:
   throw new UsageError(`${source.name} has ${counted(seen, "record")}, and no ${wanted}.`);
 }
 
-async function showEstimates(spotcheck: Spotcheck, run: Run, { json }: Flags): Promise<void> {
-  const judges = await spotcheck.estimate(run);
-  if (json) printJson({ runId: run.id, dryRun: true, judges });
-  else print(judges.map(estimateView).join("\n\n"));
+/** What the judges made of the run, as JSON and for people. */
+interface Trial {
+  readonly judges: readonly object[];
+  readonly views: readonly string[];
 }
 
-async function showResults(spotcheck: Spotcheck, run: Run, { json }: Flags): Promise<void> {
+async function estimates(spotcheck: Spotcheck, run: Run): Promise<Trial> {
+  const judges = await spotcheck.estimate(run);
+  return { judges, views: judges.map(estimateView) };
+}
+
+async function verdicts(spotcheck: Spotcheck, run: Run): Promise<Trial> {
   const all: ModelCall[] = [];
   const results = await withProgress(
     () => ({ fraction: undefined, text: `Judging: ${counted(all.length, "model call")} made` }),
@@ -64,13 +72,12 @@ async function showResults(spotcheck: Spotcheck, run: Run, { json }: Flags): Pro
       result,
     };
   });
-  if (json) printJson({ runId: run.id, judges });
-  else print(judges.map(({ result, calls }) => resultView(result, calls)).join("\n\n"));
   if (results.some(({ status }) => status === "failed")) process.exitCode = EXIT.trouble;
+  return { judges, views: judges.map(({ result, calls }) => resultView(result, calls)) };
 }
 
 async function tryRun(path: string, flags: Flags): Promise<void> {
-  const { run, place } = await findRun(await findSource(path), flags);
+  const { run, place, format } = await findRun(await findSource(path), flags);
   const config = await judgingConfig(flags, await loadConfig(flags));
   const options = { ...config.options, enabled: false };
   await withInstance(
@@ -78,7 +85,11 @@ async function tryRun(path: string, flags: Flags): Promise<void> {
     async (spotcheck) => {
       note(`Run ${run.id}, from ${place}. Nothing is stored.`);
       try {
-        await (flags.dryRun ? showEstimates : showResults)(spotcheck, run, flags);
+        const reading = runReading(await recordedRun(run, config), format, shapesOf(run));
+        if (!flags.json) print(readingView(reading));
+        const { judges, views } = await (flags.dryRun ? estimates : verdicts)(spotcheck, run);
+        if (flags.json) printJson({ runId: run.id, dryRun: flags.dryRun, reading, judges });
+        else print(`\n${views.join("\n\n")}`);
       } catch (error) {
         throw error instanceof SpotcheckError
           ? new UsageError(`${place}: ${error.message}`)
@@ -89,7 +100,7 @@ async function tryRun(path: string, flags: Flags): Promise<void> {
 }
 
 export function tryCommand(): Command {
-  return defineCommand("try <file>", "show the prompt, reply, verdict and cost for one run", [
+  return defineCommand("try <file>", "show how one run is read and judged", [
     configFlags(),
     new Option("--record <n>", "which record of the file (default: 1)").argParser(
       wholeNumberFrom(1),

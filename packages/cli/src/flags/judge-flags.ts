@@ -5,6 +5,7 @@ import { durationText, given, list, numberFrom, wholeNumberFrom } from "./values
 export interface JudgeFlags {
   readonly judge?: readonly string[];
   readonly model?: string;
+  readonly finalTools?: readonly string[];
   readonly judgeTimeout?: string;
   readonly maxAttempts?: number;
   readonly cache?: string;
@@ -28,6 +29,10 @@ export function judgeFlags(): Option[] {
       list,
     ),
     new Option("--model <provider:id>", "judge model, from ollama, openai or anthropic"),
+    new Option(
+      "--final-tools <names>",
+      "tools whose call is the answer, such as a hand-over",
+    ).argParser(list),
     new Option("--judge-timeout <duration>", "for each judge and attempt (default: 60s)").argParser(
       durationText,
     ),

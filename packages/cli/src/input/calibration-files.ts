@@ -4,10 +4,9 @@ import { note } from "../output/print.js";
 import { keyText } from "../run-key.js";
 import { UsageError } from "../usage-error.js";
 import { type FileLabel, readLabels } from "./label-file.js";
-import { findSources } from "./read-runs.js";
 import type { Range } from "./scale.js";
 import { readScores } from "./score-file.js";
-import type { Source } from "./source.js";
+import { findSources, type Source } from "./source.js";
 
 export interface JudgeAgreement extends Agreement {
   readonly judge: string;

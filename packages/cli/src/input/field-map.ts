@@ -1,5 +1,6 @@
 import { UsageError } from "../usage-error.js";
-import { isObject } from "./parse-json.js";
+import { isObject } from "./json/parse-json.js";
+import { structured } from "./json/structured.js";
 
 export const RUN_FIELDS = [
   "id",
@@ -57,11 +58,17 @@ export function parseMapping(text: string): Mapping {
   return key ? { field, key: key.trim(), path: path.trim() } : { field, path: path.trim() };
 }
 
-/** Follows `request.messages` or `choices[0].message`. A key that itself has dots wins. */
+/** The record with its keys as plain names. */
+export function byPlainName(record: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [plainName(key), value]));
+}
+
+/** Follows `choices[0].message`, also into JSON text. A key that itself has dots wins. */
 export function valueAt(record: Record<string, unknown>, path: string): unknown {
   if (Object.hasOwn(record, path)) return record[path];
   let value: unknown = record;
   for (const key of path.split(/[.[\]]+/).filter(Boolean)) {
+    value = structured(value);
     if (!(isObject(value) || Array.isArray(value)) || !Object.hasOwn(value, key)) return undefined;
     value = Reflect.get(value, key);
   }

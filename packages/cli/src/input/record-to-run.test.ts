@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { parseMapping } from "./field-map.js";
 import { recordToRun } from "./record-to-run.js";
+import { readPlain } from "./run-fields.js";
 
 function convert(record: unknown, ...map: string[]) {
-  const found = recordToRun(record, { map: map.map(parseMapping) });
+  const found = recordToRun(readPlain(record), { map: map.map(parseMapping) });
   return "run" in found ? found.run : found.problem;
 }
 const idOf = (record: unknown) => Reflect.get(Object(convert(record)), "id");
@@ -67,7 +68,7 @@ test("nesting that would overflow the stack is refused", () => {
 });
 
 test("null messages are named as such, and not as a missing key", () => {
-  expect(recordToRun({ messages: null }, {})).toEqual({
+  expect(recordToRun(readPlain({ messages: null }), {})).toEqual({
     problem: expect.stringContaining("messages is null"),
   });
 });

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { SpotcheckConfig } from "@spotcheck/core";
 import type { ConfigFlags } from "../flags/store-flags.js";
-import { isObject } from "../input/parse-json.js";
+import { isObject } from "../input/json/parse-json.js";
 import { codeOf, messageOf, UsageError } from "../usage-error.js";
 
 export const CONFIG_FILE = "spotcheck.config.ts";

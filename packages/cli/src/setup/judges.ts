@@ -8,6 +8,7 @@ import { loadModel } from "./model.js";
 /** They cost nothing, need no settings and suit any run. */
 export const DEFAULT_CHECKS: readonly string[] = ["tool-errors", "tool-loops", "empty-response"];
 export const DEFAULT_RUBRIC = "task-completion";
+const ENDING_CHECKS: readonly string[] = ["empty-response", "ended-mid-task"];
 
 function isRubric(name: string): boolean {
   return catalog.some((entry) => entry.name === name && entry.kind === "rubric" && entry.create);
@@ -18,8 +19,17 @@ function defaultNames(configured: readonly Judge[], hasModel: boolean): readonly
   return hasModel && !names.some(isRubric) ? [...names, DEFAULT_RUBRIC] : names;
 }
 
-function judgeNamed(name: string, configured: readonly Judge[], model?: JudgeModel): Judge {
+function judgeNamed(
+  name: string,
+  configured: readonly Judge[],
+  { model, finalTools }: { model: JudgeModel | undefined } & Pick<JudgeFlags, "finalTools">,
+): Judge {
   const own = configured.find((judge) => judge.name === name);
+  if (own && finalTools && ENDING_CHECKS.includes(name)) {
+    throw new UsageError(
+      `The configuration sets up ${name}. Give it finalTools there, or add --no-config.`,
+    );
+  }
   if (own && model && isRubric(name)) {
     // Building it anew would drop its rate and its limits, and spend more than was set up.
     throw new UsageError(
@@ -38,7 +48,7 @@ function judgeNamed(name: string, configured: readonly Judge[], model?: JudgeMod
   if (entry.kind === "rubric" && !model) {
     throw new UsageError(`${name} needs a model. Add one, as in --model ollama:qwen3.`);
   }
-  return entry.create(model && { model });
+  return entry.create({ model, finalTools });
 }
 
 export function usesModel(judges: readonly Judge[] = []): boolean {
@@ -49,9 +59,15 @@ export function usesModel(judges: readonly Judge[] = []): boolean {
 export async function chooseJudges(flags: JudgeFlags, config: SpotcheckConfig): Promise<Judge[]> {
   const configured = config.judges?.map(defineJudge) ?? [];
   const model = flags.model === undefined ? undefined : await loadModel(flags.model);
-  if (!model && !flags.judge && configured.length > 0) return configured;
+  const { finalTools } = flags;
+  if (!model && !flags.judge && !finalTools && configured.length > 0) return configured;
   const names = flags.judge ?? defaultNames(configured, model !== undefined);
-  const judges = names.map((name) => judgeNamed(name, configured, model));
+  const judges = names.map((name) => judgeNamed(name, configured, { model, finalTools }));
+  if (finalTools && !names.some((name) => ENDING_CHECKS.includes(name))) {
+    throw new UsageError(
+      `None of the judges would use --final-tools. It is for ${ENDING_CHECKS.join(" and ")}.`,
+    );
+  }
   if (model && !names.some(isRubric)) {
     throw new UsageError(
       `None of the judges would use --model. Add a rubric such as ${DEFAULT_RUBRIC} to --judge, or leave --model out.`,

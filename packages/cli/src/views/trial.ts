@@ -3,12 +3,12 @@ import { count, counted, dollars, duration, score } from "../output/format.js";
 import { safeJson, safeLine, safeText } from "../output/safe-text.js";
 import { styled } from "../output/style.js";
 
-function heading(text: string): string {
+export function heading(text: string): string {
   return styled("bold", `== ${safeLine(text)}`);
 }
 
 /** The margin sets quoted text apart, so that a transcript cannot pose as a verdict. */
-function quoted(title: string, text: string): string {
+export function quoted(title: string, text: string): string {
   return `${safeLine(title)}:\n${safeText(text).replace(/^/gm, styled("dim", "│ "))}`;
 }
 

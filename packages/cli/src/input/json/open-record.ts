@@ -8,6 +8,8 @@ export interface OpenRecord extends Place {
   readonly pieces: Buffer[];
   bytes: number;
   depth: number;
+  /** One of its own values has been an array. */
+  hasArray?: boolean;
   inString: boolean;
   escaped: boolean;
   /** Where the next record starts, should this one turn out to be broken. */

@@ -1,6 +1,8 @@
+import { parseJson as parseText } from "@spotcheck/core/adapter";
+
 export type Parsed = { readonly value: unknown } | { readonly problem: string };
 
-const NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8, uncompressed";
+export const NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -33,11 +35,17 @@ function whereIn(text: string, message: string, firstLine: number): string {
   return linesBefore > 0 ? ` near line ${firstLine + linesBefore}` : "";
 }
 
-export function parseJson(bytes: Uint8Array, firstLine: number): Parsed {
+const STRING_OR_CONSTANT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/gs;
+
+/** With `allowNaN`, the NaN and Infinity that Python writes are read as null. */
+export function parseJson(bytes: Uint8Array, firstLine: number, allowNaN = false): Parsed {
   let text = "";
   try {
     text = utf8.decode(bytes);
-    return { value: JSON.parse(text) };
+    if (allowNaN && /NaN|Infinity/.test(text)) {
+      text = text.replace(STRING_OR_CONSTANT, (_, string) => string ?? "null");
+    }
+    return { value: parseText(text) };
   } catch (error) {
     if (!(error instanceof SyntaxError)) return { problem: NOT_UTF8 };
     const { message } = error;
@@ -47,4 +55,12 @@ export function parseJson(bytes: Uint8Array, firstLine: number): Parsed {
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
 }

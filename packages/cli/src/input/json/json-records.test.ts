@@ -14,9 +14,11 @@ async function read(text: string | Buffer, chunkSize = 7, maxBytes?: number) {
   return found;
 }
 
+const exactNumbers = (_key: string, value: unknown) =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) ? 1 : value;
 const object = fc
   .dictionary(fc.string(), fc.jsonValue({ stringUnit: "binary", maxDepth: 3 }), { maxKeys: 4 })
-  .map((value) => JSON.parse(JSON.stringify(value)));
+  .map((value) => JSON.parse(JSON.stringify(value, exactNumbers)));
 const objects = fc.array(object, { minLength: 1, maxLength: 6 });
 const lines = (values: unknown[]) => values.map((value) => JSON.stringify(value));
 const seeded = { seed: 7, numRuns: 150 };

@@ -1,8 +1,8 @@
 import { SpotcheckError } from "@spotcheck/core";
 import { type TracedRun, type TraceReader, traceReader } from "@spotcheck/otel/traces";
-import { warn } from "../output/print.js";
-import type { Entry } from "./read-runs.js";
-import type { RecordOptions } from "./record-to-run.js";
+import { warn } from "../../output/print.js";
+import type { Entry } from "../read-runs.js";
+import type { RecordOptions } from "../record-to-run.js";
 
 /** Gathers spans into runs. A trace may be spread over records, and over files. */
 export class TraceEntries {
@@ -40,6 +40,7 @@ export class TraceEntries {
     this.#entries++;
     if (!traced.run) return { place: `traced run ${traced.id}`, bytes: 0, problem: traced.reason };
     const run = { ...traced.run, tenantId: traced.run.tenantId ?? this.#tenant };
-    return { place: `traced run ${run.id}`, bytes: JSON.stringify(run).length, run };
+    const bytes = JSON.stringify(run).length;
+    return { place: `traced run ${run.id}`, bytes, run, format: "the spans of a trace" };
   }
 }

@@ -1,3 +1,4 @@
+import { isInspectLog } from "../formats/inspect.js";
 import {
   BRACE,
   BRACKET,
@@ -14,14 +15,23 @@ import { looksWhole, type OpenRecord, openRecord, passString } from "./open-reco
 import { type Parsed, parseJson } from "./parse-json.js";
 
 /** A value or why there is none, with the line on which it starts and its size. */
-export type JsonRecord = Parsed & { readonly line: number; readonly bytes: number };
+export type JsonRecord = Parsed & {
+  readonly line: number;
+  readonly bytes: number;
+  /** Which of the input's arrays it is an item of, counted from 1. */
+  readonly array?: number | undefined;
+  /** What came before that array, if it is the samples of an Inspect log. */
+  readonly log?: unknown;
+};
 
 /**
  * Cuts a stream into records: the items of an array, or values that follow one another.
  *
- * Streaming JSON parsers stop at the first fault. This only finds where records end, and leaves
- * each to `JSON.parse`. After a broken one it goes on at the next `{` that begins a line and is
- * indented no further than that record was.
+ * Streaming JSON parsers stop at the first fault, and take three times as long. This only finds
+ * where records end, and leaves each to `JSON.parse`. After a broken one it goes on at the next `{`
+ * that begins a line and is indented no further than that record was.
+ *
+ * An Inspect log is one object of any size, so its samples are the records.
  */
 export class JsonSplitter {
   /** The records found so far, for the caller to take. */
@@ -29,6 +39,9 @@ export class JsonSplitter {
   readonly #maxBytes: number;
   readonly #cursor = new Cursor();
   #inArray = false;
+  #arrays = 0;
+  /** The Inspect log that is being read, up to its samples. */
+  #log: (Place & { readonly head: unknown }) | undefined;
   /** The input has shown itself to be JSON Lines. */
   #oneToALine = false;
   /** Set by the first step back. There is no second, which keeps the time linear. */
@@ -53,7 +66,7 @@ export class JsonSplitter {
     if (this.#broken) this.#reportBroken();
     else if (this.#inArray) {
       const problem = "the array is cut off: it has no closing ]";
-      this.records.push({ line: this.#cursor.line, bytes: 0, problem });
+      this.#add({ line: this.#cursor.line, bytes: 0, problem });
     }
   }
 
@@ -71,14 +84,38 @@ export class JsonSplitter {
         }
         this.#reportBroken();
       }
-      if (byte === BRACKET && !this.#inArray && !this.#oneToALine) this.#inArray = true;
-      else if (byte === END_BRACKET && this.#inArray) this.#inArray = false;
-      else {
+      if (byte === BRACKET && !this.#inArray && !this.#oneToALine) this.#enterArray();
+      else if (byte === END_BRACKET && this.#inArray) {
+        this.#inArray = false;
+        if (!this.#log) continue;
+        this.#open = { ...openRecord(cursor, BRACE), indent: this.#log.indent, depth: 1 };
+        return at + 1;
+      } else {
         this.#open = openRecord(cursor, byte);
         return at;
       }
     }
     return chunk.length;
+  }
+
+  #enterArray(): void {
+    this.#inArray = true;
+    this.#arrays++;
+  }
+
+  /** For the first array in a record, which starts where `last` ends. */
+  #entersSamples(open: OpenRecord, last: Buffer): boolean {
+    if (this.#inArray || open.bytes > this.#maxBytes) return false;
+    const text = Buffer.concat([...open.pieces, last]);
+    if (!/"samples"\s*:\s*\[$/.test(text.toString("latin1", Math.max(0, text.length - 32)))) {
+      return false;
+    }
+    const parsed = parseJson(Buffer.concat([text, Buffer.from("]}")]), open.line, true);
+    if (!("value" in parsed && isInspectLog(parsed.value))) return false;
+    this.#log = { line: open.line, indent: open.indent, head: parsed.value };
+    this.#open = undefined;
+    this.#enterArray();
+    return true;
   }
 
   #readRecord(open: OpenRecord, chunk: Buffer, from: number): number {
@@ -106,7 +143,11 @@ export class JsonSplitter {
       at++;
       if (byte === QUOTE) open.inString = true;
       else if (open.bare) continue;
-      else if (byte === BRACE || byte === BRACKET) open.depth++;
+      else if (byte === BRACKET && open.depth === 1 && !open.hasArray) {
+        if (this.#entersSamples(open, chunk.subarray(from, at))) return at;
+        open.hasArray = true;
+        open.depth++;
+      } else if (byte === BRACE || byte === BRACKET) open.depth++;
       else if (byte === END_BRACE || byte === END_BRACKET) ended = --open.depth === 0;
     }
     open.bytes += at - from;
@@ -120,24 +161,35 @@ export class JsonSplitter {
   #close(open: OpenRecord): void {
     const { line, indent, pieces, bytes, sibling } = open;
     this.#open = undefined;
+    if (this.#log && !this.#inArray) {
+      // What follows the samples only sums up their scores.
+      this.#log = undefined;
+      if (open.depth > 0) this.#add({ line, bytes: 0, problem: "the log is cut off" });
+      return;
+    }
     const cursor = this.#cursor;
     const text = Buffer.concat(pieces);
     const parsed = this.#parse(text, bytes, line);
     const endedInPlace = this.#inArray && looksWhole(open) && cursor.indent <= indent;
     if ("value" in parsed || (endedInPlace && !sibling)) {
-      this.records.push({ line, bytes, ...parsed });
+      this.#add({ line, bytes, ...parsed });
       this.#oneToALine ||= !this.#inArray && cursor.line === line;
     } else if (sibling) {
       const own = this.#parse(text.subarray(0, sibling.offset), sibling.offset, line);
-      this.records.push({ line, bytes: 0, ...own });
+      this.#add({ line, bytes: 0, ...own });
       cursor.startLine(sibling);
       this.#damaged = true;
       this.push(text.subarray(sibling.offset));
     } else this.#broken = { line, indent, lastLine: line, ...parsed };
   }
 
+  #add(record: JsonRecord): void {
+    const array = this.#inArray ? this.#arrays : undefined;
+    this.records.push({ ...record, array, log: this.#log?.head });
+  }
+
   #parse(text: Buffer, bytes: number, line: number): Parsed {
-    if (bytes <= this.#maxBytes) return parseJson(text, line);
+    if (bytes <= this.#maxBytes) return parseJson(text, line, this.#log !== undefined);
     return { problem: `the record is larger than the limit of ${this.#maxBytes / 2 ** 20} MiB` };
   }
 
@@ -146,7 +198,7 @@ export class JsonSplitter {
     const { line, lastLine, problem } = this.#broken;
     let extent = lastLine > line ? `. Skipped up to line ${lastLine}` : "";
     if (!extent && this.#inArray) extent = ". Skipped the rest of the line";
-    this.records.push({ line, bytes: 0, problem: problem + extent });
+    this.#add({ line, bytes: 0, problem: problem + extent });
     this.#broken = undefined;
   }
 }
