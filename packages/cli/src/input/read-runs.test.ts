@@ -184,6 +184,7 @@ test.each<[string, string | Buffer]>([
     JSON.stringify({ trace: { ...TRACE, output: ANSWER }, observations: OBSERVATIONS }),
   ],
   ["Phoenix's spans as CSV", csv(PHOENIX)],
+  ["those under a header in capitals", csv(PHOENIX).replace(/.*/, (line) => line.toUpperCase())],
   ["an Inspect log", JSON.stringify(inspectLog(SAMPLE), null, 2)],
   [
     "an Inspect log with its samples first",

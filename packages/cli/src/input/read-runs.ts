@@ -49,6 +49,7 @@ class RunReader {
   /** Paths of `--map` that no record has had so far. */
   readonly #unseen: Set<string>;
   #anyRun = false;
+  #anyUnread = false;
 
   constructor(options: RecordOptions) {
     this.#options = options;
@@ -68,6 +69,7 @@ class RunReader {
       if (line === 0) warn(`${name} holds no records.`);
     } catch (error) {
       if (!(error instanceof BrokenFile)) throw error;
+      this.#anyUnread = true;
       log.noteBadLine(line + 1);
       yield { place: error.place, bytes: 0, problem: error.problem };
     }
@@ -75,7 +77,7 @@ class RunReader {
   }
 
   *end(): Generator<Entry> {
-    yield* this.#traces.end();
+    yield* this.#traces.end(this.#anyUnread);
     if (!this.#anyRun) return;
     for (const path of this.#unseen) warn(`No record has "${path}", which --map names.`);
   }
@@ -91,6 +93,7 @@ class RunReader {
       const message = messageIn(value);
       if (message) return yield* this.#conversations(log.add(value, message, record), name);
     }
+    this.#anyUnread ||= "problem" in record;
     const problem = "problem" in record ? record.problem : NO_OBJECT;
     const entry = isObject(value)
       ? this.#entryOf(readingOf(value, record.log), origin)

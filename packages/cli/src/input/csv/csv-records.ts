@@ -39,17 +39,29 @@ function rowValue(titles: readonly string[], cells: readonly string[], header: H
   return { value: Object.fromEntries(row.values()) };
 }
 
+/** Phoenix's columns are found by their exact names, which a spreadsheet may have restyled. */
+function keysOf(titles: readonly string[]): readonly string[] {
+  const isRestyled = titles.some(
+    (one) => plainName(one) === "context.spanid" && one !== "context.span_id",
+  );
+  return isRestyled ? titles.map((title) => title.toLowerCase().replaceAll(" ", "_")) : titles;
+}
+
 /** Each row as the object that a JSON file would have in its place. */
 export async function* csvRecords(
   name: string,
   chunks: AsyncIterable<Buffer>,
   header: Header,
 ): AsyncGenerator<JsonRecord> {
-  let titles: string[] | undefined;
+  let titles: readonly string[] = [];
+  let keys: readonly string[] | undefined;
   for await (const { line, bytes, cells } of csvRows(name, chunks, header)) {
+    if (!keys) {
+      titles = cells.map((title) => title.trim());
+      keys = keysOf(titles);
+    }
     // Files that were joined repeat their header.
-    const isHeader = titles?.every((title, index) => title === cells[index]?.trim());
-    if (!titles) titles = cells.map((title) => title.trim());
-    else if (!isHeader) yield { line, bytes, ...rowValue(titles, cells, header) };
+    if (titles.every((title, index) => title === cells[index]?.trim())) continue;
+    yield { line, bytes, ...rowValue(keys, cells, header) };
   }
 }

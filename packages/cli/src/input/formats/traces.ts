@@ -27,7 +27,10 @@ export class TraceEntries {
     }
   }
 
-  *end(): Generator<Entry> {
+  *end(hadBadRecords: boolean): Generator<Entry> {
+    if (this.#exports > 0 && hadBadRecords) {
+      warn("If a bad record held spans, their trace is judged without them.");
+    }
     for (const traced of this.#reader.end()) yield this.#entryOf(traced);
     if (this.#exports > 0 && this.#entries === 0) {
       warn(
