@@ -2,12 +2,13 @@ import type { Pool } from "pg";
 import { explainError } from "./explain-error.js";
 import { inspect, migrate } from "./migrations/migrate.js";
 import type { Settings } from "./options.js";
-import { Sql, transaction } from "./sql.js";
+import { pastDeadlocks, Sql, transaction } from "./sql.js";
 
 type Work<Answer> = (sql: Sql) => Promise<Answer>;
 
 interface Opened {
   readonly pool: Pool;
+  readonly readsCommitted: boolean;
   close(): Promise<void>;
 }
 
@@ -36,7 +37,7 @@ async function open(settings: Settings): Promise<Opened> {
   try {
     const found = await inspect(new Sql(pool, schema), settings);
     if (!found.isCurrent) await transaction(pool, schema, (locked) => migrate(locked, settings));
-    return { pool, close };
+    return { pool, readsCommitted: found.isolation === "read committed", close };
   } catch (error) {
     await close();
     throw error;
@@ -61,6 +62,16 @@ export class Connection {
   write<Answer>(work: Work<Answer>): Promise<Answer> {
     const { schema } = this.#settings;
     return this.#call(({ pool }) => transaction(pool, schema, work));
+  }
+
+  /** For `work` of one statement, which needs no round trips to begin and commit. */
+  step<Answer>(work: Work<Answer>): Promise<Answer> {
+    const { schema } = this.#settings;
+    return this.#call(({ pool, readsCommitted }) =>
+      readsCommitted
+        ? pastDeadlocks(() => work(new Sql(pool, schema)))
+        : transaction(pool, schema, work),
+    );
   }
 
   async close(): Promise<void> {

@@ -26,9 +26,9 @@ function lanesOf({ judges, versions }: Extract<ClaimRequest, { judges: unknown }
 }
 
 // Comparing the lease as text makes a lease that is no uuid stale, and not an error.
-const HELD_JOB = "run = $1 AND judge_hash = $2 AND lease::text = $3";
+export const HELD_JOB = "run = $1 AND judge_hash = $2 AND lease::text = $3";
 
-function heldJob({ run, judge, lease }: Job): string[] {
+export function heldJob({ run, judge, lease }: Job): string[] {
   return [storeHash(run.tenantId, run.id), storeHash(judge), lease];
 }
 
@@ -78,12 +78,6 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Job[]> {
     run: JSON.parse(body),
     ...(progress !== null && { progress: JSON.parse(progress) }),
   }));
-}
-
-/** Takes the job off the queue. Returns false if its lease is stale. */
-export async function finish(sql: Sql, job: Job): Promise<boolean> {
-  const text = `DELETE FROM $own.jobs WHERE ${HELD_JOB} RETURNING 1`;
-  return (await sql.rows(text, ...heldJob(job))).length > 0;
 }
 
 export async function release(sql: Sql, job: Job, given: Release): Promise<boolean> {

@@ -68,6 +68,16 @@ describe.skipIf(!postgresUrl)("on a server", () => {
     expect(pool.listenerCount("error")).toBe(0);
   });
 
+  it("settles side by side in a database whose transactions are serializable", async () => {
+    const options = "-c default_transaction_isolation=serializable";
+    const pool = new pg.Pool({ connectionString, options });
+    onTestFinished(() => pool.end());
+    const store = open({ pool, schema: scratchSchema() });
+    await store.admit(Array.from({ length: 40 }, (_, index) => admission(`${index}`)));
+    const settled = await Promise.all((await claim(store)).map((job) => settle(store, job)));
+    expect(settled).toEqual(Array(40).fill(true));
+  });
+
   it("lets calls under way finish when it closes", async () => {
     const store = open({ connectionString, schema: scratchSchema() });
     const calls = Array.from({ length: 30 }, (_, index) => store.admit([admission(`${index}`)]));

@@ -3,10 +3,10 @@ import { Connection } from "./connection.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
 import { postgresHistory } from "./history.js";
-import { claim, finish, queueRows, release } from "./jobs.js";
+import { claim, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
 import { pruner } from "./prune.js";
-import { addResult, resultPage, unseenResults } from "./results.js";
+import { resultPage, settle, unseenResults } from "./results.js";
 import { postgresReview } from "./review.js";
 import { admit, getRun, requeue } from "./runs.js";
 import { readState, writeState } from "./state.js";
@@ -19,14 +19,9 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
     admit: (admissions) => db.write((sql) => admit(sql, admissions)),
     getRun: (key) => db.read((sql) => getRun(sql, key)),
 
-    claim: (request) => db.write((sql) => claim(sql, request)),
-    settle: (job, result) =>
-      db.write(async (sql) => {
-        if (!(await finish(sql, job))) return false;
-        await addResult(sql, result);
-        return true;
-      }),
-    release: (job, given) => db.write((sql) => release(sql, job, given)),
+    claim: (request) => db.step((sql) => claim(sql, request)),
+    settle: (job, result) => db.step((sql) => settle(sql, job, result)),
+    release: (job, given) => db.step((sql) => release(sql, job, given)),
     queue: (filter) => db.read((sql) => queueRows(sql, filter ?? {})),
 
     results: (query) => db.read((sql) => resultPage(sql, query)),
@@ -35,7 +30,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
     readState: (query) => db.read((sql) => readState(sql, query)),
     writeState: (changes, seen = []) => db.write((sql) => writeState(sql, changes, seen)),
 
-    addCounts: (counts) => db.write((sql) => addCounts(sql, counts)),
+    addCounts: (counts) => db.step((sql) => addCounts(sql, counts)),
     counts: (query) => db.read((sql) => totalCounts(sql, query)),
     close: () => db.close(),
 

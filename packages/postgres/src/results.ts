@@ -1,6 +1,7 @@
-import type { Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
+import type { Job, Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
 import { parseCursor, storeHash, toPage } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
+import { HELD_JOB, heldJob } from "./jobs.js";
 import type { Sql } from "./sql.js";
 
 export interface ResultRow {
@@ -18,27 +19,30 @@ export function fromRow({ result_id: id, superseded, facts, texts }: ResultRow):
   return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), { id, superseded });
 }
 
-export async function addResult(sql: Sql, result: Result): Promise<void> {
+/** Ends the job and stores its result. Returns false if the lease is stale. */
+export async function settle(sql: Sql, job: Job, result: Result): Promise<boolean> {
   const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
-  const { tenantId, runId, agentName, judge, version } = result;
+  const { tenantId, runId, agentName, version } = result;
   // Comparing the judge as text keeps a planner with stale statistics on the index by run.
-  await sql.rows(
-    `WITH current AS (
-       SELECT id, $7 = 'failed' AND status <> 'failed' AS stands FROM $own.results
-       WHERE run = $1 AND judge::text = $5::uuid::text AND NOT superseded
+  const added = await sql.rows(
+    `WITH finished AS (
+       DELETE FROM $own.jobs WHERE ${HELD_JOB} RETURNING 1
+     ), current AS (
+       SELECT id, $8 = 'failed' AND status <> 'failed' AS stands FROM finished, $own.results
+       WHERE run = $1 AND judge::text = $2::uuid::text AND NOT superseded
      ), earlier AS (
        UPDATE $own.results SET superseded = true
        WHERE id = ANY(ARRAY(SELECT id FROM current WHERE NOT stands))
      ), added AS (
-       INSERT INTO $own.results (run, tenant, run_id, agent, judge, version, status, score,
+       INSERT INTO $own.results (run, judge, tenant, run_id, agent, version, status, score,
          completed_at, judged_at, facts, texts, superseded)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
-         EXISTS (SELECT FROM current WHERE stands))
-       RETURNING id
+       SELECT $1, $2, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+         EXISTS (SELECT FROM current WHERE stands)
+       FROM finished RETURNING id
      )
-     INSERT INTO $own.unseen_results SELECT id FROM added`,
-    storeHash(tenantId, runId),
-    ...[tenantId, runId, agentName, judge, version].map((name) => storeHash(name)),
+     INSERT INTO $own.unseen_results SELECT id FROM added RETURNING 1`,
+    ...heldJob(job),
+    ...[tenantId, runId, agentName, version].map((name) => storeHash(name)),
     result.status,
     result.score,
     result.completedAt,
@@ -46,6 +50,7 @@ export async function addResult(sql: Sql, result: Result): Promise<void> {
     JSON.stringify(facts),
     JSON.stringify({ reason, details, reply }),
   );
+  return added.length > 0;
 }
 
 /** Whether the rows that match are few enough to sort. */

@@ -58,13 +58,23 @@ export class Sql {
   }
 }
 
-/** Runs `work` in a transaction, and again if the server chose it as the loser of a deadlock. */
-export async function transaction<Answer>(
+/** Runs `work`, and again if the server chose it as the loser of a deadlock. */
+export async function pastDeadlocks<Answer>(work: () => Promise<Answer>): Promise<Answer> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if ((error as { code?: string }).code !== "40P01" || tries === MAX_TRIES) throw error;
+    }
+  }
+}
+
+export function transaction<Answer>(
   pool: Pool,
   schema: string,
   work: (sql: Sql) => Promise<Answer>,
 ): Promise<Answer> {
-  for (let tries = 1; ; tries++) {
+  return pastDeadlocks(async () => {
     const client = await pool.connect();
     // A lost connection also fails the statement, but an unheard event would end the process.
     client.on("error", ignore);
@@ -77,7 +87,7 @@ export async function transaction<Answer>(
     } catch (error) {
       // Dropping the connection rolls back, even when the server does not answer.
       client.release(true);
-      if ((error as { code?: string }).code !== "40P01" || tries === MAX_TRIES) throw error;
+      throw error;
     }
-  }
+  });
 }

@@ -24,6 +24,8 @@ interface Inspection {
   readonly isCurrent: boolean;
   /** An administrator may have made the schema for us. */
   readonly exists: boolean;
+  /** Of a statement outside a transaction. */
+  readonly isolation: string | undefined;
 }
 
 function refuse(problem: string): never {
@@ -40,13 +42,19 @@ function refuseNewer(schema: string, format: number): void {
 
 /** Throws if the schema cannot be used. Writes nothing. */
 export async function inspect(sql: Sql, { schema, migrate }: Settings): Promise<Inspection> {
-  const [found] = await sql.rows<{ encoding: string; exists: boolean; tables: string[] }>(
+  const [found] = await sql.rows<{
+    encoding: string;
+    isolation: string;
+    exists: boolean;
+    tables: string[];
+  }>(
     `SELECT current_setting('server_encoding') AS encoding,
+       current_setting('default_transaction_isolation') AS isolation,
        EXISTS (SELECT FROM pg_namespace WHERE nspname = $1),
        ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = $1) AS tables`,
     schema,
   );
-  const { encoding, exists = false, tables = [] } = found ?? {};
+  const { encoding, isolation, exists = false, tables = [] } = found ?? {};
   if (encoding !== "UTF8" && encoding !== "SQL_ASCII") {
     refuse(`The database's encoding is ${encoding}, which cannot hold all text. Use UTF8.`);
   }
@@ -65,7 +73,7 @@ export async function inspect(sql: Sql, { schema, migrate }: Settings): Promise<
         `"${schema}". Check the URL and the schema, or first start a process that may migrate.`,
     );
   }
-  return { format, isCurrent, exists };
+  return { format, isCurrent, exists, isolation };
 }
 
 /** Brings the schema up to date, within a transaction. */
