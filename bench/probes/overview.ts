@@ -25,6 +25,9 @@ const readers = {
   small: createSpotcheck({ store: await openStore(small) }),
   large: createSpotcheck({ store: await openStore(large) }),
 };
+// As a worker does every hour. It merges old counts.
+for (const reader of Object.values(readers)) await reader.prune();
+
 const [first, later]: [Timings, Timings] = [{}, {}];
 for (const [name, read] of Object.entries(READS)) {
   first[name] = await timePair(1, readers, read);

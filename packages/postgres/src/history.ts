@@ -57,13 +57,16 @@ async function conversationScores(
   keys: readonly ConversationKey[],
   limit: number,
 ): Promise<StoredResult[]> {
-  // "OFFSET 0" keeps the planner to one look-up for each conversation.
+  // The planner has no statistics on conversations. This keeps it to one look-up for each.
+  await sql.rows(
+    "SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off",
+  );
   const rows = await sql.rows<ResultRow>(
     `SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::uuid[], $2::text[])) AS key (tenant, facts),
        LATERAL (
          SELECT ${BRIEF} FROM $own.results
          WHERE $own.conversation_of(facts) = $own.conversation_of(key.facts)
-           AND tenant::text = key.tenant::text AND score IS NOT NULL OFFSET 0
+           AND tenant = key.tenant AND score IS NOT NULL OFFSET 0
        ) AS found LIMIT $3`,
     keys.map(({ tenantId }) => storeHash(tenantId)),
     keys.map(({ conversationId }) => JSON.stringify({ conversationId })),
@@ -113,7 +116,7 @@ export function postgresHistory(db: Connection): HistoryCapability {
       );
       return rows.map(({ start, sums }) => ({ start: Number(start), sums: JSON.parse(sums) }));
     },
-    conversationScores: (keys, limit) => db.read((sql) => conversationScores(sql, keys, limit)),
+    conversationScores: (keys, limit) => db.write((sql) => conversationScores(sql, keys, limit)),
     drawResults: (count) => db.read((sql) => drawResults(sql, count)),
   };
 }
