@@ -8,6 +8,7 @@ export type {
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
 export { shapesOf } from "../intake/run/inputs.js";
 export { parseJson } from "../intake/run/json-text.js";
+export { pythonIn } from "../intake/run/python-text.js";
 export { turnStart } from "../intake/run/turn.js";
 export type { CachePoints } from "../judging/models/cache-points.js";
 export type { Failure } from "../judging/models/failure.js";

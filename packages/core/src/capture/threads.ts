@@ -96,6 +96,9 @@ function answersCalls(next: Exchange, thread: Thread): boolean {
 /** The same request again after a failure, or with the reply so far for the model to go on with. */
 function resumes(next: Exchange, thread: Thread): boolean {
   const last = thread.at(-1) ?? thread[0];
+  // With the history at the provider, a request may hold nothing but an approval.
+  const isHeadless = !next.step.isTail && !next.sent.some(({ role }) => role === "user");
+  if (isHeadless && last.step.continues) return true;
   if (next.step.isTail || textBy("user", next) !== textBy("user", thread[0])) return false;
   if (statusOf(last) !== "completed") return textBy("system", next) === textBy("system", thread[0]);
   return turnStart(next.sent) < next.sent.length;

@@ -81,3 +81,15 @@ it("does not blame the agent for a value that was redacted", async () => {
 it("skips a run without definitions", async () => {
   expect((await judged(judge, { response: step("book") })).reason).toContain("no tool definitions");
 });
+
+it("takes a long integer for the number that the model wrote", async () => {
+  const ids = object({
+    parcel: { type: "integer" },
+    label: { type: "string" },
+    n: { type: "integer" },
+  });
+  const written = (n) =>
+    `{"parcel": 7203948571029384757, "label": "7203948571029384758", "n": ${n}}`;
+  expect((await checked(ids, written(1))).score).toBe(100);
+  expect((await checked(ids, written('"1"'))).reason).toBe("book: arguments/n must be integer.");
+});

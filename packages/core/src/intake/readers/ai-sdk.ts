@@ -24,7 +24,7 @@ function modelResult(block: JsonObject, at: Place): Part {
   const failed =
     block.type === "tool-error" ||
     block.isError === true ||
-    (isWrapped && /^error/.test(String(type)));
+    /^error-(text|json)$/.test(String(type));
   return resultPart(block.toolCallId, block.toolName, isWrapped ? value : output, failed);
 }
 

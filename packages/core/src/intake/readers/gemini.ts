@@ -160,7 +160,8 @@ export const gemini: Reader = {
   },
 
   isMessage: (value) => isStep(value) || isEvent(value),
-  isFragment: (value) => value.type === "thought",
+  // The history of a chat that streams has a content for each chunk.
+  isFragment: (value) => value.type === "thought" || value.role === "model",
 
   message(message, at) {
     if (isStep(message)) return readStep(message, at);

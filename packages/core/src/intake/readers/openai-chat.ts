@@ -38,7 +38,7 @@ const CONTENT_KEYS = [
   "thinking", "reasoning", "reasoning_content", "tool_call_id", "toolCallId",
 ];
 /** What a message with no content may still carry. Any other key may be content that we would miss. */
-const ENVELOPE_KEYS = new Set(["role", "type", "id", "name", "status", "metadata", "createdAt"]);
+const ENVELOPE_KEYS = new Set(["role", "type", "id", "name", "status", "createdAt"]);
 
 export function roleOf(name: Json | undefined): Role | undefined {
   return ROLES.get(firstText(name)?.trim().toLowerCase());

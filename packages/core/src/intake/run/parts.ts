@@ -18,7 +18,9 @@ const TEXT_TYPE = /^(text|input_text|output_text)$/;
 const TEXT_KEY = /^(type|text|citations|annotations|cache_control|_meta|provider(Options|Data))$/;
 /** Keys of a call or a result that say something about it, and hold none of its content. */
 const LABEL_KEY =
-  /(id|name|type|kind|status|state|role|source|signature|metadata|options|kwargs|control|error|at|timestamp|namespace|label|title|function|tool|caller|approval|outcome|scheduling|details|extras|provider_?data|execution|view)$/i;
+  /(^|_|[a-z](?=[A-Z]))(id|Id|name|Name|type|kind|status|state|role|source|index|signature|error|timestamp|at|At|namespace|label|title|function|outcome|scheduling|execution)$/;
+const DETAILS_KEY =
+  /provider|^(cache_control|caller|approval|extras|view|error|additional_kwargs|response_metadata)$/i;
 export const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters", "params", "rawInput"];
 
 export const isCall = (part: Part): part is ToolCallPart => part.type === "tool_call";
@@ -42,10 +44,10 @@ export function answer(output: Json): Message[] {
 export function valueUnder(fields: JsonObject, keys: readonly string[], at: Place): Field {
   const key = keys.find((each) => isPresent(fields[each])) ?? keys.find((each) => each in fields);
   if (key !== undefined) return fields[key];
-  const stray = Object.entries(fields).find(
-    ([name, value]) =>
-      value && typeof value !== "boolean" && !/^index$/.test(name) && !LABEL_KEY.test(name),
-  );
+  const stray = Object.entries(fields).find(([name, value]) => {
+    if (typeof value !== "object") return firstText(value) !== undefined && !LABEL_KEY.test(name);
+    return value !== null && Object.keys(value).length > 0 && !DETAILS_KEY.test(name);
+  });
   if (stray) throw at.in(stray[0]).refusal(`is not a key that is known. Rename it to ${keys[0]}.`);
   return undefined;
 }

@@ -40,6 +40,7 @@ export function isSetError(error: Json | undefined): boolean {
 function errorInObject(result: JsonObject, depth: number): string | undefined {
   const { isError = result.is_error, error, status } = result;
   if (isError === true) return wordsOf(result);
+  if (isError === false) return undefined;
   if (isSetError(error)) return wordsOf(typeof error === "boolean" ? result : error);
   const explained = firstText(result.error_message, result.errorMessage, result.message);
   if (status === "error" && explained) return explained;
@@ -74,7 +75,9 @@ function errorIn(result: Json | undefined, depth: number): string | undefined {
   const text = result.trim();
   if (ERROR_OPENINGS.some((opening) => opening.test(text))) return text;
   const value = jsonIn(text) ?? pythonIn(text);
-  return value === undefined ? errorInPrinted(text) : errorIn(value, depth + 1);
+  if (value !== undefined) return errorIn(value, depth + 1);
+  // What cannot be parsed, because it was cut short or holds Python's objects, still begins so.
+  return /^\{\s*["']error["']:\s*["'{][^"'}]/.test(text) ? text : errorInPrinted(text);
 }
 
 /** What a tool failed with, never blank. Undefined if it did not fail. */

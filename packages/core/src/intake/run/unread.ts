@@ -38,7 +38,8 @@ interface Sighting {
 
 function sightCall(value: JsonObject): Sighting | undefined {
   const inner = fieldsOf(value.function);
-  const tool = firstText(value.toolName, value.tool_name, value.tool, inner.name);
+  const typed = value.toolCallId && /^tool-(.+)/.exec(String(value.type))?.[1];
+  const tool = firstText(value.toolName, value.tool_name, value.tool, inner.name, typed);
   const name = tool ?? firstText(value.name, value.function);
   if (name === undefined) return undefined;
   const fields = { ...value, ...inner };
@@ -61,6 +62,9 @@ function listsCalls(value: JsonObject): boolean {
 }
 
 function looksSpoken(value: JsonObject): boolean {
+  if (firstText(value.tool_call_id, value.toolCallId, value.tool_use_id, value.part_kind))
+    return true;
+  if (/^(function|tool)_call$/.test(firstText(value.from, value.role) ?? "")) return true;
   const speaks = SPEAKER_KEYS.some((key) => {
     const speaker = firstText(value[key], fieldsOf(value[key]).role);
     // Much data has a type or a source of "user", "model" or "system".
@@ -82,7 +86,9 @@ export function findConversation(value: Json): Path | undefined {
   const isChunk = (item: Json): boolean =>
     Object.entries(fieldsOf(item)).some(
       ([key, delta]) =>
-        DELTA_KEY.test(key) && (isObject(delta) || /^[^\d]*\p{L}/u.test(firstText(delta) ?? "")),
+        DELTA_KEY.test(key) &&
+        (isObject(delta) ||
+          /delta|token|chunk/i.test(String(fieldsOf(item).type ?? fieldsOf(item).event))),
     );
   if (isList(value) && value.length > 1 && value.some(isChunk)) return [value.findIndex(isChunk)];
   return search(

@@ -101,3 +101,17 @@ it("gives the same request for the same content, whatever the run's id or time",
     await requestFor(run),
   );
 });
+
+it("shows the steps after the last user message as the response, and a repeated answer once", async () => {
+  const whole = await requestFor({ ...run, messages: run.messages.slice(0, -1) });
+  const responseIn = ({ prompt }) => /<\/input>.*<\/response>/s.exec(prompt)?.[0];
+  for (const end of [-1, -2]) {
+    const parted = await requestFor({
+      ...run,
+      messages: run.messages.slice(0, end),
+      response: "Cold, and hot.",
+    });
+    expect(responseIn(parted)).toBe(responseIn(whole));
+  }
+  expect(responseIn(whole)).toContain('name="forecast" error="true"');
+});

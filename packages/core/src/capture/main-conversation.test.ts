@@ -1,0 +1,154 @@
+import { describe, expect, it } from "vitest";
+import { harness } from "../../test/harness.js";
+import { textOf, toolCalls } from "../index.js";
+
+const REQUEST = "Where is order 7?";
+const ANSWER = "It left this morning.";
+const system = (content) => ({ role: "system", content });
+const user = (content) => ({ role: "user", content });
+const assistant = (content) => ({ role: "assistant", content });
+const asks = (id, name) => ({
+  role: "assistant",
+  tool_calls: [{ id, function: { name, arguments: "{}" } }],
+});
+const OPENING = [system("You help shoppers."), user(REQUEST)];
+
+/** The one run that some model calls make, in a scope or in a function that returns `returned`. */
+async function captured(body, returned?: string) {
+  const { spotcheck, drain, items } = harness({
+    options: { runStatuses: ["completed", "failed"] },
+  } as never);
+  function call(messages, response, { tools, during, ...end }: never = {} as never) {
+    const begun = spotcheck.capture.begin({ agentName: "shop" }, () => ({ messages, tools }));
+    during?.();
+    const usage = { inputTokens: 10, outputTokens: 1 };
+    begun.end({ response, usage, continues: Boolean(response?.tool_calls), ...end });
+  }
+  const agent = (_: string) => {
+    body(call);
+    return returned;
+  };
+  if (returned) spotcheck.wrap(agent, { agentName: "shop" })(REQUEST);
+  else spotcheck.scope({}, () => agent(REQUEST));
+  await drain();
+  const [result] = await items();
+  const run = (await spotcheck.getRun(result)) ?? expect.unreachable();
+  return {
+    status: run.status,
+    sent: run.inputs.messages.map(textOf),
+    said: run.inputs.modelResponse.messages.map(textOf).filter(Boolean),
+    calls: toolCalls(run).map(({ call: { name }, result: answer }) => [name, answer?.response]),
+    tools: run.tools?.map(({ name }) => name),
+    tokens: run.usage?.inputTokens,
+  };
+}
+
+const SIDE_CALLS = {
+  "a classifier": (call) => call([system("Classify the request."), user(REQUEST)], "shipping"),
+  "a classifier in German": (call) =>
+    call([system("Ordne die Anfrage ein."), user(REQUEST)], "versand"),
+  "a classifier that is made to call a tool": (call) =>
+    call([user(REQUEST)], asks("r", "route"), { tools: [{ name: "route" }] }),
+  "a check that answers in JSON": (call) =>
+    call(
+      [user(`Is this safe? ${REQUEST}`)],
+      '{"safe": true, "why": "It is only a question about an order."}',
+    ),
+  "a title": (call) =>
+    call([user(`Write a title for: ${REQUEST}`)], "A question about where order 7 is."),
+  "a title from the whole conversation": (call) =>
+    call([...OPENING, assistant(ANSWER), user("Name this chat.")], "Order status"),
+  "a summary of the answer": (call) =>
+    call(
+      [user(`Sum up. ${REQUEST} ${ANSWER}`)],
+      "The shopper asked about order 7, and was told that it had left.",
+    ),
+  "a call that fails": (call) =>
+    call([user(`Write a title for: ${REQUEST}`)], undefined, { status: "failed" }),
+};
+
+const TOOLS = { tools: [{ name: "find" }] };
+const found = [asks("a", "find"), { role: "tool", tool_call_id: "a", content: "shipped" }];
+const RUN = { status: "completed", sent: OPENING.map(({ content }) => content), said: [ANSWER] };
+
+describe.each(Object.entries(SIDE_CALLS))("%s", (name, side) => {
+  const plain = (call, options) => call(OPENING, ANSWER, options);
+  const orders = {
+    before: (call) => [side(call), plain(call)],
+    after: (call) => [plain(call), side(call)],
+    during: (call) => plain(call, { during: () => side(call) }),
+  };
+
+  it.each(Object.entries(orders))(
+    "is no part of the run when it comes %s the answer",
+    async (_, body) => {
+      for (const returned of [undefined, ANSWER]) {
+        expect(await captured(body, returned), name).toEqual({ ...RUN, calls: [], tokens: 20 });
+      }
+    },
+  );
+
+  it("is no part of a tool loop", async () => {
+    const run = await captured((call) => {
+      side(call);
+      call(OPENING, found[0], TOOLS);
+      side(call);
+      call([...OPENING, ...found], ANSWER, TOOLS);
+      side(call);
+    });
+    expect(run).toMatchObject({ ...RUN, calls: [["find", "shipped"]], tools: ["find"] });
+  });
+});
+
+it("keeps the tool calls of an agent that another one called or followed", async () => {
+  const inner = [user("Look up 7.")];
+  const research = (call) => [
+    call(inner, asks("b", "query")),
+    call([...inner, asks("b", "query"), { ...found[1], tool_call_id: "b" }], "Found."),
+  ];
+  const nested = await captured((call) => [
+    call(OPENING, found[0]),
+    research(call),
+    call([...OPENING, ...found], ANSWER),
+  ]);
+  expect(nested).toMatchObject({
+    ...RUN,
+    said: ["Found.", ANSWER],
+    calls: [
+      ["find", "shipped"],
+      ["query", "shipped"],
+    ],
+  });
+  const followed = await captured((call) => [research(call), call(OPENING, ANSWER)], ANSWER);
+  expect(followed).toMatchObject({
+    ...RUN,
+    said: ["Found.", ANSWER],
+    calls: [["query", "shipped"]],
+  });
+});
+
+it("follows a retry, a change of prompt inside the loop, and a revision", async () => {
+  const draft = [assistant("It left."), user("Say when.")];
+  const run = await captured((call) => {
+    call(OPENING, undefined, { status: "failed" });
+    call(OPENING, found[0]);
+    call([system("You track parcels."), user(REQUEST), ...found], "It left.");
+    call([...OPENING, ...found, ...draft], ANSWER);
+  });
+  expect(run).toMatchObject({ ...RUN, said: ["It left.", ANSWER], calls: [["find", "shipped"]] });
+});
+
+it("fails with the main conversation, although a title was written", async () => {
+  const run = await captured((call) => [
+    call(OPENING, undefined, { status: "failed" }),
+    SIDE_CALLS["a title"](call),
+  ]);
+  expect(run).toMatchObject({ ...RUN, status: "failed", said: [] });
+});
+
+it("takes the function's answer alone when only a side call was captured", async () => {
+  expect(await captured(SIDE_CALLS["a classifier"], ANSWER)).toMatchObject({
+    sent: [REQUEST],
+    said: [ANSWER],
+  });
+});

@@ -1,0 +1,70 @@
+import { expect, it } from "vitest";
+import { errorOf } from "./tool-error.js";
+
+const errorIn = (response, isError?) => errorOf({ type: "tool_call_response", response, isError });
+const mcp = (isError, text = "No seat") => ({ content: [{ type: "text", text }], isError });
+const printed = (flag, text) =>
+  `meta=None content=[TextContent(type='text', text=${text}, annotations=None)] isError=${flag}`;
+
+it.each(
+  [
+    mcp(true),
+    JSON.stringify(mcp(true), null, 2),
+    { jsonrpc: "2.0", id: 1, result: mcp(true) },
+    printed("True", "'No seat'"),
+    "CallToolResult(content=[TextContent(type='text', text=\"No seat\")], is_error=True)",
+    "{'content': [{'type': 'text', 'text': 'No seat'}], 'isError': True}",
+    { error: "No seat", seats: [] },
+    '{"error": {"code": 409, "message": "No seat"}}',
+    "{'error': 'No seat', 'retry': False}",
+    { error: true, message: "No seat" },
+    { status: "error", error_message: "No seat" },
+    { output: '{"error": "No seat"}' },
+    JSON.stringify([{ type: "text", text: '{"error": "No seat"}' }]),
+  ].map((response) => [response]),
+)("finds the error in %j", (response) => {
+  expect(errorIn(response)).toBe("No seat");
+});
+
+it.each([
+  "Error",
+  "Error executing tool book: no seat",
+  "ERROR: no seat",
+  "TypeError: seat is undefined",
+  "Traceback (most recent call last):\n  File",
+  "An error occurred while running the tool. Please try again.",
+  "MCP error -32602: no seat",
+  "{'error': 'No seat', 'at': datetime.date(2026, 1, 2)}",
+  '{"error": "No seat, and the log cut this sh',
+])("takes %j for an error", (text) => {
+  expect(errorIn(` ${text}`)).toBe(text);
+});
+
+it.each(
+  [
+    mcp(false),
+    JSON.stringify(mcp(false, '"isError": true')),
+    mcp(false, "Error 404 is the page's title"),
+    printed("False", "'It\\'s isError=True'"),
+    "Set isError=True when a tool fails.",
+    ...[null, false, 0, 0.03, "", "none", {}, []].map((error) =>
+      JSON.stringify({ error, seats: 2 }),
+    ),
+    "{'error': None}",
+    { order: { error: "Declined last week" } },
+    [{ error: "A row of the log" }],
+    { status: "failed", payment: 7 },
+    "Errors found: 0",
+    "Error rate is 0.2%",
+    null,
+  ].map((response) => [response]),
+)("finds no error in %j", (response) => {
+  expect(errorIn(response)).toBeUndefined();
+});
+
+it("always has words for a result that is flagged", () => {
+  expect([errorIn(null, true), errorIn({ code: 7 }, true)]).toEqual([
+    "The tool gave no reason.",
+    '{"code":7}',
+  ]);
+});
