@@ -1,30 +1,4 @@
-import { parseJson } from "@spotcheck/core/adapter";
-
-const PYTHON_TOKEN =
-  /'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|['"].*|True|False|None|nan|array\(|,\s+dtype=object\)|\}\n +(?=\{)/gs;
-const PYTHON_WORDS: Readonly<Record<string, string>> = {
-  True: "true",
-  False: "false",
-  None: "null",
-  nan: "null",
-};
-const ESCAPE = /\\(?:x(\p{AHex}{2})|u(\p{AHex}{4})|U(00(?:0\p{AHex}|10)\p{AHex}{4})|(.))/gsu;
-const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
-
-function pythonToJson(text: string): string {
-  return text.replace(PYTHON_TOKEN, (token, single, double) => {
-    const body: string | undefined = single ?? double;
-    // NumPy wraps an array in its type, or prints its items with no commas.
-    if (/^(array|,)/.test(token)) return "";
-    if (token.startsWith("}")) return "},";
-    if (body === undefined) return PYTHON_WORDS[token] ?? token;
-    return JSON.stringify(
-      body.replace(ESCAPE, (_, x, u, long, char) =>
-        char ? (ESCAPED[char] ?? char) : String.fromCodePoint(Number.parseInt(x ?? u ?? long, 16)),
-      ),
-    );
-  });
-}
+import { parseJson, pythonIn } from "@spotcheck/core/adapter";
 
 /** Undefined if the text is not JSON. */
 export function jsonValue(text: string): unknown {
@@ -41,5 +15,5 @@ export function jsonValue(text: string): unknown {
  */
 export function structured(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  return jsonValue(value) ?? jsonValue(pythonToJson(value)) ?? value;
+  return jsonValue(value) ?? pythonIn(value) ?? value;
 }
