@@ -7,6 +7,7 @@ packages:
 verifyDepsBeforeRun: install
 
 allowBuilds:
+  protobufjs: false
   autoevals: false
   better-sqlite3: true
   esbuild: true

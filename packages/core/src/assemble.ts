@@ -4,7 +4,10 @@ import { kindOf, SpotcheckError } from "./contracts/errors.js";
 import type { Result } from "./contracts/result.js";
 import { callSafely } from "./host/reporter.js";
 import type { Runtime } from "./host/runtime.js";
-import { type Alerting, createAlerting } from "./insight/alerts/alerting.js";
+import { Scheduler } from "./host/scheduler.js";
+import { createAlerting } from "./insight/alerts/alerting.js";
+import { Fleet } from "./insight/fleet/fleet.js";
+import { rollUp } from "./insight/summary/choices.js";
 import { Entrance } from "./intake/admission/entrance.js";
 import { Fates } from "./intake/admission/fates.js";
 import { Intake } from "./intake/admission/intake.js";
@@ -12,22 +15,14 @@ import { Budgets } from "./judging/spending/budgets.js";
 import { isRefusal, ModelHealth } from "./judging/spending/model-health.js";
 import { ModelSlots } from "./judging/spending/slots.js";
 import { Throttle } from "./judging/spending/throttle.js";
-import { JobRunner, type JudgingSettings } from "./judging/worker/job-runner.js";
+import { JobRunner } from "./judging/worker/job-runner.js";
 import { Worker } from "./judging/worker/worker.js";
-import { Housekeeping } from "./operations/housekeeping.js";
-import type { StatusParts } from "./operations/read-status.js";
+import type { Parts } from "./operations/parts.js";
+import { prune } from "./operations/retention.js";
 
 const DEFAULT_CONCURRENCY = 8;
 const DEFAULT_MAX_ATTEMPTS = 3;
 const DEFAULT_BUFFER = { maxRuns: 10_000, maxBytes: 64 * 2 ** 20 };
-
-/** The stages of one instance. */
-export interface Parts extends StatusParts {
-  readonly entrance: Entrance;
-  readonly alerting: Alerting;
-  readonly judging: JudgingSettings;
-  readonly resultListeners: Set<(result: Result) => void>;
-}
 
 function notifiersOf({ notifiers = [], onAlert }: SpotcheckConfig): readonly Notifier[] {
   if (!onAlert) return notifiers;
@@ -56,21 +51,31 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
     (error: unknown): void =>
       runtime.report(new SpotcheckError("callback-failed", `${name} threw ${kindOf(error)}.`));
 
+  const admitsOnly = config.worker === false;
   const budgets = new Budgets(runtime);
   const health = new ModelHealth(runtime);
+  const fleet = new Fleet(runtime, {
+    works: !admitsOnly,
+    follows: config.followPolicy ?? false,
+    input: config.options,
+  });
   const alerting = createAlerting(runtime, {
+    fleet,
     notifiers: notifiersOf(config),
     budgets: () => budgets.uses(),
   });
-  const judging = { runtime, prices, cache, maxAttempts, slots: new ModelSlots() };
+  const runner = new JobRunner(
+    { runtime, prices, cache, maxAttempts, slots: new ModelSlots() },
+    new Throttle(runtime, health, budgets, prices),
+  );
   const resultListeners = new Set<(result: Result) => void>();
   const worker = new Worker(runtime, {
     concurrency: config.concurrency ?? Math.max(DEFAULT_CONCURRENCY, runtime.judges.length),
-    runner: new JobRunner(judging, new Throttle(runtime, health, budgets, prices)),
+    runner,
     health,
     onResult(result) {
       runtime.outage.end();
-      housekeeping.noteScore();
+      scheduler.noteScore();
       reportFailure(runtime, result);
       for (const listener of resultListeners)
         callSafely(() => listener(result), threw("An onResult listener"));
@@ -81,36 +86,39 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
   const intake = new Intake(runtime, fates, {
     limits: { ...DEFAULT_BUFFER, ...config.buffer } as typeof DEFAULT_BUFFER,
     redact,
-    onStored(admitted) {
+    onAdmitted: (run, bytes) => worker.expect(run, bytes),
+    onStored() {
       runtime.outage.end();
-      housekeeping.noteRuns();
-      if (admitted) worker.wake();
+      scheduler.noteRuns();
     },
   });
-  const housekeeping = new Housekeeping(runtime, {
-    intake,
-    counters: fates.counters,
-    alerting,
-    worker,
+  const { store } = runtime;
+  const scheduler = new Scheduler(runtime, {
+    writeCounts: () => fates.counters.write(store),
+    checkIn: () => fleet.checkIn(),
+    checkScores: alerting.onScores,
+    async sweep(force, checkScores) {
+      await worker.expire();
+      // Picks up the scores of a worker that died before it could check them.
+      if (worker.active) await checkScores();
+      await alerting.sweep({ force });
+    },
+    deliver: async (signal) => (await alerting.deliver(signal)).retryInMs,
+    async tidy(signal) {
+      if (!worker.servesAll) return;
+      if (store.maintenance && config.autoPrune !== false) await prune(runtime, signal);
+      if (store.history) await rollUp(store, signal);
+    },
   });
+  const flush = (): Promise<void> => intake.settled().then(() => scheduler.writeCounts());
   const entrance = new Entrance(runtime, fates, intake, () => {
     if (!waitUntil) return;
-    const stored = housekeeping.flush();
+    const stored = flush();
     callSafely(() => waitUntil(stored), threw("waitUntil"));
   });
 
   return {
-    runtime,
-    entrance,
-    intake,
-    fates,
-    worker,
-    judging,
-    admitsOnly: config.worker === false,
-    budgets,
-    health,
-    alerting,
-    housekeeping,
-    resultListeners,
+    ...{ runtime, entrance, intake, fates, runner, worker, admitsOnly, budgets, health },
+    ...{ fleet, alerting, scheduler, resultListeners, flush },
   };
 }

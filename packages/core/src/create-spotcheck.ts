@@ -2,19 +2,19 @@ import { z } from "zod";
 import { assemble } from "./assemble.js";
 import { createCapturing } from "./capture/capturing.js";
 import type { Spotcheck } from "./contracts/api.js";
-import { durationSchema, nameSchema, parseArgument } from "./contracts/arguments.js";
+import { durationSchema, nameSchema, parseArgument, runRefShape } from "./contracts/arguments.js";
 import { SECOND_MS } from "./contracts/clock.js";
 import type { SpotcheckConfig } from "./contracts/config.js";
-import type { Fate } from "./contracts/decision.js";
-import { SpotcheckError } from "./contracts/errors.js";
+import { closedError } from "./contracts/errors.js";
 import { withoutUndefined } from "./contracts/json.js";
 import { checkConfig, checkFit } from "./contracts/options/check-config.js";
 import { parseOptions } from "./contracts/options/parse-options.js";
-import { DEFAULT_TENANT } from "./contracts/run.js";
+import type { RecordedRun, Run } from "./contracts/run.js";
 import { createRuntime } from "./host/create-runtime.js";
 import { createKeepAlive } from "./host/keep-alive.js";
-import { listResults } from "./insight/results/query.js";
+import { listResults } from "./insight/results/list.js";
 import { createReviewing } from "./insight/review/reviewing.js";
+import { choices, countResults } from "./insight/summary/choices.js";
 import { compare } from "./insight/summary/compare.js";
 import { summarise } from "./insight/summary/summarise.js";
 import { prepareNow } from "./intake/admission/prepare.js";
@@ -23,6 +23,7 @@ import { Evaluator } from "./judging/worker/evaluate.js";
 import { close } from "./operations/close.js";
 import { drain } from "./operations/drain.js";
 import { explain } from "./operations/explain.js";
+import { judgeAll } from "./operations/judge-all.js";
 import { readStatus } from "./operations/read-status.js";
 import { rejudge } from "./operations/rejudge.js";
 import { erase, prune } from "./operations/retention.js";
@@ -32,7 +33,10 @@ const MEMORY_CAP_WARNING =
   "[spotcheck] A model judge is on the default memory store, so maxScoresPerHour and budgets hold per process, and end with it. Pass a store, such as sqliteStore({ path }).";
 
 const timeoutSchema = z.strictObject({ timeout: durationSchema.optional() });
-const runRefSchema = z.object({ tenantId: nameSchema.default(DEFAULT_TENANT), runId: nameSchema });
+const runRefSchema = z.object(runRefShape);
+const seriesSchema = z.lazy(() =>
+  z.strictObject({ tenantId: nameSchema, agentName: nameSchema, judge: nameSchema }).partial(),
+);
 
 /** Throws on bad configuration. Opens no connection until there is work to do. */
 export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
@@ -40,73 +44,73 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
   const runtime = createRuntime(config, parseOptions(config.options));
   checkFit(runtime.options, config);
   const parts = assemble(config, runtime);
-  const { entrance, intake, worker, housekeeping, alerting, resultListeners } = parts;
-  const evaluator = new Evaluator(parts.judging);
+  const { store } = runtime;
+  const { entrance, intake, runner, worker, scheduler, fleet, alerting, resultListeners } = parts;
+  const evaluator = new Evaluator(runtime, runner);
   const keepAlive = createKeepAlive();
   let closing: Promise<void> | undefined;
   let mustWarn = !config.store && runtime.judges.some((judge) => judge.models?.length);
 
   function start(): void {
-    housekeeping.start();
+    scheduler.start(worker.active);
     worker.wakeIn(0);
     if (!mustWarn || !runtime.options.enabled) return;
     mustWarn = false;
     console.warn(MEMORY_CAP_WARNING);
   }
 
-  /** For the methods that queue jobs. */
-  async function queueing<Value>(work: Promise<Value>): Promise<Value> {
-    return keepAlive(work.finally(() => worker.wake()));
+  function refuseIfClosed(): void {
+    if (runtime.closing) throw closedError();
   }
+
+  const read = (run: Run): RecordedRun => prepareNow(run, runtime.clock.now(), config.redact);
 
   if (!parts.admitsOnly && config.worker !== "manual") worker.hold();
   start();
 
   return {
     ...createCapturing(runtime, entrance),
-    ...createReviewing(runtime),
+    ...createReviewing(store, () => fleet.standards()),
 
     observe: (run) => void entrance.offer(run),
-    async submit(run) {
-      let sealed: Fate | undefined;
-      const stored = new Promise<Fate>((resolve, reject) => {
-        sealed = entrance.offer(run, { resolve, reject });
-      });
-      const { status, reason } = sealed ?? (await keepAlive(stored));
-      return { status, reason };
-    },
+    submit: (run) => keepAlive(entrance.submit(run)),
+    read,
     async flush() {
-      await keepAlive(housekeeping.flush());
+      await keepAlive(parts.flush());
       return parts.fates.takeReport(intake.buffered);
     },
     explain: (run) => keepAlive(explain(parts, config.redact, run)),
 
     drain: async (options = {}) =>
       keepAlive(drain(parts, parseArgument(timeoutSchema, options).timeout)),
-    evaluate: async (run, options) =>
-      keepAlive(
-        evaluator.evaluate(
-          prepareNow(run, runtime.clock.now(), config.redact),
-          options?.onModelCall,
-        ),
-      ),
+    async judgeAll(runs, options = {}) {
+      refuseIfClosed();
+      return keepAlive(judgeAll(parts, read, runs, options));
+    },
+    async evaluate(run, options) {
+      refuseIfClosed();
+      return keepAlive(evaluator.evaluate(read(run), options?.onModelCall));
+    },
     async estimate(run) {
-      const recorded = prepareNow(run, runtime.clock.now(), config.redact);
+      const recorded = read(run);
       return keepAlive(
-        Promise.all(runtime.judges.map((judge) => estimate(parts.judging, judge, recorded))),
+        Promise.all(runtime.judges.map((judge) => estimate(runner.settings, judge, recorded))),
       );
     },
-    retry: (filter) => queueing(rejudge(runtime, { ...filter, status: "failed" })),
-    rejudge: (filter) => queueing(rejudge(runtime, filter)),
+    retry: (filter, options) => keepAlive(rejudge(parts, { ...filter, status: "failed" }, options)),
+    rejudge: (filter, options) => keepAlive(rejudge(parts, filter, options)),
     onResult(listener) {
       resultListeners.add(listener);
       return () => void resultListeners.delete(listener);
     },
 
-    results: (filter = {}) => keepAlive(listResults(runtime.store, filter)),
+    results: (filter = {}) => keepAlive(listResults(store, filter)),
+    count: (filter = {}) => keepAlive(countResults(store, filter)),
+    choices: (filter = {}) => keepAlive(choices(store, filter)),
+    policy: async (filter = {}) => keepAlive(fleet.policy(parseArgument(seriesSchema, filter))),
     summary: (filter = {}) => keepAlive(summarise(runtime, filter)),
     compare: (request) => keepAlive(compare(runtime, request)),
-    getRun: async (run) => keepAlive(runtime.store.getRun(parseArgument(runRefSchema, run))),
+    getRun: async (run) => keepAlive(store.getRun(parseArgument(runRefSchema, run))),
     alerts: (filter = {}) => keepAlive(alerting.list(filter)),
     acceptRegression: (incidentId) => keepAlive(alerting.acceptRegression(incidentId)),
     status: (filter = {}) => keepAlive(readStatus(parts, filter)),
@@ -115,16 +119,18 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
       return runtime.options;
     },
     configure(changes) {
-      if (runtime.closing) throw new SpotcheckError("closed", "The instance is closed.");
+      refuseIfClosed();
       const options = parseOptions({ ...runtime.options, ...withoutUndefined(changes) });
       checkFit(options, config);
       runtime.options = options;
+      fleet.noteChanges(changes);
       start();
     },
     prune: () => keepAlive(prune(runtime)),
-    erase: (target) => keepAlive(housekeeping.flush().then(() => erase(runtime, target))),
+    erase: (target) => keepAlive(parts.flush().then(() => erase(runtime, target))),
     async close(options = {}) {
       const { timeout = CLOSE_TIMEOUT_MS } = parseArgument(timeoutSchema, options);
+      runtime.closing = true;
       closing ??= close(parts, timeout);
       return keepAlive(closing);
     },

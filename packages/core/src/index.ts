@@ -32,6 +32,7 @@ export type { Duration } from "./contracts/options/duration.js";
 export { loadOptions, SECTION_NAME } from "./contracts/options/load-options.js";
 export type { Budget, OnlineEvaluationOptions, OptionsInput } from "./contracts/options/options.js";
 export { parseOptions } from "./contracts/options/parse-options.js";
+export type { Policy } from "./contracts/policy.js";
 export type { Filter, Page, Result, StoredResult } from "./contracts/result.js";
 export type { Agreement, Calibration, LabelInput } from "./contracts/review.js";
 export type {
@@ -42,6 +43,7 @@ export type {
   ToolDefinition,
   Usage,
 } from "./contracts/run.js";
+export type { JudgedRuns } from "./contracts/run-set.js";
 export type { Status } from "./contracts/status.js";
 export type {
   JobKey,
@@ -76,6 +78,7 @@ export type {
 } from "./contracts/store/records.js";
 export type { Store } from "./contracts/store/store.js";
 export type {
+  Choices,
   Comparison,
   GroupKey,
   Interval,
@@ -84,6 +87,7 @@ export type {
 } from "./contracts/summary.js";
 export { createSpotcheck } from "./create-spotcheck.js";
 export { agreement, type LabelledScore } from "./insight/review/agreement.js";
+export { labelVerdict } from "./insight/review/verdicts.js";
 export { isSampled, sampleFraction } from "./intake/gates/sampling.js";
 export { inputsEqual, toEvaluationInputs } from "./intake/run/inputs.js";
 export { textOf } from "./intake/run/text.js";

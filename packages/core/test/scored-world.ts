@@ -6,6 +6,7 @@ import { parseOptions } from "../src/contracts/options/parse-options.js";
 import type { Result } from "../src/contracts/result.js";
 import { createRuntime } from "../src/host/create-runtime.js";
 import { createAlerting } from "../src/insight/alerts/alerting.js";
+import { Fleet } from "../src/insight/fleet/fleet.js";
 import { memoryStore } from "../src/stores/memory/memory-store.js";
 import { manualClock } from "../src/testing/manual-clock.js";
 
@@ -65,10 +66,16 @@ export function scoredWorld() {
     const judges = version ? [{ name: "quality", version, evaluate: () => ({ score: 0 }) }] : [];
     const onError = (error: SpotcheckError) => errors.push(error);
     const runtime = createRuntime({ store, clock, judges, onError }, parseOptions(options));
-    const alerting = createAlerting(runtime, { notifiers, budgets: async () => budgets?.() ?? [] });
+    const fleet = new Fleet(runtime, { works: true, follows: false, input: options });
+    const alerting = createAlerting(runtime, {
+      fleet,
+      notifiers,
+      budgets: async () => budgets?.() ?? [],
+    });
     return {
       ...alerting,
       runtime,
+      fleet,
       errors,
       deliver: (signal = new AbortController().signal) => alerting.deliver(signal),
       async score(entries: Entry[], shared: Partial<Result> = {}) {

@@ -4,12 +4,20 @@ import type { Decision, FlushReport } from "./decision.js";
 import type { Estimate, ModelCall } from "./judge/model-call.js";
 import type { Duration } from "./options/duration.js";
 import type { OnlineEvaluationOptions, OptionsInput } from "./options/options.js";
-import type { Filter, Page, PageOptions, Result, StoredResult } from "./result.js";
+import type { Policy, PolicyFilter } from "./policy.js";
+import type { Filter, ListFilter, Page, PageOptions, Result, StoredResult } from "./result.js";
 import type { Calibration, CalibrationFilter, LabelInput, PromoteRequest } from "./review.js";
 import type { RecordedRun, Run, RunKey, RunRef } from "./run.js";
-import type { Status, StatusFilter } from "./status.js";
+import type {
+  JudgeAllOptions,
+  JudgedRuns,
+  RejudgeRequest,
+  Requeued,
+  WaitOptions,
+} from "./run-set.js";
+import type { DrainReport, Status, StatusFilter } from "./status.js";
 import type { Label, TestSetEntry } from "./store/capabilities.js";
-import type { CompareRequest, Comparison, SummaryFilter, SummaryRow } from "./summary.js";
+import type { Choices, CompareRequest, Comparison, SummaryFilter, SummaryRow } from "./summary.js";
 
 /** Ways to hand over runs. */
 interface Observing {
@@ -28,6 +36,8 @@ interface Observing {
   readonly capture: CaptureSink;
   /** Resolves once everything observed so far is in the store, or the store has failed. */
   flush(): Promise<FlushReport>;
+  /** A run as judges would see it: normalised and redacted. Throws if it is invalid. */
+  read(run: Run): RecordedRun;
   /** Why a run was, or would be, judged or not. Stores nothing. */
   explain(run: Run | (RunRef & { agentName?: string | undefined })): Promise<string>;
 }
@@ -39,20 +49,23 @@ interface Judging {
    * retries and dead workers' leases, but not a spent budget or a long pause: those jobs stay
    * `pending`.
    */
-  drain(options?: { timeout?: Duration | undefined }): Promise<{ pending: number }>;
+  drain(options?: { timeout?: Duration | undefined }): Promise<DrainReport>;
+  /**
+   * Submits the runs, and resolves once those are judged, by any process. It takes no other run's
+   * jobs, and a duplicate counts with its stored results.
+   */
+  judgeAll(
+    runs: Iterable<Run> | AsyncIterable<Run>,
+    options?: JudgeAllOptions,
+  ): Promise<JudgedRuns>;
   /** Judges one run now. It passes no gate, cap or budget, and stores nothing. */
   evaluate(run: Run, options?: { onModelCall?(call: ModelCall): void }): Promise<Result[]>;
   /** The requests that each judge would send for a run, and their cost. Calls no model. */
   estimate(run: Run): Promise<Estimate[]>;
   /** Queues failed results again. Returns how many jobs it queued. */
-  retry(filter?: Filter): Promise<{ queued: number }>;
-  /**
-   * Queues the runs that have a matching result, for `judges` (default: the judge of that result).
-   * `outdated` leaves out those that the judge's current version has already judged.
-   */
-  rejudge(
-    filter: Filter & { judges?: readonly string[] | undefined; outdated?: boolean | undefined },
-  ): Promise<{ queued: number }>;
+  retry(filter?: Filter, options?: WaitOptions): Promise<Requeued>;
+  /** Queues the runs that have a matching result, for this instance's version of each judge. */
+  rejudge(filter: RejudgeRequest, options?: WaitOptions): Promise<Requeued>;
   /** Calls `listener` with each result that this instance stores. Returns a way to stop. */
   onResult(listener: (result: Result) => void): () => void;
 }
@@ -60,7 +73,11 @@ interface Judging {
 /** Ways to read what was found. */
 interface Reading {
   /** With no times set, it lists everything stored. */
-  results(filter?: Filter & PageOptions): Promise<Page<StoredResult>>;
+  results(filter?: ListFilter & PageOptions): Promise<Page<StoredResult>>;
+  /** How many results `results` would list. With `search` it may be a lower bound, and not `exact`. */
+  count(filter?: ListFilter): Promise<{ count: number; exact: boolean }>;
+  /** The values that a filter could ask for, up to `limit` (default: 100) of each. */
+  choices(filter?: Filter & { limit?: number | undefined }): Promise<Choices>;
   summary(filter?: SummaryFilter): Promise<SummaryRow[]>;
   /** Whether two releases or periods differ. */
   compare(request: CompareRequest): Promise<Comparison[]>;
@@ -68,6 +85,8 @@ interface Reading {
   getRun(run: RunRef): Promise<RecordedRun | undefined>;
   /** Alerts, newest first. */
   alerts(filter?: AlertFilter): Promise<Alert[]>;
+  /** What quality alerts go by, as the running application has stored it. */
+  policy(filter?: PolicyFilter): Promise<Policy>;
   /** Resolves a firing `regression` by taking the new level as the baseline. */
   acceptRegression(incidentId: string): Promise<Alert>;
   /** The queue, what became of observed runs, budgets and pauses. */
@@ -78,6 +97,8 @@ interface Reading {
 interface Reviewing {
   /** Records labels: all of them or, if one is invalid, none. */
   label(labels: LabelInput | readonly LabelInput[]): Promise<Label[]>;
+  /** Takes back an author's label. Resolves to whether there was one. */
+  unlabel(label: RunRef & { author?: string | undefined }): Promise<boolean>;
   labels(filter?: Partial<RunKey>): Promise<Label[]>;
   /** A random draw of scored runs that have a transcript and no random label. Default: 20. */
   sampleForReview(filter?: Filter & { limit?: number | undefined }): Promise<RunKey[]>;
@@ -85,6 +106,8 @@ interface Reviewing {
   calibrate(filter?: CalibrationFilter): Promise<Calibration[]>;
   /** Adds a run to a test set, which also keeps it from being pruned. */
   promote(request: PromoteRequest): Promise<TestSetEntry>;
+  /** Takes a run out of a test set. Resolves to whether it was in it. */
+  demote(entry: RunRef & { set: string }): Promise<boolean>;
   testSetEntries(filter?: Partial<RunKey> & { set?: string }): Promise<TestSetEntry[]>;
 }
 

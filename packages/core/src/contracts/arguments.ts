@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { SpotcheckError } from "./errors.js";
 import { DURATION_HINT, durationMs } from "./options/duration.js";
+import { DEFAULT_TENANT } from "./run.js";
 import { timeMs } from "./time.js";
 
 /**
@@ -30,3 +31,9 @@ export const durationSchema: z.ZodType<number> = z.preprocess(
   (value) => durationMs(value) ?? Number.NaN,
   z.number(`must be ${DURATION_HINT}`),
 );
+
+export const runRefShape: { runId: z.ZodType<string>; tenantId: z.ZodDefault<z.ZodType<string>> } =
+  {
+    runId: nameSchema,
+    tenantId: nameSchema.default(DEFAULT_TENANT),
+  };

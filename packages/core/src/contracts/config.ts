@@ -22,6 +22,13 @@ export interface SpotcheckConfig {
   store?: Store | undefined;
   /** `"manual"` judges only inside `drain`, and `false` only admits. Default: `"background"`. */
   worker?: "background" | "manual" | boolean | undefined;
+  /** Whether a worker applies retention every hour. Default: true. */
+  autoPrune?: boolean | undefined;
+  /**
+   * For a script on an application's store: its alert options count only for judges that no
+   * application has set a policy for. Default: false.
+   */
+  followPolicy?: boolean | undefined;
   /** Jobs judged at once by this instance. Default: 8, or the number of judges if that is more. */
   concurrency?: number | undefined;
   /** Tries of one judge on one run. Default: 3. */

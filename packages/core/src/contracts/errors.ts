@@ -60,3 +60,7 @@ export function messageOf(thrown: unknown): string {
 export function kindOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.name : typeof thrown;
 }
+
+export function closedError(): SpotcheckError {
+  return new SpotcheckError("closed", "The instance is closed.");
+}

@@ -39,6 +39,8 @@ interface ResultFacts {
   readonly version: string;
   /** When the run completed, in milliseconds since the Unix epoch. */
   readonly completedAt: number;
+  /** When the run was admitted. Absent from `evaluate`, a second judging, and older results. */
+  readonly admittedAt?: number;
   /** When the result was reached. */
   readonly judgedAt: number;
   /** How long the last attempt took. */
@@ -67,7 +69,10 @@ export type Result = Outcome & ResultFacts;
 export type StoredResult = Result & {
   /** Chosen by the store, and never reused. */
   readonly id: string;
-  /** True once a later result of the same judge on the same run has replaced this one. */
+  /**
+   * True when another result of the same judge on the same run counts instead: a later one or,
+   * since a failure replaces no verdict, the score or skip before this failure.
+   */
   readonly superseded: boolean;
 };
 
@@ -89,6 +94,15 @@ export interface Filter {
   window?: Duration | undefined;
   /** Also take results that a re-judge replaced. */
   includeSuperseded?: boolean | undefined;
+}
+
+export interface ListFilter extends Filter {
+  /**
+   * Text to find in the run's id or the judge's reason, in any case. One call looks through at most
+   * 20,000 results, so a page may be short or empty and still have a cursor. The whole id of a run
+   * finds that run alone, however old.
+   */
+  search?: string | undefined;
 }
 
 export interface PageOptions {

@@ -1,5 +1,6 @@
 import type { Filter } from "./result.js";
 import type { RunKey, RunRef } from "./run.js";
+import type { Label } from "./store/capabilities.js";
 import type { Interval } from "./summary.js";
 
 /** Give exactly one of `pass`, `stars` and `score`. */
@@ -11,10 +12,14 @@ export interface LabelInput extends RunRef {
   score?: number | undefined;
   /** Default: `"anonymous"`. */
   author?: string | undefined;
+  /** Default: that of the label which this one replaces. `""` clears it. */
   comment?: string | undefined;
   /** True only if the run was drawn at random, as by `sampleForReview`. Default: false. */
   random?: boolean | undefined;
 }
+
+/** What a run's labels come to. As many passes as fails is a `"split"`. */
+export type LabelVerdict = "pass" | "fail" | "split";
 
 /** How well a judge's pass or fail matches the labels'. */
 export interface Agreement {
@@ -50,6 +55,12 @@ export interface PassRate {
 export interface Calibration extends Agreement {
   readonly judge: string;
   readonly version: string;
+  /** The least score that passes. Null when it differs among the labelled runs. */
+  readonly passScore: number | null;
+  /** Runs on which people are evenly split. They are left out of the agreement. */
+  readonly splits: readonly (RunKey & { readonly labels: readonly Label[] })[];
+  /** How far people agree on the runs that several labelled. No judge can be expected to do better. */
+  readonly people: Pick<Agreement, "n" | "agreement" | "kappa">;
   /** All the runs that this judge version scored, labelled or not. */
   readonly scored: number;
   /** The pass rate by the judge alone. */
@@ -62,13 +73,13 @@ export interface Calibration extends Agreement {
 
 /** With no times set, calibration covers everything stored. */
 export interface CalibrationFilter extends Filter {
-  /** A score or label of at least this is a pass. Default: `lowScoreThreshold`. */
+  /** A score or label of at least this is a pass. Default: each run's `lowScoreThreshold`. */
   passScore?: number | undefined;
 }
 
 export interface PromoteRequest extends RunRef {
   /** The test set's name. */
   set: string;
-  /** Default: by the run's labels or, with none, `"bad"` if any judge scored it too low. */
+  /** Default: by the run's labels or, with none or a split, `"bad"` if any judge scored it too low. */
   example?: "good" | "bad" | undefined;
 }

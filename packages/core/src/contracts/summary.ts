@@ -61,3 +61,15 @@ export interface Comparison
   /** `"inconclusive"` when the interval holds 0, or a side has no scores. */
   readonly verdict: "better" | "worse" | "inconclusive";
 }
+
+/** Values that a filter could ask for, in order. */
+export interface Values {
+  readonly values: readonly string[];
+  /** True when there may be others. */
+  readonly more: boolean;
+}
+
+/** What there is to filter or group by. Metadata keys come from the newest 2,000 results. */
+export interface Choices extends Readonly<Record<"tenantId" | "agentName" | "judge", Values>> {
+  readonly metadata: Readonly<Record<string, Values>>;
+}

@@ -1,13 +1,15 @@
-import type { Runtime } from "./runtime.js";
+import type { Needs } from "./runtime.js";
+
+type AlarmNeeds = Needs<"clock" | "detached">;
 
 /** One timer that keeps the earliest time asked of it. It does not keep the process alive. */
 export class Alarm {
-  readonly #runtime: Runtime;
+  readonly #runtime: AlarmNeeds;
   readonly #ring: () => void;
   #timer: { dueAt: number; cancel(): void } | undefined;
   #stopped = false;
 
-  constructor(runtime: Runtime, ring: () => void) {
+  constructor(runtime: AlarmNeeds, ring: () => void) {
     this.#runtime = runtime;
     this.#ring = ring;
   }

@@ -1,18 +1,20 @@
 import { Alarm } from "./alarm.js";
-import type { Runtime } from "./runtime.js";
+import type { Needs } from "./runtime.js";
+
+export type ChoreNeeds = Needs<"clock" | "detached" | "background">;
 
 const SOON_MS = 250;
 
 /** A background task that never overlaps itself, and reports its errors instead of throwing. */
 export class Chore {
-  readonly #runtime: Runtime;
+  readonly #runtime: ChoreNeeds;
   readonly #task: () => Promise<unknown>;
   readonly #alarm: Alarm;
   #current: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
   #hold: NodeJS.Timeout | undefined;
 
-  constructor(runtime: Runtime, task: () => Promise<unknown>) {
+  constructor(runtime: ChoreNeeds, task: () => Promise<unknown>) {
     this.#runtime = runtime;
     this.#task = task;
     this.#alarm = new Alarm(runtime, () => void this.run());

@@ -6,9 +6,12 @@ import { memoryStore } from "../stores/memory/memory-store.js";
 import { storeError } from "../stores/store-error.js";
 import { Outage } from "./outage.js";
 import { createReporter } from "./reporter.js";
-import type { Runtime } from "./runtime.js";
+import type { OwnRuntime, Runtime } from "./runtime.js";
 
-export function createRuntime(config: SpotcheckConfig, options: OnlineEvaluationOptions): Runtime {
+export function createRuntime(
+  config: SpotcheckConfig,
+  options: OnlineEvaluationOptions,
+): OwnRuntime {
   const clock = config.clock ?? systemClock;
   const outage = new Outage(clock);
   const tell = createReporter(config.onError, clock);

@@ -5,15 +5,15 @@ import type { OnlineEvaluationOptions } from "../contracts/options/options.js";
 import type { Store } from "../contracts/store/store.js";
 import type { Outage } from "./outage.js";
 
-/** What the stages of one instance share. */
+/** What one instance has to offer its stages. None of them can change it. */
 export interface Runtime {
   readonly store: Store;
   readonly clock: Clock;
   readonly judges: readonly Judge[];
-  /** Replaced by `configure`, so read it anew for each decision. */
-  options: OnlineEvaluationOptions;
+  /** `configure` replaces these, so read them anew for each decision. */
+  readonly options: OnlineEvaluationOptions;
   /** True once `close` has been called. No model call starts after that. */
-  closing: boolean;
+  readonly closing: boolean;
   readonly outage: Outage;
   /** Passes an error to `onError`. Never throws. */
   report(error: SpotcheckError): void;
@@ -22,3 +22,12 @@ export interface Runtime {
   /** Reports the failure of work on the store, instead of rejecting. */
   background(work: Promise<unknown>): Promise<void>;
 }
+
+/** The part of the runtime that a stage uses. */
+export type Needs<Key extends keyof Runtime> = Pick<Runtime, Key>;
+
+/** The runtime as its one owner, `createSpotcheck`, holds it. */
+export type OwnRuntime = Omit<Runtime, "options" | "closing"> & {
+  options: OnlineEvaluationOptions;
+  closing: boolean;
+};

@@ -1,16 +1,15 @@
 import { SECOND_MS } from "../contracts/clock.js";
 import { Deadline } from "../host/deadline.js";
-import type { DrainParts } from "./drain.js";
+import type { Parts } from "./parts.js";
 
 /** For handing jobs back and delivering the last alerts, after the calls in flight have ended. */
 const WIND_DOWN_MS = 5 * SECOND_MS;
 
-/** Shuts an instance down in bounded time. Never rejects. */
+/** Shuts a closing instance down in bounded time. Never rejects. */
 export async function close(
-  { runtime, intake, worker, housekeeping }: DrainParts,
+  { runtime, intake, worker, scheduler, fleet }: Parts,
   timeoutMs: number,
 ): Promise<void> {
-  runtime.closing = true;
   const deadline = new Deadline(runtime.clock, timeoutMs);
   await Promise.all([deadline.race(intake.settled()), deadline.race(worker.idle())]);
   deadline.dispose();
@@ -19,8 +18,9 @@ export async function close(
   const windDown = new Deadline(runtime.clock, WIND_DOWN_MS);
   await windDown.race(Promise.all([intake.settled(), worker.idle()]));
   intake.abandon();
-  await windDown.race(housekeeping.finish());
-  await windDown.race(housekeeping.stop());
+  await windDown.race(scheduler.finish());
+  await windDown.race(scheduler.stop());
+  await windDown.race(runtime.background(fleet.leave()));
   await windDown.race(runtime.background(runtime.store.close()));
   windDown.dispose();
 }

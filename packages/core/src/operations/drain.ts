@@ -1,13 +1,14 @@
 import { SECOND_MS, sleep } from "../contracts/clock.js";
+import { versionOf } from "../contracts/judge/judge.js";
 import { modelName } from "../contracts/judge/model.js";
+import type { DrainReport } from "../contracts/status.js";
 import type { QueueRow } from "../contracts/store/queue.js";
 import { Deadline, within } from "../host/deadline.js";
-import type { Runtime } from "../host/runtime.js";
-import type { Intake } from "../intake/admission/intake.js";
-import type { ModelHealth } from "../judging/spending/model-health.js";
-import type { Worker } from "../judging/worker/worker.js";
+import type { Needs } from "../host/runtime.js";
+import type { RunScope } from "../judging/worker/worker.js";
 import { storeError } from "../stores/store-error.js";
-import type { Housekeeping } from "./housekeeping.js";
+import type { Parts } from "./parts.js";
+import { orphansIn, pendingIn, takes } from "./queue-rows.js";
 
 const POLL_MS = 100;
 /** `drain` sits out a store that restarts, and rejects for one that stays down this long. */
@@ -18,33 +19,25 @@ const DELIVERY_ROUNDS = 3;
 /** For counting what is left, once the deadline has passed. */
 const LAST_COUNT_MS = SECOND_MS;
 
-export interface DrainParts {
-  readonly runtime: Runtime;
-  readonly intake: Intake;
-  readonly worker: Worker;
-  readonly health: ModelHealth;
-  readonly housekeeping: Housekeeping;
-  readonly admitsOnly: boolean;
-}
-
-export function pendingIn(rows: readonly QueueRow[]): number {
-  return rows.reduce((sum, row) => sum + row.due + row.leased + row.delayed + row.held, 0);
-}
-
-async function ownQueue({ store, judges }: Runtime): Promise<QueueRow[]> {
-  return (await store.queue()).filter((row) => judges.some(({ name }) => name === row.judge));
+export function ownRows({ judges }: Needs<"judges">, rows: readonly QueueRow[]): QueueRow[] {
+  return rows.filter((row) =>
+    judges.some((judge) => takes({ judge: judge.name, version: versionOf(judge) }, row)),
+  );
 }
 
 /** Whether waiting will get any job done soon. */
-async function hasWork({ runtime, intake, health }: DrainParts): Promise<boolean> {
+async function hasWork({ runtime, intake, health }: Parts, scope?: RunScope): Promise<boolean> {
   const isPaused = (name: string): boolean => {
     const models = runtime.judges.find((judge) => judge.name === name)?.models ?? [];
     return models.length > 0 && models.every((model) => health.isLongPaused(modelName(model)));
   };
   try {
-    const rows = await ownQueue(runtime);
+    const rows = ownRows(
+      runtime,
+      await runtime.store.queue(scope && { runs: [...scope.values()] }),
+    );
     return (
-      intake.buffered > 0 ||
+      (!scope && intake.buffered > 0) ||
       rows.some(
         ({ judge, due, leased, delayed }) => leased > 0 || (due + delayed > 0 && !isPaused(judge)),
       )
@@ -55,51 +48,65 @@ async function hasWork({ runtime, intake, health }: DrainParts): Promise<boolean
   }
 }
 
-async function judgeAll(parts: DrainParts, deadline: Deadline): Promise<void> {
-  const { runtime, worker, housekeeping } = parts;
+/** Waits until only held jobs are left, of all runs or of these. The caller holds the worker. */
+export async function workOff(parts: Parts, deadline: Deadline, scope?: RunScope): Promise<void> {
+  const { runtime, worker } = parts;
   let idle: Promise<true> | undefined;
-  while (worker.active && !deadline.passed) {
+  while (worker.active && !deadline.passed && scope?.size !== 0) {
     const error = runtime.outage.lasting(MAX_OUTAGE_MS);
     if (error) throw error;
     worker.wake();
     idle ??= worker.idle().then(() => true);
-    if (!(await within(runtime.clock, SECOND_MS, idle))) continue;
-    idle = undefined;
-    if (!(await hasWork(parts))) break;
-    await sleep(runtime.clock, POLL_MS, deadline.signal);
+    // Other work may keep the worker busy for ever, so a scope cannot wait for it to be idle.
+    if (await within(runtime.clock, scope ? POLL_MS : SECOND_MS, idle)) idle = undefined;
+    else if (!scope) continue;
+    if (!(await hasWork(parts, scope))) return;
+    if (!idle) await sleep(runtime.clock, POLL_MS, deadline.signal);
   }
-  if (deadline.passed || !worker.active) return;
+}
 
-  await housekeeping.checkAlerts();
+/** Checks every alert, and delivers what that sets off. */
+export async function raiseAlerts(parts: Parts, deadline: Deadline): Promise<void> {
+  const { runtime, worker, scheduler } = parts;
+  if (deadline.passed || !worker.active) return;
+  await scheduler.checkAlerts();
   for (let round = 1; !deadline.passed; round++) {
-    const retryInMs = await housekeeping.deliver();
+    const retryInMs = await scheduler.deliver();
     if (retryInMs === undefined || retryInMs > MAX_DELIVERY_WAIT_MS || round === DELIVERY_ROUNDS)
       return;
     await sleep(runtime.clock, retryInMs, deadline.signal);
   }
 }
 
-export async function drain(
-  parts: DrainParts,
-  timeoutMs: number | undefined,
-): Promise<{ pending: number }> {
-  const { runtime, intake, worker, housekeeping } = parts;
+async function whatIsLeft({ runtime, intake, fleet }: Parts): Promise<DrainReport> {
+  const rows = await runtime.store.queue();
+  const own = ownRows(runtime, rows);
+  const others = rows.filter((row) => !own.includes(row));
+  return {
+    pending: pendingIn(own) + intake.buffered * runtime.judges.length,
+    ...(others.length > 0 && orphansIn(others, await fleet.workers())),
+  };
+}
+
+export async function drain(parts: Parts, timeoutMs: number | undefined): Promise<DrainReport> {
+  const { runtime, worker } = parts;
   const deadline = new Deadline(runtime.clock, timeoutMs);
   try {
-    await deadline.race(housekeeping.flush());
+    await deadline.race(parts.flush());
     if (!parts.admitsOnly && !deadline.passed) {
       const letGo = worker.hold();
-      await deadline.race(judgeAll(parts, deadline)).finally(letGo);
+      const work = workOff(parts, deadline).then(() => raiseAlerts(parts, deadline));
+      await deadline.race(work).finally(letGo);
     }
   } finally {
     deadline.dispose();
   }
 
-  const rows = await within(
+  const report = await within(
     runtime.clock,
     timeoutMs === undefined ? undefined : LAST_COUNT_MS,
-    ownQueue(runtime),
+    whatIsLeft(parts),
   ).catch((error) => Promise.reject(storeError(error)));
-  if (!rows) throw storeError("It did not answer in time.");
-  return { pending: pendingIn(rows) + intake.buffered * runtime.judges.length };
+  if (!report) throw storeError("It did not answer in time.");
+  return report;
 }

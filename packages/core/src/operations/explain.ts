@@ -3,12 +3,13 @@ import type { Redactor } from "../contracts/config.js";
 import { capFor, sampleRateFor } from "../contracts/options/overrides.js";
 import type { StoredResult } from "../contracts/result.js";
 import { DEFAULT_TENANT, type Run, type RunHeader, type RunKey } from "../contracts/run.js";
-import { isFate, prepare } from "../intake/admission/prepare.js";
+import { isFate, prepareToAdmit } from "../intake/admission/prepare.js";
 import { gates, isName, isPass } from "../intake/gates/gates.js";
 import { sampleFraction } from "../intake/gates/sampling.js";
 import { recordRun } from "../intake/run/record.js";
 import { snapshotRun } from "../intake/run/snapshot.js";
-import { readStatus, type StatusParts } from "./read-status.js";
+import type { Parts } from "./parts.js";
+import { readStatus } from "./read-status.js";
 
 type Subject = Parameters<Spotcheck["explain"]>[0];
 
@@ -18,7 +19,7 @@ function describe(result: StoredResult): string {
   return `${result.judge} failed (${result.code}): ${result.reason}`;
 }
 
-async function whyWaiting(parts: StatusParts, tenantId: string): Promise<string[]> {
+async function whyWaiting(parts: Parts, tenantId: string): Promise<string[]> {
   const { options } = parts.runtime;
   const { pauses, budgets, pending, queue } = await readStatus(parts, { tenantId });
   const overall = (await parts.budgets.uses()).filter((use) => use.tenantId === null);
@@ -38,7 +39,7 @@ async function whyWaiting(parts: StatusParts, tenantId: string): Promise<string[
 }
 
 /** The story of a run that the store knows, or nothing. */
-async function explainStored(parts: StatusParts, key: RunKey): Promise<string[]> {
+async function explainStored(parts: Parts, key: RunKey): Promise<string[]> {
   const { store, judges } = parts.runtime;
   const { items } = await store.results({ ...key, order: "newest", limit: 1000 });
   if (items.length === 0 && !(await store.getRun(key))) return [];
@@ -55,11 +56,7 @@ async function explainStored(parts: StatusParts, key: RunKey): Promise<string[]>
   return [...lines, `It has no result${who} yet.`, ...(await whyWaiting(parts, key.tenantId))];
 }
 
-async function explainUnstored(
-  parts: StatusParts,
-  key: RunKey,
-  header: RunHeader,
-): Promise<string[]> {
+async function explainUnstored(parts: Parts, key: RunKey, header: RunHeader): Promise<string[]> {
   const { options } = parts.runtime;
   const recalled = parts.fates.recall(key);
   if (recalled) return [`The run was ${recalled.status}. ${recalled.reason}`];
@@ -79,7 +76,7 @@ async function explainUnstored(
 }
 
 export async function explain(
-  parts: StatusParts,
+  parts: Parts,
   redact: Redactor | undefined,
   subject: Subject,
 ): Promise<string> {
@@ -102,7 +99,11 @@ export async function explain(
   if (stored.length > 0) return stored.join("\n");
 
   if (!byReference && isPass(gates(options, header))) {
-    const prepared = prepare(() => recordRun(snapshotRun(subject as Run).run, clock.now()), redact);
+    const prepared = prepareToAdmit(
+      () => recordRun(snapshotRun(subject as Run).run, clock.now()),
+      redact,
+      clock.now(),
+    );
     if (isFate(prepared)) return `The run is not judged (${prepared.status}). ${prepared.reason}`;
   }
   return (await explainUnstored(parts, key, header)).join("\n");

@@ -1,31 +1,31 @@
+import { DEFAULT_TENANT } from "../contracts/run.js";
 import type { Status, StatusFilter } from "../contracts/status.js";
 import { select } from "../insight/results/query.js";
 import { totalByReason } from "../intake/admission/counters.js";
-import type { Fates } from "../intake/admission/fates.js";
-import type { Budgets } from "../judging/spending/budgets.js";
-import { type DrainParts, pendingIn } from "./drain.js";
+import type { Parts } from "./parts.js";
+import { orphansIn, pendingIn } from "./queue-rows.js";
 
-export interface StatusParts extends DrainParts {
-  readonly fates: Fates;
-  readonly budgets: Budgets;
-}
-
-export async function readStatus(parts: StatusParts, filter: StatusFilter): Promise<Status> {
-  const { runtime, fates, budgets, health, intake, worker, housekeeping } = parts;
+export async function readStatus(parts: Parts, filter: StatusFilter): Promise<Status> {
+  const { runtime, fates, budgets, health, intake, worker, scheduler, fleet } = parts;
   const { store, options } = runtime;
-  const { tenantId, agentName, from, to } = await select(store, filter, options.evaluationWindow);
+  const selection = await select(store, filter, options.evaluationWindow);
+  const { tenantId, agentName, runId, from, to } = selection;
 
-  await housekeeping.writeCounts();
-  const stored = await store.counts({ tenantId, from, to });
+  await scheduler.writeCounts();
+  const stored = await store.counts({ tenantId, from, to, pooled: tenantId === undefined });
   const counts = [...stored, ...(to === undefined ? fates.counters.unwritten() : [])].filter(
     (row) =>
       row.tenantId === (tenantId ?? row.tenantId) && row.agentName === (agentName ?? row.agentName),
   );
-  const queue = await store.queue({ tenantId });
+  const runs = runId === undefined ? undefined : [{ tenantId: tenantId ?? DEFAULT_TENANT, runId }];
+  const queue = await store.queue({ tenantId, runs });
+  const workers = await fleet.workers();
 
   return {
     pending: pendingIn(queue),
     queue,
+    workers,
+    ...orphansIn(queue, workers),
     counts: totalByReason(counts),
     budgets: await budgets.uses(tenantId),
     pauses: await health.pauses(),

@@ -1,67 +1,127 @@
-import type { Spotcheck } from "../contracts/api.js";
 import { yieldToHost } from "../contracts/clock.js";
 import { SpotcheckError } from "../contracts/errors.js";
 import { versionOf } from "../contracts/judge/judge.js";
 import type { StoredResult } from "../contracts/result.js";
-import type { RunKey } from "../contracts/run.js";
-import type { Runtime } from "../host/runtime.js";
+import type { RejudgeRequest, Requeued, WaitOptions } from "../contracts/run-set.js";
+import type { JobKey } from "../contracts/store/capabilities.js";
+import type { Store } from "../contracts/store/store.js";
 import { scanResults, select } from "../insight/results/query.js";
+import { runKeyOf } from "../stores/run-key.js";
 import { maintenanceOf } from "./capability.js";
+import type { Parts } from "./parts.js";
+import { RunSet } from "./run-set.js";
 
 const BATCH = 200;
 
-type JobKey = RunKey & { readonly judge: string };
-
-async function isUpToDate({ store, judges }: Runtime, job: JobKey): Promise<boolean> {
-  const judge = judges.find(({ name }) => name === job.judge);
-  if (!judge) return true;
-  const { items } = await store.results({ ...job, order: "newest", limit: 1, brief: true });
-  return items[0]?.version === versionOf(judge);
-}
-
-export async function rejudge(
-  runtime: Runtime,
-  request: Parameters<Spotcheck["rejudge"]>[0],
-): Promise<{ queued: number }> {
-  const { store } = runtime;
-  const maintenance = maintenanceOf(store, "Judging again");
-  const { judges, outdated, ...filter } = request;
-  if ("runId" in filter && !filter.runId) {
+function checkRequest(request: RejudgeRequest, known: readonly string[]): void {
+  if ("runId" in request && !request.runId) {
     throw new SpotcheckError(
       "invalid-argument",
       "runId is empty or undefined. To choose runs by the rest of the filter, leave the key out.",
     );
   }
-  const known = runtime.judges.map(({ name }) => name);
-  const unknown = judges?.find((name) => !known.includes(name));
-  if (unknown !== undefined || (outdated && known.length === 0)) {
-    const problem =
-      unknown === undefined ? "outdated needs the judges" : `There is no judge "${unknown}"`;
-    throw new SpotcheckError(
-      "invalid-argument",
-      `${problem}. This instance has: ${known.join(", ") || "none"}.`,
-    );
-  }
+  const unknown = request.judges?.find((name) => !known.includes(name));
+  if (unknown === undefined && !(request.outdated && known.length === 0)) return;
+  const problem =
+    unknown === undefined ? "outdated needs the judges" : `There is no judge "${unknown}"`;
+  throw new SpotcheckError(
+    "invalid-argument",
+    `${problem}. This instance has: ${known.join(", ") || "none"}.`,
+  );
+}
 
-  // All are chosen before any is queued, or a result that arrives meanwhile would be chosen too.
+async function latestOf(
+  store: Store,
+  { tenantId, runId, judge }: JobKey,
+  includeSuperseded: boolean,
+): Promise<StoredResult | undefined> {
+  const query = { tenantId, runId, judge, includeSuperseded, limit: 1, brief: true };
+  return (await store.results({ ...query, order: "newest" })).items[0];
+}
+
+/** The version that each of this instance's judges asks for. */
+async function versionsWanted(
+  { runtime, fleet, admitsOnly }: Parts,
+  isByName: boolean,
+): Promise<Map<string, string | undefined>> {
+  // One that only looks on, such as a dashboard, has no say in which version the workers run.
+  const looksOn = !isByName && (admitsOnly || !runtime.options.enabled);
+  const running = looksOn ? (await fleet.workers()).map(({ judge }) => judge) : [];
+  return new Map(
+    runtime.judges.map((own) => [
+      own.name,
+      running.includes(own.name) ? undefined : versionOf(own),
+    ]),
+  );
+}
+
+/** All are chosen before any is queued, or a result that arrives meanwhile would be chosen too. */
+async function chooseJobs(parts: Parts, request: RejudgeRequest): Promise<JobKey[]> {
+  const { store } = parts.runtime;
+  const { judges, outdated, ...filter } = request;
+  const versions = await versionsWanted(parts, Boolean(judges || outdated));
+  checkRequest(request, [...versions.keys()]);
+  const selection = await select(store, filter);
+  // A failure that left an earlier score standing is superseded, and still wants another try.
+  const seeksFailures = selection.status === "failed" && selection.includeSuperseded === undefined;
+
   const chosen = new Map<string, JobKey>();
-  const choose = ({ tenantId, runId, judge: own }: StoredResult): void => {
-    // A retired judge's job would expire, and that failure would replace its score.
-    if (!judges && filter.judge === undefined && known.length > 0 && !known.includes(own)) return;
-    for (const judge of judges ?? [own])
-      chosen.set(`${tenantId}\0${runId}\0${judge}`, { tenantId, runId, judge });
-  };
-  for await (const page of scanResults(store, await select(store, filter))) page.forEach(choose);
+  const scope = seeksFailures ? { ...selection, includeSuperseded: true } : selection;
+  for await (const page of scanResults(store, scope)) {
+    for (const result of page) {
+      const { tenantId, runId, judge: own } = result;
+      // Nobody would take a retired judge's job.
+      if (!judges && filter.judge === undefined && versions.size > 0 && !versions.has(own))
+        continue;
+      const isPast = seeksFailures && result.superseded;
+      if (isPast && (await latestOf(store, result, true))?.id !== result.id) continue;
+      for (const judge of judges ?? [own]) {
+        const job = { tenantId, runId, judge, version: versions.get(judge) };
+        chosen.set(`${runKeyOf(job)}\0${judge}`, job);
+      }
+    }
+  }
+  if (!outdated) return [...chosen.values()];
 
-  const jobs = [...chosen.values()];
+  const jobs: JobKey[] = [];
+  for (const [index, job] of [...chosen.values()].entries()) {
+    const current = await latestOf(store, job, false);
+    const isUpToDate = current?.version === job.version && current?.status !== "failed";
+    if (job.version !== undefined && !isUpToDate) jobs.push(job);
+    if (index % BATCH === 0) await yieldToHost();
+  }
+  return jobs;
+}
+
+export async function rejudge(
+  parts: Parts,
+  request: RejudgeRequest,
+  { wait, onQueued, onResult }: WaitOptions = {},
+): Promise<Requeued> {
+  const maintenance = maintenanceOf(parts.runtime.store, "Judging again");
+  const set = wait && new RunSet(parts, { again: true, onResult });
+  const jobs = await chooseJobs(parts, request);
   let queued = 0;
   for (let start = 0; start < jobs.length; start += BATCH) {
-    const batch: JobKey[] = [];
-    for (const job of jobs.slice(start, start + BATCH)) {
-      if (!outdated || !(await isUpToDate(runtime, job))) batch.push(job);
-    }
-    queued += await maintenance.requeue(batch);
+    queued += await maintenance.requeue(jobs.slice(start, start + BATCH));
+    parts.worker.wake();
     await yieldToHost();
   }
-  return { queued };
+  onQueued?.(queued);
+  if (!set) return { queued };
+
+  const byRun = new Map<string, JobKey[]>();
+  for (const job of jobs) byRun.set(runKeyOf(job), [...(byRun.get(runKeyOf(job)) ?? []), job]);
+  const judged = await set.judge(async () => {
+    for (const own of byRun.values()) {
+      if (!(await set.makeRoom())) return false;
+      const { tenantId, runId } = own[0] as JobKey;
+      set.add(
+        { tenantId, runId },
+        own.map(({ judge }) => judge),
+      );
+    }
+    return true;
+  });
+  return { queued, judged };
 }

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { nameSchema, parseArgument } from "../contracts/arguments.js";
 import { yieldToHost } from "../contracts/clock.js";
-import type { Runtime } from "../host/runtime.js";
+import type { Needs } from "../host/runtime.js";
 import { maintenanceOf } from "./capability.js";
 
 /** Small, so that no batch holds a write lock or the event loop for long. */
 const PRUNE_BATCH = 200;
 
 export async function prune(
-  { store, options }: Runtime,
+  { store, options }: Needs<"store" | "options">,
   signal?: AbortSignal,
 ): Promise<{ transcripts: number; results: number }> {
   const maintenance = maintenanceOf(store, "prune");
@@ -39,6 +39,9 @@ const erasureSchema = z.lazy(() =>
     }),
 );
 
-export async function erase({ store }: Runtime, target: unknown): Promise<{ runs: number }> {
+export async function erase(
+  { store }: Needs<"store" | "options">,
+  target: unknown,
+): Promise<{ runs: number }> {
   return { runs: await maintenanceOf(store, "erase").erase(parseArgument(erasureSchema, target)) };
 }

@@ -4,7 +4,7 @@ import { SpotcheckError } from "../errors.js";
 import { isRecord } from "../json.js";
 import { defineJudge } from "../judge/judge.js";
 import { modelName } from "../judge/model.js";
-import { field, parseSettings, section, wholeNumber } from "./fields.js";
+import { field, flag, parseSettings, section, wholeNumber } from "./fields.js";
 import { nearestKey } from "./nearest.js";
 import type { OnlineEvaluationOptions } from "./options.js";
 import { DEFAULT_TRANSCRIPT_RETENTION_MS, OPTION_KEYS } from "./parse-options.js";
@@ -33,6 +33,8 @@ const shape = {
   worker: z
     .literal(["background", "manual", true, false], 'must be "background", "manual" or false.')
     .optional(),
+  autoPrune: flag.optional(),
+  followPolicy: flag.optional(),
   concurrency: wholeNumber(1).optional(),
   maxAttempts: wholeNumber(1).optional(),
   redact: callback.optional(),

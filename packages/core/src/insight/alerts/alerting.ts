@@ -1,7 +1,8 @@
 import type { Alert, AlertFilter, Notifier } from "../../contracts/alert.js";
 import type { BudgetUse } from "../../contracts/budget-use.js";
 import { HOUR_MS, SECOND_MS } from "../../contracts/clock.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
+import type { Fleet } from "../fleet/fleet.js";
 import { deliverAlerts } from "./delivery/deliver.js";
 import { pruneOutbox } from "./delivery/outbox.js";
 import { budgetMonitor } from "./health/budget-monitor.js";
@@ -12,7 +13,6 @@ import { listAlerts, pruneHistory } from "./history.js";
 import type { Monitor } from "./monitor.js";
 import { takeNewResults } from "./new-results.js";
 import { acceptRegression } from "./quality/accept-regression.js";
-import { shareVersions } from "./quality/judge-versions.js";
 import { qualityMonitor } from "./quality/quality-monitor.js";
 import { takeTurn } from "./stored.js";
 import { sweepMonitor } from "./sweep.js";
@@ -41,33 +41,40 @@ export interface Alerting {
 }
 
 interface Sources {
+  readonly fleet: Fleet;
   readonly notifiers: readonly Notifier[];
   budgets(): Promise<BudgetUse[]>;
 }
 
-async function sweep(runtime: Runtime, sources: Sources, force: boolean): Promise<void> {
-  const { store, options, judges } = runtime;
-  const startedAt = await store.now();
-  const versions = await shareVersions(runtime, startedAt);
-  if (!force && !(await takeTurn(store, "sweep", startedAt, SWEEP_TURN_MS))) return;
+type AlertingNeeds = Needs<"store" | "clock" | "report">;
+
+async function sweep(runtime: AlertingNeeds, sources: Sources, force: boolean): Promise<void> {
+  const { store } = runtime;
+  const { fleet } = sources;
+  await fleet.checkIn();
+  if (!force && !(await takeTurn(store, "sweep", await store.now(), SWEEP_TURN_MS))) return;
 
   // A process may have died between settling a result and checking it.
-  await takeNewResults(runtime, MONITORS);
+  await takeNewResults(store, fleet, MONITORS);
   const [queue, budgets] = [await store.queue(), await sources.budgets()];
-  const now = await store.now();
+  const versions = (await fleet.members()).flatMap(({ judges }) => judges);
+  const [policies, now] = [await fleet.policies(), await store.now()];
+  const check = { store, policies, options: policies.optionsFor(null), now };
   for (const monitor of MONITORS) {
-    await sweepMonitor(monitor, { store, options, now, force, judges, queue, budgets, versions });
+    await sweepMonitor(monitor, { ...check, force, queue, budgets, versions });
   }
   await pruneOutbox(runtime, now);
   if (await takeTurn(store, "prune", now, HOUR_MS)) await pruneHistory(store, now);
 }
 
-export function createAlerting(runtime: Runtime, sources: Sources): Alerting {
+export function createAlerting(runtime: AlertingNeeds, sources: Sources): Alerting {
+  const { store } = runtime;
+  const { fleet, notifiers } = sources;
   return {
-    onScores: () => takeNewResults(runtime, MONITORS),
+    onScores: () => fleet.checkIn().then(() => takeNewResults(store, fleet, MONITORS)),
     sweep: ({ force }) => sweep(runtime, sources, force),
-    deliver: (signal) => deliverAlerts(runtime, sources.notifiers, signal),
-    list: (filter) => listAlerts(runtime.store, filter),
-    acceptRegression: (incidentId) => acceptRegression(runtime.store, incidentId),
+    deliver: (signal) => deliverAlerts(runtime, notifiers, signal),
+    list: (filter) => listAlerts(store, filter),
+    acceptRegression: (incidentId) => acceptRegression(store, incidentId),
   };
 }

@@ -1,12 +1,12 @@
 import type { Alert, AlertKind } from "../../contracts/alert.js";
 import type { BudgetUse } from "../../contracts/budget-use.js";
 import { DAY_MS } from "../../contracts/clock.js";
-import type { Judge } from "../../contracts/judge/judge.js";
 import type { OnlineEvaluationOptions } from "../../contracts/options/options.js";
 import type { Result } from "../../contracts/result.js";
+import type { JudgeVersion } from "../../contracts/status.js";
 import type { QueueRow } from "../../contracts/store/queue.js";
 import type { Store } from "../../contracts/store/store.js";
-import type { VersionSightings } from "./quality/judge-versions.js";
+import type { Policies } from "../fleet/fleet.js";
 
 /** A subject with no news for this long is forgotten. */
 export const FORGET_AFTER_MS = 30 * DAY_MS;
@@ -37,18 +37,19 @@ export interface Step<Data> {
 
 export interface Check {
   readonly store: Store;
+  /** With the policy in force for the judge that is being checked. */
   readonly options: OnlineEvaluationOptions;
+  readonly policies: Policies;
   /** On the store's clock. */
   readonly now: number;
 }
 
 export interface Sweep extends Check {
   readonly force: boolean;
-  /** The judges of the process that sweeps. */
-  readonly judges: readonly Judge[];
   readonly queue: readonly QueueRow[];
   readonly budgets: readonly BudgetUse[];
-  readonly versions: VersionSightings;
+  /** The judges of the processes that are running. */
+  readonly versions: readonly JudgeVersion[];
 }
 
 /** Rules over one kind of subject. A step runs again if another process wrote first. */
@@ -70,9 +71,15 @@ export interface Monitor<Data> {
   sweep(watch: Watch<Data>, sweep: Sweep): Step<Data> | Promise<Step<Data>>;
 }
 
-/** Only news of the present may page anyone: not an old run, and not a second judging. */
+/** Only news may page anyone: not a run that was old when admitted, and not a second judging. */
 export function isLive(result: Result, { now, options }: Check): boolean {
-  return !result.rejudged && result.completedAt >= now - options.evaluationWindow;
+  const { rejudged, completedAt, admittedAt = now } = result;
+  return !rejudged && completedAt >= admittedAt - options.evaluationWindow;
+}
+
+/** The check as it applies to one judge. */
+export function forJudge<Given extends Check>(check: Given, judge: string | null): Given {
+  return { ...check, options: check.policies.optionsFor(judge) };
 }
 
 /** Ends every incident of a watch for one reason. */

@@ -1,8 +1,9 @@
 import { yieldToHost } from "../../contracts/clock.js";
 import type { Result } from "../../contracts/result.js";
 import type { StateChange } from "../../contracts/store/records.js";
-import type { Runtime } from "../../host/runtime.js";
-import type { Check, Monitor, Subject, Watch } from "./monitor.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { Fleet } from "../fleet/fleet.js";
+import { type Check, forJudge, type Monitor, type Subject, type Watch } from "./monitor.js";
 import { readKeys } from "./stored.js";
 import { applyStep, newWatch, subjectId } from "./watches.js";
 
@@ -18,7 +19,7 @@ async function feed<Data>(
   if (!monitor.results) return [];
   const groups = new Map<string, { subject: Subject; results: Result[] }>();
   for (const result of results) {
-    const subject = monitor.results.subjectOf(result, check);
+    const subject = monitor.results.subjectOf(result, forJudge(check, result.judge));
     if (!subject) continue;
     const id = subjectId(subject);
     const group = groups.get(id) ?? { subject, results: [] };
@@ -36,7 +37,8 @@ async function feed<Data>(
   const changes: StateChange[] = [];
   for (const { blank, results } of fed) {
     const stored = found.find(({ key }) => key === blank.key) ?? blank;
-    const step = await monitor.results.step(stored.value, results, check);
+    const own = forJudge(check, stored.value.subject.judge);
+    const step = await monitor.results.step(stored.value, results, own);
     changes.push(...applyStep(stored, step, check.now).changes);
     if (fed.length > 1) await yieldToHost();
   }
@@ -45,14 +47,15 @@ async function feed<Data>(
 
 /** Shows each settled result to the monitors exactly once, whichever process settled it. */
 export async function takeNewResults(
-  runtime: Runtime,
+  store: Store,
+  fleet: Pick<Fleet, "policies">,
   monitors: readonly Monitor<unknown>[],
 ): Promise<void> {
-  const { store } = runtime;
   for (let lostRaces = 0; lostRaces < MAX_LOST_RACES; await yieldToHost()) {
     const results = await store.unseenResults(BATCH_SIZE);
     if (results.length === 0) return;
-    const check = { store, options: runtime.options, now: await store.now() };
+    const policies = await fleet.policies();
+    const check = { store, policies, options: policies.optionsFor(null), now: await store.now() };
     const changes: StateChange[] = [];
     for (const monitor of monitors) changes.push(...(await feed(monitor, results, check)));
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { yieldToHost } from "../../contracts/clock.js";
-import type { Monitor, Sweep, Watch } from "./monitor.js";
+import { forJudge, type Monitor, type Sweep, type Watch } from "./monitor.js";
 import { readFolder, readKeys, type Stored } from "./stored.js";
 import { applyStep, newWatch } from "./watches.js";
 
@@ -13,7 +13,7 @@ async function sweepWatch<Data>(
 ): Promise<void> {
   let stored: Stored<Watch<Data>> | undefined = first;
   for (let tries = 0; stored && tries < MAX_TRIES; tries++) {
-    const step = await monitor.sweep(stored.value, sweep);
+    const step = await monitor.sweep(stored.value, forJudge(sweep, stored.value.subject.judge));
     if (step.findings.length === 0 && isDeepStrictEqual(step.data, stored.value.data)) return;
     if (await sweep.store.writeState(applyStep(stored, step, sweep.now).changes)) return;
     [stored] = await readKeys<Watch<Data>>(sweep.store, [first.key]);

@@ -25,11 +25,23 @@ export function agreement(
   { passScore }: { passScore: number },
 ): Agreement {
   parseArgument(argumentsSchema, { pairs, passScore });
+  return agreementOf(
+    pairs.map((pair) => ({
+      ...pair,
+      passed: pair.score >= passScore,
+      deserved: pair.label >= passScore,
+    })),
+  );
+}
+
+/** `passed` is by the judge, and `deserved` by the labels. */
+export function agreementOf(
+  pairs: readonly (LabelledScore & { readonly passed: boolean; readonly deserved: boolean })[],
+): Agreement {
   const disagreements: Disagreement[] = [];
   let bothPass = 0;
-  for (const { tenantId = DEFAULT_TENANT, runId, score, label } of pairs) {
-    const passed = score >= passScore;
-    if (passed === label >= passScore) bothPass += Number(passed);
+  for (const { tenantId = DEFAULT_TENANT, runId, score, label, passed, deserved } of pairs) {
+    if (passed === deserved) bothPass += Number(passed);
     else
       disagreements.push({
         tenantId,

@@ -1,14 +1,13 @@
 import { z } from "zod";
-import { nameSchema, parseArgument } from "../../contracts/arguments.js";
+import { nameSchema, parseArgument, runRefShape } from "../../contracts/arguments.js";
 import { yieldToHost } from "../../contracts/clock.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import type { LabelInput } from "../../contracts/review.js";
 import { DEFAULT_TENANT, type RunKey } from "../../contracts/run.js";
 import type { Label, ReviewCapability } from "../../contracts/store/capabilities.js";
 import type { Store } from "../../contracts/store/store.js";
-import { tidy } from "../statistics/score-tally.js";
+import { runKeyOf } from "../../stores/run-key.js";
 import { scoreSchema } from "./agreement.js";
-import { runKeyOf } from "./scored-runs.js";
 
 const MAX_COMMENT_LENGTH = 10_000;
 const RUNS_NAMED = 5;
@@ -24,8 +23,7 @@ export const shortNameSchema: z.ZodType<string> = z
 const labelSchema = z.lazy(() =>
   z
     .strictObject({
-      runId: nameSchema,
-      tenantId: nameSchema.default(DEFAULT_TENANT),
+      ...runRefShape,
       pass: z.boolean().optional(),
       stars: z.number().min(1).max(5).optional(),
       score: scoreSchema.optional(),
@@ -78,13 +76,14 @@ export async function recordLabels(
   const labelledAt = await store.now();
   const labels = new Map<string, Label>();
   const unknown = new Set<string>();
-  for (const { tenantId, runId, author, comment, ...given } of inputs) {
+  for (const { tenantId, runId, author, ...given } of inputs) {
     const key = { tenantId, runId };
     if (!(await isStored(store, key))) unknown.add(nameOf(key));
+    const old = (await review.labels(key)).find((label) => label.author === author);
+    const comment = given.comment ?? old?.comment;
     // Second thoughts are likeliest where the judge disagreed. If they took the run out of the
     // random sample, the judge would look better than it is.
-    const random =
-      given.random ?? (await review.labels(key)).some((old) => old.author === author && old.random);
+    const random = given.random ?? old?.random ?? false;
     const label = { ...key, ...gradeOf({ runId, ...given }), author, random, labelledAt };
     labels.set(`${runKeyOf(key)}\0${author}`, comment ? { ...label, comment } : label);
     await yieldToHost();
@@ -94,12 +93,15 @@ export async function recordLabels(
   return [...labels.values()];
 }
 
-/** The mean of each run's labels, by `runKeyOf`. */
-export function meanLabels(labels: readonly Label[]): Map<string, number> {
-  const totals = new Map<string, { sum: number; count: number }>();
-  for (const label of labels) {
-    const { sum = 0, count = 0 } = totals.get(runKeyOf(label)) ?? {};
-    totals.set(runKeyOf(label), { sum: sum + label.score, count: count + 1 });
-  }
-  return new Map([...totals].map(([key, { sum, count }]) => [key, tidy(sum / count)]));
+const unlabelSchema = z.lazy(() =>
+  z.strictObject({ ...runRefShape, author: shortNameSchema.default("anonymous") }),
+);
+
+export function unlabel(review: ReviewCapability, request: unknown): Promise<boolean> {
+  if (!review.deleteLabel) throw cannotTakeBack("unlabel", "deleteLabel");
+  return review.deleteLabel(parseArgument(unlabelSchema, request));
+}
+
+export function cannotTakeBack(method: string, needed: string): SpotcheckError {
+  return new SpotcheckError("unsupported", `${method} needs a store with review.${needed}.`);
 }

@@ -9,8 +9,9 @@ import { createReviewing } from "./reviewing.js";
 
 function setUp() {
   const world = scoredWorld();
-  const { runtime } = world.process();
-  return { ...world, runtime, ...createReviewing(runtime) };
+  const { fleet } = world.process();
+  const standards = () => fleet.standards();
+  return { ...world, standards, ...createReviewing(world.store, standards) };
 }
 
 describe("label", () => {
@@ -55,11 +56,8 @@ describe("label", () => {
   });
 
   test("needs the review capability", async () => {
-    const { runtime } = setUp();
-    const { labels } = createReviewing({
-      ...runtime,
-      store: { ...runtime.store, review: undefined },
-    });
+    const { store, standards } = setUp();
+    const { labels } = createReviewing({ ...store, review: undefined }, standards);
     await expect(labels()).rejects.toMatchObject({ code: "unsupported" });
   });
 });
@@ -107,13 +105,15 @@ describe("calibrate", () => {
     await settle([0, 100, { score: 0, version: "2" }], { runId: "r" });
     await label([
       { runId: "r", stars: 5, author: "a" },
-      { runId: "r", stars: 3, author: "b" },
+      { runId: "r", stars: 4, author: "b" },
     ]);
     expect(await calibrate()).toMatchObject([
       { version: "1", scored: 1, n: 1, agreement: 1, kappa: null },
-      { version: "2", disagreements: [{ runId: "r", kind: "false-fail", score: 0, label: 75 }] },
+      { version: "2", disagreements: [{ runId: "r", kind: "false-fail", score: 0, label: 87.5 }] },
     ]);
-    expect(await calibrate({ passScore: 80, version: "1" })).toMatchObject([{ falsePasses: 1 }]);
+    expect(await calibrate({ passScore: 80, version: "1" })).toMatchObject([
+      { n: 0, splits: [{ runId: "r" }] },
+    ]);
   });
 
   test("weighs both rates by inclusion probability", async () => {
@@ -213,7 +213,7 @@ describe.skipIf(!dataDir)("LiveMCPBench", () => {
   });
 
   test("30 random labels correct every judge toward the annotators' 70.5%", async () => {
-    const { settle, store, runtime } = setUp();
+    const { settle, store, standards } = setUp();
     await settle(
       rowsOf("verdicts").map(([runId, judge, score]) => ({ runId, judge, score: Number(score) })),
     );
@@ -221,7 +221,7 @@ describe.skipIf(!dataDir)("LiveMCPBench", () => {
     const rates = [];
     for (const drawn of await fc.sample(draw, { seed: 1, numRuns: 100, unbiased: true })) {
       const review = memoryStore().review;
-      const { label, calibrate } = createReviewing({ ...runtime, store: { ...store, review } });
+      const { label, calibrate } = createReviewing({ ...store, review }, standards);
       await label(
         drawn.map(([runId = "", given]) => ({ runId, pass: given === "pass", random: true })),
       );
@@ -235,5 +235,49 @@ describe.skipIf(!dataDir)("LiveMCPBench", () => {
     expect(covering.length).toBeGreaterThanOrEqual(0.93 * 500);
     // The closest judge alone is 10.5 points off.
     expect(meanError).toBeLessThan(7);
+  });
+});
+
+describe("several people", () => {
+  test("a new label keeps the comment, and a label can be taken back", async () => {
+    const { settle, label, labels, unlabel, promote, demote, testSetEntries } = setUp();
+    await settle([100]);
+    const run = { runId: "run-0" };
+    await label({ ...run, pass: false, comment: "Wrong date" });
+    expect(await label({ ...run, pass: true })).toMatchObject([{ comment: "Wrong date" }]);
+    expect((await label({ ...run, pass: true, comment: "" }))[0]).not.toHaveProperty("comment");
+    await promote({ ...run, set: "s" });
+    expect([await unlabel(run), await unlabel(run), await labels()]).toEqual([true, false, []]);
+    expect([await demote({ ...run, set: "s" }), await testSetEntries()]).toEqual([true, []]);
+  });
+
+  test("the majority decides, and a tie is a split that is left out", async () => {
+    const { settle, label, calibrate } = setUp();
+    await settle([100, 100, 100, 100]);
+    const votes = [
+      [true, true],
+      [true, false],
+      [false, false],
+      [false, false, true],
+    ];
+    await label(
+      votes.flatMap((passes, run) =>
+        passes.map((pass, author) => ({ runId: `run-${run}`, pass, author: `a${author}` })),
+      ),
+    );
+    const [row] = await calibrate();
+    expect(row).toMatchObject({ n: 3, falsePasses: 2, splits: [{ runId: "run-1" }] });
+    // Agreement (1 + 0 + 1 + 1/3) / 4, and a pooled pass rate of (1 + 1/2 + 0 + 1/3) / 4.
+    const chance = (11 / 24) ** 2 + (13 / 24) ** 2;
+    expect(row?.people.agreement).toBeCloseTo(7 / 12, 9);
+    expect(row?.people.kappa).toBeCloseTo((7 / 12 - chance) / (1 - chance), 8);
+  });
+
+  test("a reader goes by the agent's threshold that the application stored", async () => {
+    const { settle, label, calibrate, process } = setUp();
+    await process({ options: { agents: { support: { lowScoreThreshold: 80 } } } }).fleet.checkIn();
+    await settle([70]);
+    await label({ runId: "run-0", pass: false });
+    expect(await calibrate()).toMatchObject([{ passScore: 80, agreement: 1, raw: { rate: 0 } }]);
   });
 });

@@ -3,23 +3,29 @@ import type { Spotcheck } from "../../contracts/api.js";
 import { nameSchema, parseArgument } from "../../contracts/arguments.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import type { ReviewCapability } from "../../contracts/store/capabilities.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { Policies } from "../fleet/fleet.js";
 import { calibrate } from "./calibrate.js";
-import { recordLabels } from "./labels.js";
-import { promote } from "./promote.js";
+import { recordLabels, unlabel } from "./labels.js";
 import { sampleForReview } from "./sample.js";
+import { demote, promote } from "./test-sets.js";
 
 type Reviewing = Pick<
   Spotcheck,
-  "label" | "labels" | "sampleForReview" | "calibrate" | "promote" | "testSetEntries"
+  | "label"
+  | "unlabel"
+  | "labels"
+  | "sampleForReview"
+  | "calibrate"
+  | "promote"
+  | "demote"
+  | "testSetEntries"
 >;
 
 const runFilterSchema = z.strictObject({ tenantId: nameSchema, runId: nameSchema }).partial();
 const setFilterSchema = runFilterSchema.extend({ set: nameSchema.optional() });
 
-export function createReviewing(runtime: Runtime): Reviewing {
-  const { store } = runtime;
-
+export function createReviewing(store: Store, standards: () => Promise<Policies>): Reviewing {
   function review(): ReviewCapability {
     if (store.review) return store.review;
     throw new SpotcheckError(
@@ -31,8 +37,10 @@ export function createReviewing(runtime: Runtime): Reviewing {
   return {
     label: async (labels) => recordLabels(store, review(), labels),
     sampleForReview: async (filter = {}) => sampleForReview(store, review(), filter),
-    calibrate: async (filter = {}) => calibrate(runtime, review(), filter),
-    promote: async (request) => promote(runtime, review(), request),
+    calibrate: async (filter = {}) => calibrate(store, review(), await standards(), filter),
+    promote: async (request) => promote(store, review(), await standards(), request),
+    unlabel: async (label) => unlabel(review(), label),
+    demote: async (entry) => demote(review(), entry),
     async labels(filter = {}) {
       const labels = await review().labels(parseArgument(runFilterSchema, filter));
       return labels.toSorted((a, b) => b.labelledAt - a.labelledAt);

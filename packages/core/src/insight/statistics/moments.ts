@@ -22,6 +22,14 @@ export function addValue(moments: Moments, x: number, w: number): void {
   moments.wwxx += w * w * x * x;
 }
 
+export function addMoments(moments: Moments, more: Moments): void {
+  moments.w += more.w;
+  moments.wx += more.wx;
+  moments.ww += more.ww;
+  moments.wwx += more.wwx;
+  moments.wwxx += more.wwxx;
+}
+
 /** The moments of 1 - x. */
 function mirrored({ w, wx, ww, wwx, wwxx }: Moments): Moments {
   return { w, wx: w - wx, ww, wwx: ww - wwx, wwxx: ww - 2 * wwx + wwxx };

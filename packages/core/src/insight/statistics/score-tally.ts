@@ -1,5 +1,9 @@
 import type { Interval } from "../../contracts/summary.js";
-import { addValue, meanInterval, noMoments } from "./moments.js";
+import { addMoments, addValue, type Moments, meanInterval, noMoments } from "./moments.js";
+
+/** An interval is only a little wider if it is within this ratio, or within this many points. */
+const VAGUE_RATIO = 1.4;
+const VAGUE_POINTS = 1;
 
 /** A score from 0 to 100, with what decides its weight and its independence. */
 export interface Observation {
@@ -24,24 +28,62 @@ export function tidy(value: number): number {
   return Math.round(value * 1e9) / 1e9;
 }
 
+/** A tally that has forgotten its conversations, and so has a fixed size. JSON-safe. */
+export interface ScoreSums {
+  readonly count: number;
+  readonly runs: Moments;
+  /** With each conversation as one unit. Absent if there was no conversation. */
+  readonly units?: Moments;
+  /** See `ScoreTally.spill`. */
+  readonly spill?: Moments | null;
+}
+
 /** The weighted mean of a stream of scores. Memory grows with conversations, not with scores. */
 export class ScoreTally {
   count = 0;
+  /**
+   * The most that conversations which go on in another tally can add to the variance, should the
+   * two be merged. Null when there is no telling.
+   */
+  spill: Moments | null = noMoments();
   readonly #runs = noMoments();
-  readonly #runsWithoutConversation = noMoments();
+  readonly #closedUnits = noMoments();
   readonly #conversations = new Map<string, { w: number; wx: number }>();
+  #hasConversations = false;
+  #parts = 0;
 
   add(observation: Observation): void {
     const [x, w] = [observation.score / 100, weightOf(observation)];
     this.count++;
     addValue(this.#runs, x, w);
     if (observation.conversationId === undefined) {
-      addValue(this.#runsWithoutConversation, x, w);
+      addValue(this.#closedUnits, x, w);
       return;
     }
+    this.#hasConversations = true;
     const key = `${observation.tenantId}\0${observation.conversationId}`;
     const sums = this.#conversations.get(key) ?? { w: 0, wx: 0 };
     this.#conversations.set(key, { w: sums.w + w, wx: sums.wx + w * x });
+  }
+
+  merge({ count, runs, units, spill }: ScoreSums): void {
+    this.count += count;
+    addMoments(this.#runs, runs);
+    addMoments(this.#closedUnits, units ?? runs);
+    if (!units) return;
+    this.#hasConversations = true;
+    this.#parts++;
+    if (spill === null) this.spill = null;
+    else if (spill && this.spill) addMoments(this.spill, spill);
+  }
+
+  sums(): ScoreSums {
+    return {
+      count: this.count,
+      runs: this.#runs,
+      ...(this.#hasConversations && { units: this.#units() }),
+      ...(this.spill?.ww !== 0 && { spill: this.spill }),
+    };
   }
 
   mean(): number | null {
@@ -51,13 +93,40 @@ export class ScoreTally {
   /** Its interval is the wider of two: with each run as a unit, and with each conversation. */
   estimate(): Estimate | null {
     const mean = this.mean();
-    if (mean === null) return null;
-    const byRun = meanInterval(this.#runs);
-    const units = { ...this.#runsWithoutConversation };
+    return mean === null ? null : { mean, interval: this.#interval(this.#isSplit()) };
+  }
+
+  /** Whether merging may have made the interval more than a little wider than the exact one. */
+  isVague(): boolean {
+    if (!this.#isSplit()) return false;
+    if (!this.spill) return true;
+    const [least, most] = [false, true]
+      .map((spills) => this.#interval(spills))
+      .map(({ low, high }) => high - low) as [number, number];
+    return most > Math.max(least * VAGUE_RATIO, least + VAGUE_POINTS);
+  }
+
+  /** Whether a conversation may have come in more than one part. */
+  #isSplit(): boolean {
+    return this.#parts + Math.sign(this.#conversations.size) > 1 && this.spill?.ww !== 0;
+  }
+
+  #units(): Moments {
+    const units = { ...this.#closedUnits };
     for (const { w, wx } of this.#conversations.values()) addValue(units, wx / w, w);
-    const byConversation = this.#conversations.size > 0 ? meanInterval(units) : byRun;
-    const low = tidy(100 * Math.min(byRun.low, byConversation.low));
-    const high = tidy(100 * Math.max(byRun.high, byConversation.high));
-    return { mean, interval: { low, high } };
+    return units;
+  }
+
+  #interval(spills: boolean): Interval {
+    const intervals = [meanInterval(this.#runs)];
+    if (this.#hasConversations) {
+      const units = this.#units();
+      if (spills && this.spill) addMoments(units, this.spill);
+      intervals.push(meanInterval(units));
+    }
+    return {
+      low: tidy(100 * Math.min(...intervals.map(({ low }) => low))),
+      high: tidy(100 * Math.max(...intervals.map(({ high }) => high))),
+    };
   }
 }

@@ -4,12 +4,12 @@ import { SpotcheckError } from "../../contracts/errors.js";
 import { withoutUndefined } from "../../contracts/json.js";
 import type { Filter } from "../../contracts/result.js";
 import type { CompareRequest, Comparison, Interval } from "../../contracts/summary.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { select } from "../results/query.js";
 import { difference } from "../statistics/difference.js";
 import { ScoreTally } from "../statistics/score-tally.js";
 import { type Group, groupBySchema, grouping, groupOrder, valueAt } from "./grouping.js";
-import { totalsByGroup } from "./totals.js";
+import { totalsByGroup } from "./totals-by-group.js";
 
 const sideSchema = z.looseObject({}, 'must be a filter, such as { metadata: { release: "2.1" } }');
 const requestSchema = z.lazy(() =>
@@ -60,7 +60,10 @@ function comparison(
 }
 
 /** With no times set, a side covers everything stored. */
-export async function compare({ store }: Runtime, request: CompareRequest): Promise<Comparison[]> {
+export async function compare(
+  { store }: Needs<"store">,
+  request: CompareRequest,
+): Promise<Comparison[]> {
   const { groupBy } = parseArgument(requestSchema, request);
   const { baseline, candidate, groupBy: _, ...shared } = request;
   const first = await select(store, narrow(shared, baseline));

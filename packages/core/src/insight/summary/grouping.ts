@@ -14,10 +14,15 @@ export const groupBySchema: z.ZodType<GroupKey[]> = z.array(
   }),
 );
 
+/** A result, or several that are alike in all that a grouping looks at. */
+export type Member = Group & Pick<Result, "completedAt">;
+
 export interface Grouping {
+  readonly keys: readonly GroupKey[];
+  readonly bucketMs: number | undefined;
   /** Equal for the results of one group. */
-  keyOf(result: Result): string;
-  groupOf(result: Result): Group;
+  keyOf(result: Member): string;
+  groupOf(result: Member): Group;
 }
 
 /** The value of a group key in a result, a filter or a row, as text. */
@@ -34,10 +39,12 @@ export function grouping(groupBy: readonly GroupKey[], bucketMs?: number): Group
   const fields = FIELDS.filter((field) => field === "judge" || groupBy.includes(field));
   const metadataKeys = groupBy.filter((key) => key.startsWith(METADATA));
   const keys = [...fields, ...metadataKeys];
-  const bucketOf = ({ completedAt }: Result): number | undefined =>
+  const bucketOf = ({ completedAt }: Member): number | undefined =>
     bucketMs === undefined ? undefined : Math.floor(completedAt / bucketMs) * bucketMs;
 
   return {
+    keys,
+    bucketMs,
     keyOf: (result) => JSON.stringify([bucketOf(result), keys.map((key) => valueAt(result, key))]),
     groupOf(result) {
       const metadata = Object.entries(result.metadata ?? {}).filter(([name]) =>

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { durationSchema, parseArgument } from "../../contracts/arguments.js";
 import { SECOND_MS, yieldToHost } from "../../contracts/clock.js";
 import type { SummaryFilter, SummaryRow } from "../../contracts/summary.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { select } from "../results/query.js";
 import { groupBySchema, grouping, groupOrder } from "./grouping.js";
-import { totalsByGroup } from "./totals.js";
+import { totalsByGroup } from "./totals-by-group.js";
 
 const ROWS_PER_TURN = 200;
 
@@ -17,7 +17,7 @@ const splitSchema = z.lazy(() =>
 );
 
 export async function summarise(
-  { store, options }: Runtime,
+  { store, options }: Needs<"store" | "options">,
   { groupBy, bucket, ...filter }: SummaryFilter,
 ): Promise<SummaryRow[]> {
   const split = parseArgument(splitSchema, { groupBy, bucket });
@@ -25,10 +25,8 @@ export async function summarise(
   const groups = await totalsByGroup(store, selection, grouping(split.groupBy, split.bucket));
 
   const rows: SummaryRow[] = [];
-  for (const { group, scores, skipped, failed, costUsd, costUnknown } of groups.values()) {
-    const { mean = null, interval = null } = scores.estimate() ?? {};
-    const scored = scores.count;
-    rows.push({ ...group, scored, skipped, failed, mean, interval, costUsd, costUnknown });
+  for (const totals of groups.values()) {
+    rows.push(totals.row());
     if (rows.length % ROWS_PER_TURN === 0) await yieldToHost();
   }
   return rows.sort(groupOrder(split.groupBy));

@@ -1,38 +1,112 @@
-import type { Store } from "../../contracts/store/store.js";
-import { type Selection, scanResults } from "../results/query.js";
-import { ScoreTally } from "../statistics/score-tally.js";
-import type { Group, Grouping } from "./grouping.js";
+import type { Result, StoredResult } from "../../contracts/result.js";
+import type { SummaryRow } from "../../contracts/summary.js";
+import { type ScoreSums, ScoreTally } from "../statistics/score-tally.js";
+import type { Group, Grouping, Member } from "./grouping.js";
 
-export interface Totals {
+/** Totals of a fixed size, as rollups store them. */
+export type Cell = Pick<Totals, "group" | "skipped" | "failed" | "costUsd" | "costUnknown"> & {
+  readonly scores: ScoreSums;
+};
+
+/** What the results of one group add up to. */
+export class Totals {
   readonly group: Group;
-  readonly scores: ScoreTally;
-  skipped: number;
-  failed: number;
-  costUsd: number;
-  costUnknown: number;
-}
+  readonly scores = new ScoreTally();
+  skipped = 0;
+  failed = 0;
+  costUsd = 0;
+  costUnknown = 0;
 
-/** Streams the selected results into totals, by group key. */
-export async function totalsByGroup(
-  store: Store,
-  selection: Selection,
-  { keyOf, groupOf }: Grouping,
-): Promise<Map<string, Totals>> {
-  const groups = new Map<string, Totals>();
-  for await (const results of scanResults(store, selection)) {
-    for (const result of results) {
-      const key = keyOf(result);
-      const totals = groups.get(key) ?? noTotals(groupOf(result));
-      groups.set(key, totals);
-      if (result.status === "scored") totals.scores.add(result);
-      else totals[result.status]++;
-      if (result.costUsd === null) totals.costUnknown++;
-      else totals.costUsd += result.costUsd;
-    }
+  constructor(group: Group) {
+    this.group = group;
   }
-  return groups;
+
+  get count(): number {
+    return this.scores.count + this.skipped + this.failed;
+  }
+
+  add(result: Result): void {
+    if (result.status === "scored") this.scores.add(result);
+    else this[result.status]++;
+    if (result.costUsd === null) this.costUnknown++;
+    else this.costUsd += result.costUsd;
+  }
+
+  merge(cell: Cell): void {
+    this.scores.merge(cell.scores);
+    this.skipped += cell.skipped;
+    this.failed += cell.failed;
+    this.costUsd += cell.costUsd;
+    this.costUnknown += cell.costUnknown;
+  }
+
+  cell(): Cell {
+    return { ...this, scores: this.scores.sums() };
+  }
+
+  row(): SummaryRow {
+    const { group, scores, skipped, failed, costUsd, costUnknown } = this;
+    const { mean = null, interval = null } = scores.estimate() ?? {};
+    return {
+      ...group,
+      scored: scores.count,
+      skipped,
+      failed,
+      mean,
+      interval,
+      costUsd,
+      costUnknown,
+    };
+  }
 }
 
-function noTotals(group: Group): Totals {
-  return { group, scores: new ScoreTally(), skipped: 0, failed: 0, costUsd: 0, costUnknown: 0 };
+/** Totals by group key. */
+export class Table extends Map<string, Totals> {
+  readonly grouping: Grouping;
+
+  constructor(grouping: Grouping) {
+    super();
+    this.grouping = grouping;
+  }
+
+  totalsOf(member: Member): Totals {
+    const key = this.grouping.keyOf(member);
+    let totals = this.get(key);
+    if (!totals) {
+      totals = new Totals(this.grouping.groupOf(member));
+      this.set(key, totals);
+    }
+    return totals;
+  }
+}
+
+/** Another way to count results than as they are, such as each run's latest score as pass or fail. */
+export interface Lens {
+  /** Tells its rollups from those of every other lens, so it must hold all of its settings. */
+  readonly name: string;
+  /** Of one run's results with the same key, only the last settled counts. */
+  keyOf(result: Result): string;
+  scoreOf(result: Result & { readonly status: "scored" }): number;
+}
+
+export function rescored(result: StoredResult, lens: Lens | undefined): StoredResult {
+  return lens && result.status === "scored" ? { ...result, score: lens.scoreOf(result) } : result;
+}
+
+/** Passes on what counts. One run's results share a time, so only the current time is remembered. */
+export async function* through(
+  pages: AsyncIterable<StoredResult[]>,
+  lens: Lens | undefined,
+): AsyncGenerator<StoredResult[]> {
+  if (!lens) return yield* pages;
+  const seen = new Set<string>();
+  let time: number | undefined;
+  for await (const page of pages) {
+    yield page.flatMap((result) => {
+      if (result.completedAt !== time) seen.clear();
+      time = result.completedAt;
+      const key = `${result.tenantId}\0${result.runId}\0${lens.keyOf(result)}`;
+      return seen.size === seen.add(key).size ? [] : rescored(result, lens);
+    });
+  }
 }

@@ -3,9 +3,11 @@ import { type Fate, fate } from "../../contracts/decision.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import type { Admission } from "../../contracts/store/queue.js";
 import type { Count } from "../../contracts/store/records.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { sampleFraction } from "../gates/sampling.js";
 import { capsFor, type NamedCap, paceShare } from "./caps.js";
+
+export type AdmitterNeeds = Needs<"store" | "clock" | "judges" | "options">;
 
 const DEMAND_REFRESH_MS = 10 * SECOND_MS;
 
@@ -33,11 +35,13 @@ export interface Candidate {
 
 /** Decides which sampled runs get a slot, and stores those. */
 export class Admitter {
-  readonly #runtime: Runtime;
+  readonly #runtime: AdmitterNeeds;
   readonly #demand = new Map<string, readonly Count[]>();
-  #demandReadAt = 0;
+  #demandReadAt = -Infinity;
+  /** An hour before that, on the store's clock. */
+  #demandFrom = 0;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: AdmitterNeeds) {
     this.#runtime = runtime;
   }
 
@@ -71,12 +75,12 @@ export class Admitter {
   async #countsOf(tenantId: string): Promise<readonly Count[]> {
     const { store, clock } = this.#runtime;
     if (Math.abs(clock.now() - this.#demandReadAt) >= DEMAND_REFRESH_MS) {
+      this.#demandFrom = (await store.now()) - HOUR_MS;
       this.#demand.clear();
       this.#demandReadAt = clock.now();
     }
     const counts =
-      this.#demand.get(tenantId) ??
-      (await store.counts({ tenantId, from: (await store.now()) - HOUR_MS }));
+      this.#demand.get(tenantId) ?? (await store.counts({ tenantId, from: this.#demandFrom }));
     this.#demand.set(tenantId, counts);
     return counts;
   }

@@ -41,6 +41,15 @@ export class RunBuffer {
     return this.#entries.size;
   }
 
+  /** True with enough for several batches, or half of a limit. */
+  get isCrowded(): boolean {
+    const { maxRuns, maxBytes } = this.limits;
+    return (
+      this.size >= Math.min(8 * BATCH_RUNS, maxRuns / 2) ||
+      this.#bytes >= Math.min(16 * BATCH_BYTES, maxBytes / 2)
+    );
+  }
+
   hasRoomFor(bytes: number): boolean {
     return this.size < this.limits.maxRuns && this.#bytes + bytes <= this.limits.maxBytes;
   }

@@ -1,6 +1,6 @@
-import type { Fate } from "../../contracts/decision.js";
+import type { Decision, Fate } from "../../contracts/decision.js";
 import { DEFAULT_TENANT, type RecordedRun, type Run } from "../../contracts/run.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { gates, isPass, type Pass } from "../gates/gates.js";
 import { recordRun } from "../run/record.js";
 import { snapshotRun } from "../run/snapshot.js";
@@ -11,12 +11,17 @@ import { unreadable } from "./prepare.js";
 
 /** The part of the way that is on the caller's stack. It never throws, and does no I/O. */
 export class Entrance {
-  readonly #runtime: Runtime;
+  readonly #runtime: Needs<"clock" | "options">;
   readonly #fates: Fates;
   readonly #intake: Intake;
   readonly #onAccepted: () => void;
 
-  constructor(runtime: Runtime, fates: Fates, intake: Intake, onAccepted: () => void) {
+  constructor(
+    runtime: Needs<"clock" | "options">,
+    fates: Fates,
+    intake: Intake,
+    onAccepted: () => void,
+  ) {
     this.#runtime = runtime;
     this.#fates = fates;
     this.#intake = intake;
@@ -46,6 +51,15 @@ export class Entrance {
     } catch (error) {
       return this.#sealed(subject, unreadable(error));
     }
+  }
+
+  /** Resolves once the decision is stored. Rejects if the store is down. */
+  async submit(run: Run): Promise<Decision> {
+    const { status, reason } = await new Promise<Fate>((resolve, reject) => {
+      const sealed = this.offer(run, { resolve, reject });
+      if (sealed) resolve(sealed);
+    });
+    return { status, reason };
   }
 
   accept(pass: Pass, bytes: number, record: () => RecordedRun, waiter?: Entry["waiter"]): void {

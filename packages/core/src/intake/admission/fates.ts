@@ -1,7 +1,7 @@
 import type { DecisionStatus, Fate, FlushReport } from "../../contracts/decision.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import { DEFAULT_TENANT, type RunKey } from "../../contracts/run.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { isName } from "../gates/gates.js";
 import { Counters } from "./counters.js";
 
@@ -17,11 +17,11 @@ export interface Subject {
 /** The one place where a run's fate is counted and reported, so that none goes unrecorded. */
 export class Fates {
   readonly counters = new Counters();
-  readonly #runtime: Runtime;
+  readonly #runtime: Needs<"report">;
   readonly #remembered = new Map<string, Fate>();
   #sinceFlush: Partial<Record<DecisionStatus, number>> = {};
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Needs<"report">) {
     this.#runtime = runtime;
   }
 

@@ -5,13 +5,15 @@ import { SpotcheckError } from "../../contracts/errors.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import { storeRetryDelayMs } from "../../host/backoff.js";
 import { reportingAsCaller } from "../../host/reporter.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { storeError } from "../../stores/store-error.js";
 import type { Pass } from "../gates/gates.js";
-import { Admitter, type Candidate } from "./admitter.js";
+import { Admitter, type AdmitterNeeds, type Candidate } from "./admitter.js";
 import { type BufferLimits, type Entry, RunBuffer } from "./buffer.js";
 import type { Fates } from "./fates.js";
-import { isFate, prepare } from "./prepare.js";
+import { isFate, prepareToAdmit } from "./prepare.js";
+
+type IntakeNeeds = AdmitterNeeds & Needs<"closing" | "report" | "detached">;
 
 const MAX_STRIKES = 3;
 
@@ -22,14 +24,15 @@ interface IntakeSettings {
   readonly limits: BufferLimits;
   readonly redact: Redactor | undefined;
   /** Hears of each batch that the store has decided on. */
-  readonly onStored: (admitted: boolean) => void;
+  readonly onStored: () => void;
+  readonly onAdmitted: (run: RecordedRun, bytes: number) => void;
 }
 
 type Ready = Candidate & { readonly entry: Entry };
 
 /** Takes sampled runs off the caller's stack, and moves them to the store in the background. */
 export class Intake {
-  readonly #runtime: Runtime;
+  readonly #runtime: IntakeNeeds;
   readonly #fates: Fates;
   readonly #settings: IntakeSettings;
   readonly #buffer: RunBuffer;
@@ -42,7 +45,7 @@ export class Intake {
   #cancelRetry: (() => void) | undefined;
   #failures = 0;
 
-  constructor(runtime: Runtime, fates: Fates, settings: IntakeSettings) {
+  constructor(runtime: IntakeNeeds, fates: Fates, settings: IntakeSettings) {
     this.#runtime = runtime;
     this.#fates = fates;
     this.#settings = settings;
@@ -58,6 +61,11 @@ export class Intake {
 
   get buffered(): number {
     return this.#buffer.size;
+  }
+
+  /** Whether someone who can wait should, before offering another run. */
+  get isCrowded(): boolean {
+    return this.#buffer.isCrowded;
   }
 
   /** Why a run of this size cannot be taken now, if it cannot. */
@@ -123,7 +131,10 @@ export class Intake {
 
   #ready(entry: Entry): Ready[] {
     const { content } = entry;
-    const run = typeof content === "function" ? prepare(content, this.#settings.redact) : content;
+    const run =
+      typeof content === "function"
+        ? prepareToAdmit(content, this.#settings.redact, this.#runtime.clock.now())
+        : content;
     if (isFate(run)) {
       this.#finish(entry, run);
       return [];
@@ -165,8 +176,11 @@ export class Intake {
     if (batch.length === 0) return undefined;
     try {
       const fates = await this.#admitter.admit(batch);
-      for (const [index, { entry }] of batch.entries()) this.#finish(entry, fates[index] as Fate);
-      this.#settings.onStored(fates.some(({ status }) => status === "admitted"));
+      for (const [index, { entry, run }] of batch.entries()) {
+        if (fates[index]?.status === "admitted") this.#settings.onAdmitted(run, entry.bytes);
+        this.#finish(entry, fates[index] as Fate);
+      }
+      this.#settings.onStored();
       return undefined;
     } catch (thrown) {
       return { thrown };

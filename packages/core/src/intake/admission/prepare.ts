@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "../../contracts/clock.js";
 import type { Redactor } from "../../contracts/config.js";
 import { type Fate, fate } from "../../contracts/decision.js";
 import { kindOf, SpotcheckError } from "../../contracts/errors.js";
@@ -7,6 +8,12 @@ import { isJudgeCall } from "../gates/self-judging.js";
 import { recordRun } from "../run/record.js";
 import { snapshotRun } from "../run/snapshot.js";
 import { redactRun } from "./redact.js";
+
+const MAX_SKEW_MINUTES = 10;
+const FUTURE = fate(
+  "invalid",
+  `Its completedAt is more than ${MAX_SKEW_MINUTES} minutes in the future. Check its time zone and unit, and the sender's clock.`,
+);
 
 /** The fate of a run that could not be read. Only our own messages are free of transcript. */
 export function unreadable(error: unknown): Fate {
@@ -37,6 +44,16 @@ export function prepare(
       "redactor",
     );
   }
+}
+
+/** Like `prepare`, but also refuses a run that would stay in every window until its time came. */
+export function prepareToAdmit(
+  record: () => RecordedRun,
+  redact: Redactor | undefined,
+  now: number,
+): RecordedRun | Fate {
+  const run = prepare(record, redact);
+  return isFate(run) || run.completedAt <= now + MAX_SKEW_MINUTES * MINUTE_MS ? run : FUTURE;
 }
 
 export function isFate(prepared: RecordedRun | Fate): prepared is Fate {

@@ -10,6 +10,19 @@ export interface Amount {
   readonly tokens: number;
 }
 
+export const NO_AMOUNT: Amount = { nanos: 0, tokens: 0 };
+
+/** A process holds at most this share of what is left of a ceiling for calls that it may make. */
+const SPARE_SHARE = 1 / 100;
+
+export function plus(a: Amount, b: Amount, times = 1): Amount {
+  return { nanos: a.nanos + times * b.nanos, tokens: a.tokens + times * b.tokens };
+}
+
+export function fitsIn(amount: Amount, room: Amount): boolean {
+  return amount.nanos <= room.nanos && amount.tokens <= room.tokens;
+}
+
 type Timed = Amount & { readonly at: number };
 
 /** What one budget has spent and reserved. Stored as shared state. */
@@ -22,6 +35,8 @@ export interface Ledger {
   readonly open: readonly (Timed & { readonly id: string })[];
   /** The latest amount that did not fit. */
   readonly wanted?: Amount;
+  /** The ceilings of the process that last drew on it, for those that only read. */
+  readonly budget?: Budget;
 }
 
 export interface Ceiling {
@@ -100,4 +115,13 @@ export function fit(ledger: Ledger, ceiling: Ceiling, amount: Amount): "fits" | 
   const room = ceiling.limit - amount[ceiling.unit];
   if (used(ledger, ceiling) <= room) return "fits";
   return spent(ledger, ceiling) <= room ? "busy" : "spent";
+}
+
+/** How many more calls of this size may be reserved ahead. Near a ceiling, none. */
+export function spareCalls(ledger: Ledger, ceilings: readonly Ceiling[], amount: Amount): number {
+  const calls = ceilings.map((ceiling) => {
+    const room = ceiling.limit - used(ledger, ceiling) - amount[ceiling.unit];
+    return Math.floor((room * SPARE_SHARE) / (amount[ceiling.unit] || 1));
+  });
+  return Math.min(...calls);
 }

@@ -11,7 +11,7 @@ import { ModelError } from "../../contracts/judge/model-error.js";
 import { type ResponseCache, requestKey } from "../../contracts/judge/response-cache.js";
 import type { Usage } from "../../contracts/run.js";
 import { within } from "../../host/deadline.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { JUDGE_MARKER } from "../../intake/gates/self-judging.js";
 import { addUsage, costOf, soundUsage } from "./cost.js";
 import { Postponed } from "./postponed.js";
@@ -41,7 +41,7 @@ export interface PaidReply {
 }
 
 export interface MeterSettings {
-  readonly runtime: Runtime;
+  readonly runtime: Needs<"clock" | "report">;
   readonly slots: ModelSlots;
   readonly prices: Prices | undefined;
   readonly cache: ResponseCache | undefined;

@@ -2,9 +2,11 @@ import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../contracts/clock.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import type { ModelError } from "../../contracts/judge/model-error.js";
 import type { Pause } from "../../contracts/status.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { stateKey, updateState } from "../../stores/update-state.js";
 import { Postponed } from "./postponed.js";
+
+type HealthNeeds = Needs<"store" | "clock" | "report" | "background">;
 
 const FAILURES_BEFORE_PAUSE = 10;
 /** The first pause and the longest. Each trial call that fails doubles it. */
@@ -33,7 +35,10 @@ interface State {
 export interface Permit {
   /** The provider answered, whether or not it liked the request. */
   answered(): void;
-  /** Returns the wait instead, if this was the trial call of a pause and so costs no attempt. */
+  /**
+   * Returns a wait instead if this was the trial call of a pause, and a person has yet to act. That
+   * call was not billed and says nothing of its job, so it alone costs no attempt.
+   */
   failed(error: Pick<ModelError, "code" | "message" | "retryAfterMs">): Postponed | undefined;
   unused(): void;
 }
@@ -43,10 +48,10 @@ export interface Permit {
  * to the store only so that `status` can show them.
  */
 export class ModelHealth {
-  readonly #runtime: Runtime;
+  readonly #runtime: HealthNeeds;
   readonly #states = new Map<string, State>();
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: HealthNeeds) {
     this.#runtime = runtime;
   }
 
@@ -94,7 +99,7 @@ export class ModelHealth {
           (error.retryAfterMs ?? 0) >= LONG_PAUSE_MS ||
           state.failures >= FAILURES_BEFORE_PAUSE;
         if (trial || (trips && !state.pause)) this.#pause(model, error);
-        return trial && this.#wait(model);
+        return trial && isRefusal(error.code) ? this.#wait(model) : undefined;
       },
       unused: () => {
         if (trial) trial.trying = false;

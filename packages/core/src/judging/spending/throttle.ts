@@ -8,7 +8,7 @@ import {
 } from "../../contracts/judge/model.js";
 import type { Prices } from "../../contracts/judge/model-call.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
 import { storeError } from "../../stores/store-error.js";
 import type { Budgets, Reservation } from "./budgets.js";
 import { costAtMost, costOf, soundUsage, usageAtMost } from "./cost.js";
@@ -17,18 +17,26 @@ import { isRefusal, type ModelHealth, type Permit } from "./model-health.js";
 import { Postponed } from "./postponed.js";
 import { bookTurn } from "./rate-limit.js";
 
+type ThrottleNeeds = Needs<"store" | "clock" | "options" | "closing" | "report" | "background">;
+
 /** A turn this near is waited for in place. For a later one, the job goes back to the queue. */
 const MAX_TURN_WAIT_MS = 2 * SECOND_MS;
 const NOTHING = { tokens: 0, usd: 0 };
 
 /** What stands between a queued job and a model: the off switch, pauses, rate limits and budgets. */
 export class Throttle {
-  readonly #runtime: Runtime;
+  readonly #runtime: ThrottleNeeds;
   readonly #health: ModelHealth;
   readonly #budgets: Budgets;
   readonly #prices: Prices | undefined;
+  readonly #settling = new Set<Promise<unknown>>();
 
-  constructor(runtime: Runtime, health: ModelHealth, budgets: Budgets, prices: Prices | undefined) {
+  constructor(
+    runtime: ThrottleNeeds,
+    health: ModelHealth,
+    budgets: Budgets,
+    prices: Prices | undefined,
+  ) {
     this.#runtime = runtime;
     this.#health = health;
     this.#budgets = budgets;
@@ -103,18 +111,21 @@ export class Throttle {
 
   /** Resolves once the calls that have ended are on the books. */
   settled(): Promise<unknown> {
-    return this.#budgets.idle();
+    return Promise.all(this.#settling);
   }
 
   /** Not awaited, so that a slow or failing store cannot cost a reply that was paid for. */
   #settle(reservation: Reservation | undefined, spent: Parameters<Reservation["settle"]>[0]): void {
-    if (reservation) void this.#runtime.background(reservation.settle(spent));
+    if (!reservation) return;
+    const settling: Promise<unknown> = this.#runtime
+      .background(reservation.settle(spent))
+      .then(() => this.#settling.delete(settling));
+    this.#settling.add(settling);
   }
 }
 
 function noteFailure(permit: Permit, error: unknown, signal: AbortSignal): Postponed | undefined {
   if (signal.aborted) {
-    // A call that timed out may have been billed, so even a trial call uses an attempt for it.
     if (signal.reason instanceof JudgeError) {
       permit.failed({
         code: "unavailable",

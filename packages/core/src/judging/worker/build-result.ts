@@ -15,7 +15,7 @@ type Judging = Pick<
   | "usage"
   | "costUsd"
   | "inclusionProbability"
-> & { model?: string | undefined; rejudged?: boolean };
+> & { model?: string | undefined; rejudged?: boolean | undefined; admittedAt?: number | undefined };
 
 function groupable(metadata: JsonObject): ResultMetadata {
   const short = Object.entries(metadata).filter(
@@ -28,7 +28,7 @@ function groupable(metadata: JsonObject): ResultMetadata {
 
 export function buildResult(run: RecordedRun, outcome: Outcome, judging: Judging): Result {
   const { conversationId, metadata, traceId, spanId } = run;
-  const { judge, version, model, rejudged, ...figures } = judging;
+  const { judge, version, model, rejudged, admittedAt, ...figures } = judging;
   return {
     runId: run.id,
     tenantId: run.tenantId,
@@ -38,6 +38,7 @@ export function buildResult(run: RecordedRun, outcome: Outcome, judging: Judging
     ...outcome,
     ...figures,
     completedAt: run.completedAt,
+    ...(admittedAt !== undefined && { admittedAt }),
     ...(model !== undefined && { model }),
     ...(rejudged && { rejudged }),
     ...(conversationId !== undefined && { conversationId }),

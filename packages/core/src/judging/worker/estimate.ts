@@ -4,10 +4,11 @@ import { type JudgeModel, type ModelRequest, modelName } from "../../contracts/j
 import type { Estimate, PlannedCall, Prices } from "../../contracts/judge/model-call.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import { costAtMost, costOf, likelyUsage, usageAtMost } from "../spending/cost.js";
-import { type MeterSettings, withMarker } from "../spending/meter.js";
+import { withMarker } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
 import { startAttempt } from "./attempt.js";
 import { outsideOwnSample } from "./job-rules.js";
+import type { JudgingSettings } from "./job-runner.js";
 
 function plan(prices: Prices | undefined, model: JudgeModel, request: ModelRequest): PlannedCall {
   const likely = likelyUsage(model, request);
@@ -24,7 +25,7 @@ function plan(prices: Prices | undefined, model: JudgeModel, request: ModelReque
 
 /** Runs a judge up to its first model calls, and stops it there. */
 export async function estimate(
-  { runtime, prices }: MeterSettings,
+  { runtime, prices }: JudgingSettings,
   judge: Judge,
   run: RecordedRun,
 ): Promise<Estimate> {

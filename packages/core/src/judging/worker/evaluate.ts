@@ -1,30 +1,32 @@
 import { sleep } from "../../contracts/clock.js";
-import { type Judge, versionOf } from "../../contracts/judge/judge.js";
+import { closedError } from "../../contracts/errors.js";
+import type { Judge } from "../../contracts/judge/judge.js";
 import type { ModelCall } from "../../contracts/judge/model-call.js";
 import type { Result } from "../../contracts/result.js";
 import type { RecordedRun } from "../../contracts/run.js";
-import { retryDelayMs } from "../../host/backoff.js";
-import { Meter, type Spending } from "../spending/meter.js";
+import type { Needs } from "../../host/runtime.js";
 import { ModelSlots } from "../spending/slots.js";
-import { type Attempted, startAttempt } from "./attempt.js";
-import { buildResult } from "./build-result.js";
-import type { JudgingSettings } from "./job-runner.js";
+import type { JobRunner, Work } from "./job-runner.js";
 
 /** A caller who is waiting would rather have the failure than wait longer than this. */
 const MAX_RETRY_AFTER_MS = 60_000;
 
-/** Judges runs at once, outside the queue. */
+type EvaluatorNeeds = Needs<"clock" | "judges" | "closing">;
+
+/** Judges runs at once: the same attempts as a job's, with a sleep in place of the queue. */
 export class Evaluator {
-  readonly #settings: JudgingSettings;
+  readonly #runtime: EvaluatorNeeds;
+  readonly #runner: JobRunner;
   readonly #turns = new ModelSlots();
 
-  constructor(settings: JudgingSettings) {
-    this.#settings = settings;
+  constructor(runtime: EvaluatorNeeds, runner: JobRunner) {
+    this.#runtime = runtime;
+    this.#runner = runner;
   }
 
   evaluate(run: RecordedRun, onModelCall?: (call: ModelCall) => void): Promise<Result[]> {
     return Promise.all(
-      this.#settings.runtime.judges.map(async (judge) => {
+      this.#runtime.judges.map(async (judge) => {
         // The wait for a busy model comes before the timeout starts.
         const [model] = judge.models ?? [];
         const free = model && (await this.#turns.take(model));
@@ -42,43 +44,16 @@ export class Evaluator {
     run: RecordedRun,
     onModelCall?: (call: ModelCall) => void,
   ): Promise<Result> {
-    const { runtime, maxAttempts } = this.#settings;
-    const { clock } = runtime;
-    let spending: Spending = { costUsd: 0 };
-
-    for (let attempts = 1; ; attempts++) {
-      const meter: Meter = new Meter(this.#settings, {
-        spending,
+    let work: Work = { run, judge: judge.name, inclusionProbability: 1 };
+    while (!this.#runtime.closing) {
+      const ending = await this.#runner.attempt(work, judge, {
+        maxRetryAfterMs: MAX_RETRY_AFTER_MS,
         onCall: (call) => onModelCall?.({ judge: judge.name, ...call }),
       });
-      const attempt = startAttempt(judge, run, meter, {
-        clock,
-        timeoutMs: runtime.options.judgeTimeout,
-      });
-      // With no throttle and no interruption, nothing postpones an attempt.
-      const {
-        outcome,
-        latencyMs,
-        retryable,
-        retryAfterMs = 0,
-      } = (await attempt.ended) as Attempted;
-      spending = meter.spending;
-
-      if (retryable && attempts < maxAttempts && retryAfterMs <= MAX_RETRY_AFTER_MS) {
-        await sleep(clock, retryDelayMs(attempts, retryAfterMs));
-        continue;
-      }
-      if (outcome.status !== "failed") await meter.remember();
-      return buildResult(run, outcome, {
-        judge: judge.name,
-        version: versionOf(judge),
-        judgedAt: clock.now(),
-        latencyMs,
-        attempts,
-        inclusionProbability: 1,
-        model: meter.model,
-        ...spending,
-      });
+      if ("result" in ending) return ending.result;
+      work = { ...work, progress: ending.release.progress };
+      await sleep(this.#runtime.clock, ending.release.delayMs);
     }
+    throw closedError();
   }
 }

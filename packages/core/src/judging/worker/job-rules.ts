@@ -24,7 +24,7 @@ export type Progress = Spending & {
   readonly replies?: readonly PaidReply[];
 };
 
-export function progressOf(job: Job): Progress {
+export function progressOf(job: Pick<Job, "progress">): Progress {
   return (job.progress as Progress | undefined) ?? { v: 1, attempts: 0, releases: 0, costUsd: 0 };
 }
 

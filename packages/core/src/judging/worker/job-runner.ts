@@ -4,29 +4,53 @@ import { type Judge, versionOf } from "../../contracts/judge/judge.js";
 import type { Outcome, Result } from "../../contracts/result.js";
 import type { Job, Release } from "../../contracts/store/queue.js";
 import { retryDelayMs } from "../../host/backoff.js";
-import { Meter, type MeterSettings } from "../spending/meter.js";
+import type { Needs } from "../../host/runtime.js";
+import { Meter, type MeterSettings, type MeterStart } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
 import type { Throttle } from "../spending/throttle.js";
 import { type Attempt, startAttempt } from "./attempt.js";
 import { buildResult } from "./build-result.js";
 import { EXPIRED, foregoneOutcome, type Progress, progressOf } from "./job-rules.js";
+import { ScaleWatch } from "./scale-watch.js";
 
 export interface JudgingSettings extends MeterSettings {
+  readonly runtime: MeterSettings["runtime"] & Needs<"options" | "closing">;
   readonly maxAttempts: number;
 }
+
+/** A job, or the like of one that is in no queue. */
+export type Work = Pick<Job, "run" | "judge" | "inclusionProbability" | "progress"> &
+  Pick<Result, "admittedAt" | "rejudged">;
 
 /** What to do with a job: end it, or put it back. */
 export type Ending = { readonly result: Result } | { readonly release: Release };
 
+interface AttemptOptions extends Pick<MeterStart, "send" | "onCall"> {
+  /** A provider that asks for a longer wait fails the work. */
+  readonly maxRetryAfterMs?: number;
+}
+
+export function putBack(
+  work: Pick<Job, "progress">,
+  { delayMs, held }: Omit<Release, "progress">,
+  changes: Partial<Progress> = {},
+): Ending {
+  const before = progressOf(work);
+  const progress: Progress = { ...before, releases: before.releases + 1, ...changes };
+  return { release: { delayMs, held, progress: progress as unknown as JsonObject } };
+}
+
 /** Takes one claim of a job as far as it goes: to a result, a retry or a wait. */
 export class JobRunner {
-  readonly #settings: JudgingSettings;
+  readonly settings: JudgingSettings;
   readonly #throttle: Throttle;
+  readonly #scales: ScaleWatch;
   readonly #attempts = new Set<Attempt>();
 
   constructor(settings: JudgingSettings, throttle: Throttle) {
-    this.#settings = settings;
+    this.settings = settings;
     this.#throttle = throttle;
+    this.#scales = new ScaleWatch(settings.runtime.report);
   }
 
   /** Ends every attempt under way, so that its job is put back. */
@@ -36,65 +60,65 @@ export class JobRunner {
 
   /** `judge` is undefined for an overdue job of a judge that this instance does not know. */
   async run(job: Job, judge: Judge | undefined): Promise<Ending> {
-    const { runtime, maxAttempts } = this.#settings;
-    const { v, attempts, releases, replies, ...spending } = progressOf(job);
-    const finish = (outcome: Outcome, figures: Partial<Result> = {}): Ending => ({
-      result: buildResult(job.run, outcome, {
-        judge: job.judge,
-        version: judge ? versionOf(judge) : "unknown",
-        judgedAt: runtime.clock.now(),
-        latencyMs: 0,
-        attempts,
-        inclusionProbability: Math.min(job.inclusionProbability, judge?.sampleRate || 1),
-        rejudged: job.requeued,
-        ...spending,
-        ...figures,
-      }),
-    });
-
+    const { runtime } = this.settings;
+    const work: Work = {
+      ...job,
+      inclusionProbability: Math.min(job.inclusionProbability, judge?.sampleRate || 1),
+      ...(job.requeued ? { rejudged: true } : { admittedAt: runtime.clock.now() - job.ageMs }),
+    };
     const foregone = judge && foregoneOutcome(job, judge);
-    if (!judge || foregone) return finish(foregone ?? EXPIRED);
+    if (!judge || foregone) {
+      const version = job.version ?? (judge ? versionOf(judge) : "unknown");
+      return this.#finish(work, version, foregone ?? EXPIRED);
+    }
+    if (runtime.closing) return putBack(job, { delayMs: 0, held: false });
 
-    const meter = new Meter(this.#settings, {
-      spending,
-      replies,
+    const ending = await this.attempt(work, judge, {
       send: (...call) => this.#throttle.send(job.run.tenantId, ...call),
     });
-    const putBack = (delayMs: number, held: boolean, changes: Partial<Progress>): Ending => {
-      const progress: Progress = {
-        v,
-        attempts,
-        releases: releases + 1,
-        ...meter.spending,
-        ...changes,
-      };
-      return { release: { delayMs, held, progress: progress as unknown as JsonObject } };
-    };
+    await this.#throttle.settled();
+    return ending;
+  }
 
-    if (runtime.closing) return putBack(0, false, { replies: meter.paidReplies() });
-    const attempt = startAttempt(judge, job.run, meter, {
+  /** Tries once, and decides whether that was the last try. */
+  async attempt(work: Work, judge: Judge, options: AttemptOptions): Promise<Ending> {
+    const { runtime, maxAttempts } = this.settings;
+    const { v, attempts: before, releases, replies, ...spending } = progressOf(work);
+    const meter = new Meter(this.settings, { ...options, spending, replies });
+    const attempt = startAttempt(judge, work.run, meter, {
       clock: runtime.clock,
       timeoutMs: runtime.options.judgeTimeout,
     });
     this.#attempts.add(attempt);
     const ended = await attempt.ended;
     this.#attempts.delete(attempt);
-    await this.#throttle.settled();
-
     if (ended instanceof Postponed) {
-      return putBack(ended.delayMs, ended.held, { replies: meter.paidReplies() });
+      return putBack(work, ended, { ...meter.spending, replies: meter.paidReplies() });
     }
+
     const { outcome, latencyMs, retryable, retryAfterMs = 0 } = ended;
-    if (retryable && attempts + 1 < maxAttempts) {
-      const delayMs = retryDelayMs(attempts + 1, Math.min(retryAfterMs, HOUR_MS));
-      return putBack(delayMs, false, { attempts: attempts + 1 });
+    const attempts = before + 1;
+    const { maxRetryAfterMs = Infinity } = options;
+    if (retryable && attempts < maxAttempts && retryAfterMs <= maxRetryAfterMs) {
+      const delayMs = retryDelayMs(attempts, Math.min(retryAfterMs, HOUR_MS));
+      return putBack(work, { delayMs, held: false }, { ...meter.spending, attempts, replies: [] });
     }
     if (outcome.status !== "failed") await meter.remember();
-    return finish(outcome, {
-      ...meter.spending,
-      model: meter.model,
-      latencyMs,
-      attempts: attempts + 1,
-    });
+    if (outcome.status === "scored") this.#scales.note(judge.name, outcome.score);
+    const figures = { ...meter.spending, model: meter.model, latencyMs, attempts };
+    return this.#finish(work, versionOf(judge), outcome, figures);
+  }
+
+  #finish(work: Work, version: string, outcome: Outcome, figures: Partial<Result> = {}): Ending {
+    const { run, judge, inclusionProbability, admittedAt, rejudged } = work;
+    const { v, releases, replies, ...spent } = progressOf(work);
+    const judgedAt = this.settings.runtime.clock.now();
+    return {
+      result: buildResult(run, outcome, {
+        ...{ judge, version, inclusionProbability, admittedAt, rejudged, judgedAt, latencyMs: 0 },
+        ...spent,
+        ...figures,
+      }),
+    };
   }
 }

@@ -217,7 +217,7 @@ describe("the worker", () => {
     const worker = harness({ store: app.store, clock: app.clock });
     app.spotcheck.observe(runOf("a"));
     expect(await app.drain()).toEqual({ pending: 2 });
-    expect(await worker.drain()).toEqual({ pending: 0 });
+    expect(await worker.drain()).toEqual({ pending: 0, orphaned: [{ judge: "custom", jobs: 1 }] });
     expect(await app.items()).toMatchObject([{ judge: "passing" }]);
 
     await app.clock.advance(24 * HOUR);
@@ -396,4 +396,15 @@ it("warns once that a model judge's cap on the default store is per process", as
     ),
   ]).toEqual([0, 1]);
   warn.mockRestore();
+});
+
+it.each([
+  [[1, 0, 0.8, 1, 0.5, 0.2, 1], 1],
+  [[1, 0, 0, 1, 0, 1, 1], 0],
+  [[0.5, 80, 0.5, 0.5, 0.5, 0.5, 0.5], 0],
+])("scores of %j get %i warning about the scale", async (scores, warnings) => {
+  const left = [...scores];
+  const { spotcheck, errors } = harness({ judges: [judgeOf(() => ({ score: left.shift() }))] });
+  for (const _ of scores) await spotcheck.evaluate(runOf("a"));
+  expect(errors.filter(({ message }) => message.includes("0 to 100"))).toHaveLength(warnings);
 });

@@ -1,20 +1,35 @@
-import { SECOND_MS, sleep, yieldToHost } from "../../contracts/clock.js";
-import type { Judge } from "../../contracts/judge/judge.js";
+import { MINUTE_MS, SECOND_MS, sleep, yieldToHost } from "../../contracts/clock.js";
+import { type Judge, versionOf } from "../../contracts/judge/judge.js";
 import type { Result } from "../../contracts/result.js";
+import type { RecordedRun, RunKey } from "../../contracts/run.js";
 import type { Job } from "../../contracts/store/queue.js";
 import { Alarm } from "../../host/alarm.js";
 import { storeRetryDelayMs } from "../../host/backoff.js";
-import type { Runtime } from "../../host/runtime.js";
+import type { Needs } from "../../host/runtime.js";
+import { runKeyOf } from "../../stores/run-key.js";
+import { settleJob } from "../../stores/settle-job.js";
 import { storeError } from "../../stores/store-error.js";
 import type { ModelHealth } from "../spending/model-health.js";
 import { EXPIRY_MS } from "./job-rules.js";
-import type { Ending, JobRunner } from "./job-runner.js";
+import { type Ending, type JobRunner, putBack } from "./job-runner.js";
 import { lanesOf } from "./lanes.js";
+import { RecentRuns } from "./recent-runs.js";
+
+type WorkerNeeds = Needs<
+  "store" | "clock" | "judges" | "options" | "closing" | "report" | "detached" | "background"
+>;
 
 const LEASE_MARGIN_MS = 5 * SECOND_MS;
 /** How often an idle worker looks for jobs that other processes queued. */
 const POLL_MS = SECOND_MS;
 const EXPIRY_BATCH = 20;
+
+const MAX_RUNS_NAMED = 1000;
+/** For a job of another run, from a store that cannot keep a claim to the runs that it names. */
+const NOT_OURS = { delayMs: MINUTE_MS, held: true };
+
+/** The only runs to judge, by `runKeyOf`. It may change at any time. */
+export type RunScope = ReadonlyMap<string, RunKey>;
 
 export interface WorkerSettings {
   readonly concurrency: number;
@@ -28,26 +43,27 @@ interface Running {
   readonly judge: Judge | undefined;
 }
 
-function keyOf({ run, judge }: Job): string {
-  return `${run.tenantId}\0${run.id}\0${judge}`;
-}
+const runOf = ({ run }: Job): string => runKeyOf({ tenantId: run.tenantId, runId: run.id });
+const keyOf = (job: Job): string => `${runOf(job)}\0${job.judge}`;
 
 /** Claims jobs for its free slots, and records how each ends. It works while someone holds it. */
 export class Worker {
-  readonly #runtime: Runtime;
+  readonly #runtime: WorkerNeeds;
   readonly #settings: WorkerSettings;
   readonly #running = new Map<string, Running>();
   readonly #idleWaiters: (() => void)[] = [];
   readonly #givingUp = new AbortController();
   readonly #alarm: Alarm;
-  #holders = 0;
+  readonly #recent: RecentRuns;
+  readonly #holders = new Set<{ scope: RunScope | undefined }>();
   #claiming = false;
   #again = false;
   #turn = 0;
 
-  constructor(runtime: Runtime, settings: WorkerSettings) {
+  constructor(runtime: WorkerNeeds, settings: WorkerSettings) {
     this.#runtime = runtime;
     this.#settings = settings;
+    this.#recent = new RecentRuns(runtime.clock);
     this.#alarm = new Alarm(runtime, () => this.wake());
   }
 
@@ -56,14 +72,27 @@ export class Worker {
   }
 
   get active(): boolean {
-    return this.#holders > 0 && !this.#runtime.closing && this.#runtime.options.enabled;
+    return this.#holders.size > 0 && !this.#runtime.closing && this.#runtime.options.enabled;
+  }
+
+  /** Whether it takes any run's jobs, and not only those of certain runs. */
+  get servesAll(): boolean {
+    return this.active && [...this.#holders].some(({ scope }) => !scope);
   }
 
   /** Keeps the worker claiming until the returned function is called. */
-  hold(): () => void {
-    this.#holders++;
+  hold(scope?: RunScope): () => void {
+    const holder = { scope };
+    this.#holders.add(holder);
     this.wakeIn(0);
-    return () => void this.#holders--;
+    return () => void this.#holders.delete(holder);
+  }
+
+  /** Hears of a run that this process has admitted. */
+  expect(run: RecordedRun, bytes: number): void {
+    if (!this.active) return;
+    this.#recent.add(run, bytes, this.#runtime.judges.length);
+    this.wake();
   }
 
   /** Looks for jobs now. */
@@ -95,7 +124,7 @@ export class Worker {
   /** Fails the jobs that nobody has claimed in time, whatever their judge. */
   async expire(): Promise<void> {
     const { store, judges } = this.#runtime;
-    while (this.active) {
+    while (this.servesAll) {
       const jobs = await store.claim({
         limit: EXPIRY_BATCH,
         leaseMs: this.#leaseMs(),
@@ -120,6 +149,7 @@ export class Worker {
         // Lets the host run, and lets jobs that end together be replaced by one claim.
         await yieldToHost();
         this.#again = false;
+        this.#recent.expire();
         await this.#claim();
       }
     } catch (error) {
@@ -147,17 +177,27 @@ export class Worker {
       for (const name of lane.judges) served.add(name);
 
       const limit = Math.min(lane.room, concurrency - this.#running.size);
-      for (const job of await store.claim({
+      const runs = this.servesAll ? undefined : this.#scopedRuns();
+      if (runs?.length === 0) return;
+      const jobs = await store.claim({
         judges: lane.judges,
+        versions: judges.filter(({ name }) => lane.judges.includes(name)).map(versionOf),
+        runs,
         limit,
         leaseMs: this.#leaseMs(),
-      })) {
-        this.#start(job);
-      }
+        recall: this.#recent.take,
+      });
+      const named = runs && !store.history && new Set(runs.map(runKeyOf));
+      for (const job of jobs) this.#start(job, !named || named.has(runOf(job)));
     }
   }
 
-  #start(job: Job): void {
+  #scopedRuns(): RunKey[] {
+    const runs = [...this.#holders].flatMap(({ scope }) => [...(scope?.values() ?? [])]);
+    return runs.slice(0, MAX_RUNS_NAMED);
+  }
+
+  #start(job: Job, isOurs: boolean): void {
     const own = this.#running.get(keyOf(job));
     if (own) {
       // Our own lease ran out while the store was down. Keep the work, under the new lease.
@@ -167,7 +207,8 @@ export class Worker {
     }
     const running = { job, judge: this.#runtime.judges.find(({ name }) => name === job.judge) };
     this.#running.set(keyOf(job), running);
-    void this.#runtime.background(this.#work(running)).then(() => {
+    const work = isOurs ? this.#work(running) : this.#record(running, putBack(job, NOT_OURS));
+    void this.#runtime.background(work).then(() => {
       this.#running.delete(keyOf(job));
       this.wake();
       this.#noteIfIdle();
@@ -187,7 +228,8 @@ export class Worker {
         if ("release" in ending) {
           await store.release(job, ending.release);
           this.wakeIn(ending.release.delayMs);
-        } else if (await store.settle(job, ending.result)) this.#settings.onResult(ending.result);
+        } else if (await settleJob(store, job, ending.result))
+          this.#settings.onResult(ending.result);
         if (running.job === job) return;
       } catch (error) {
         if (this.#givingUp.signal.aborted) throw error;

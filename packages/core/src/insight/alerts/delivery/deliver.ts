@@ -2,12 +2,14 @@ import type { Notifier } from "../../../contracts/alert.js";
 import { MINUTE_MS, SECOND_MS } from "../../../contracts/clock.js";
 import { messageOf, SpotcheckError } from "../../../contracts/errors.js";
 import type { Store } from "../../../contracts/store/store.js";
-import type { Runtime } from "../../../host/runtime.js";
+import type { Needs } from "../../../host/runtime.js";
 import { readKeys, replace, type Stored } from "../stored.js";
 import { quote } from "../wording.js";
 import { withReasons } from "../worst-runs.js";
 import { type Attempt, attemptDelivery, DELIVERY_TIMEOUT_MS } from "./attempt.js";
 import { type Delivery, deliveryOf, type OutboxEntry, readOutbox } from "./outbox.js";
+
+type DeliveryNeeds = Needs<"store" | "clock" | "report">;
 
 const LEASE_MS = DELIVERY_TIMEOUT_MS + 5 * SECOND_MS;
 const MAX_BACKOFF_MS = 10 * MINUTE_MS;
@@ -41,7 +43,7 @@ function lease(delivery: Delivery, now: number): Delivery | undefined {
 
 /** Undefined when another process has the alert, or has delivered it. */
 async function deliverOne(
-  { store, clock, report }: Runtime,
+  { store, clock, report }: DeliveryNeeds,
   { key, value }: Stored<OutboxEntry>,
   notifier: Notifier,
   signal: AbortSignal,
@@ -71,7 +73,7 @@ function owedTo({ name }: Notifier, outbox: readonly Stored<OutboxEntry>[]): Sto
 }
 
 async function deliverTo(
-  runtime: Runtime,
+  runtime: DeliveryNeeds,
   notifier: Notifier,
   outbox: readonly Stored<OutboxEntry>[],
   signal: AbortSignal,
@@ -103,7 +105,7 @@ function nextTryAt(notifier: Notifier, outbox: readonly Stored<OutboxEntry>[]): 
 
 /** Gives each notifier the alerts that are due. Says when to call again, if any are left. */
 export async function deliverAlerts(
-  runtime: Runtime,
+  runtime: DeliveryNeeds,
   notifiers: readonly Notifier[],
   signal: AbortSignal,
 ): Promise<{ retryInMs?: number }> {

@@ -3,7 +3,7 @@ import { DAY_MS, MINUTE_MS } from "../../../contracts/clock.js";
 import { SpotcheckError } from "../../../contracts/errors.js";
 import type { StateChange } from "../../../contracts/store/records.js";
 import type { Store } from "../../../contracts/store/store.js";
-import type { Runtime } from "../../../host/runtime.js";
+import type { Needs } from "../../../host/runtime.js";
 import { alertKey, readFolder, replace, type Stored } from "../stored.js";
 import { quote } from "../wording.js";
 
@@ -48,7 +48,7 @@ function isFinished({ deliveries }: OutboxEntry, now: number): boolean {
 }
 
 /** Removes what has been delivered, and gives up on what could not be for three days. */
-export async function pruneOutbox(runtime: Runtime, now: number): Promise<void> {
+export async function pruneOutbox(runtime: Needs<"store" | "report">, now: number): Promise<void> {
   const entries = await readOutbox(runtime.store);
   const isExpired = ({ alert }: OutboxEntry): boolean => now - alert.at >= GIVE_UP_AFTER_MS;
   // An incident's entries leave together, or a notifier could get the resolved alert alone.

@@ -68,8 +68,26 @@ describe("scores-stopped", () => {
     return app;
   }
 
-  test("fires when a steady agent goes silent, and resolves with its next score", async () => {
+  const runs = (reason: string, count: number) => [
+    { tenantId: "default", agentName: "support", reason, count },
+  ];
+
+  test.each([
+    ["invalid", 10, ["firing"]],
+    ["not-sampled", 100, ["firing"]],
+    ["not-sampled", 50, []],
+    ["filtered:status", 1000, []],
+  ])("with no scores, %s runs that number %i give %j", async (reason, count, states) => {
     const app = await scoreEvery(2 * MINUTE_MS, 40);
+    await app.runtime.store.addCounts([...runs("admitted", 40), ...runs("not-sampled", 360)]);
+    await app.sweepAfter(89 * MINUTE_MS);
+    await app.runtime.store.addCounts(runs(reason, count));
+    await app.sweepAfter(2 * MINUTE_MS);
+    expect(await app.states("scores-stopped")).toEqual(states);
+  });
+
+  test("fires when an agent that was steady for a week goes silent, and resolves", async () => {
+    const app = await scoreEvery(20 * MINUTE_MS, 3 * 24 * 7 + 1);
     await app.sweepAfter(89 * MINUTE_MS);
     expect(await app.list({})).toEqual([]);
     await app.sweepAfter(2 * MINUTE_MS);
@@ -86,13 +104,13 @@ describe("scores-stopped", () => {
     expect([await quiet.list({}), await batch.list({})]).toEqual([[], []]);
   });
 
-  test("an agent that sleeps at night is learned after the first one", async () => {
+  test("an agent that sleeps at night and at weekends fires nothing", async () => {
     const app = scoredWorld().process();
-    for (let day = 0; day < 5; day++) {
+    for (let day = 0; day < 15; day++) {
       await scoreEvery(10 * MINUTE_MS, 48, app);
-      await app.sweepAfter(16 * HOUR_MS);
+      await app.sweepAfter((day % 5 === 4 ? 64 : 16) * HOUR_MS);
     }
-    expect(await app.states("scores-stopped")).toEqual(["firing", "resolved"]);
+    expect(await app.states("scores-stopped")).toEqual([]);
   });
 });
 

@@ -17,7 +17,9 @@ interface Progress {
 
 function checkQueue(watch: Watch<Progress>, { now, options, queue }: Sweep): Step<Progress> {
   const { subject, incidents, data } = watch;
-  const row = queue.find(({ judge }) => judge === subject.judge);
+  const [row] = queue
+    .filter(({ judge }) => judge === subject.judge)
+    .sort((a, b) => b.oldestDueMs - a.oldestDueMs);
   const isIdle = now - data.lastResultAt >= STALLED_AFTER_MS;
   if (!row || row.oldestDueMs < STALLED_AFTER_MS) {
     const why = `Jobs for the judge ${quote(subject.judge)} are no longer overdue.`;

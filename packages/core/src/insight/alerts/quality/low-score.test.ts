@@ -240,9 +240,10 @@ describe("what is kept", () => {
     await app.sweepAfter(91 * DAY_MS);
     const keys = (await store.readState({ prefix: "" })).map(({ key }) => key);
     expect(keys.sort()).toEqual([
-      "alerts/judge-versions",
       "alerts/turn/prune",
       "alerts/turn/sweep",
+      expect.stringMatching(/^fleet\/member/),
+      expect.stringMatching(/^fleet\/policy/),
     ]);
   });
 

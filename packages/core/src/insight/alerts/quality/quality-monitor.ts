@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "../../../contracts/clock.js";
 import type { Result } from "../../../contracts/result.js";
 import {
   type Check,
@@ -14,7 +15,6 @@ import { quote, seriesName, timeSpan } from "../wording.js";
 import { findWorstRuns } from "../worst-runs.js";
 import { checkLowScore } from "./check-low-score.js";
 import { regressionChanged } from "./findings.js";
-import { isReplaced, RETIRE_AFTER_MS } from "./judge-versions.js";
 import { addScore, type LowScoreState, lowScoreRule, NO_LOW_SCORE } from "./low-score.js";
 import {
   DEFAULT_REGRESSION_LIMIT,
@@ -26,9 +26,16 @@ import {
 import { windowOf } from "./window.js";
 import type { Occasion } from "./worth-reading.js";
 
+/** A series may be retired once it has had no score for this long. */
+const RETIRE_AFTER_MS = 5 * MINUTE_MS;
+/** A queue that is later than this share of the window moves the window back with it. */
+const LATE_SHARE = 1 / 8;
+
 /** The scores of one judge version on one agent, for one tenant or for all. */
 export interface Series {
   readonly lastScoreAt: number;
+  /** When the latest of its runs was admitted. */
+  readonly lastAdmittedAt?: number;
   readonly lowScore: LowScoreState;
   readonly regression: RegressionState;
 }
@@ -37,9 +44,13 @@ export interface Series {
 async function conclude(
   watch: Watch<Series>,
   earlier: readonly Finding[],
-  check: Check,
+  given: Check,
   occasion: Occasion,
 ): Promise<Step<Series>> {
+  const { lastScoreAt, lastAdmittedAt = lastScoreAt } = watch.data;
+  const lateMs = lastScoreAt - lastAdmittedAt;
+  const isLate = lateMs > given.options.evaluationWindow * LATE_SHARE;
+  const check = isLate ? { ...given, now: given.now - lateMs } : given;
   const low = await checkLowScore({ ...watch, data: watch.data.lowScore }, check, occasion);
   const findings = [...earlier, ...low.findings];
   const fires = ({ state }: Finding): boolean => state === "firing";
@@ -69,19 +80,22 @@ function takeScores(
     regression = state;
     if (change) findings.push(regressionChanged(watch.subject, change));
   }
-  const data = { lastScoreAt: check.now, lowScore, regression };
+  const admissions = results.map(({ admittedAt = check.now }) => admittedAt);
+  const lastAdmittedAt = Math.max(watch.data.lastAdmittedAt ?? 0, ...admissions);
+  const data = { lastScoreAt: check.now, lastAdmittedAt, lowScore, regression };
   return conclude({ ...watch, data }, findings, check, "scores");
 }
 
 /** Why the series will get no more scores, if that is so. */
 function whyRetired({ subject, data }: Watch<Series>, sweep: Sweep): string | undefined {
   if (sweep.now - data.lastScoreAt < RETIRE_AFTER_MS) return undefined;
-  if (isReplaced(sweep.versions, subject, sweep.now)) {
+  const inUse = sweep.versions.filter(({ judge }) => judge === subject.judge);
+  if (inUse.length > 0 && inUse.every(({ version }) => version !== subject.version)) {
     return `Version ${quote(subject.version)} of ${seriesName(subject)} is retired: another has replaced it.`;
   }
   const { alertScope } = sweep.options;
   const isInScope = (subject.tenantId === null) === (alertScope === "agent");
-  if (isInScope || !sweep.judges.some(({ name }) => name === subject.judge)) return undefined;
+  if (isInScope || !sweep.policies.has(subject.judge)) return undefined;
   return `${seriesName(subject)} is no longer watched: alertScope is now "${alertScope}".`;
 }
 
@@ -93,8 +107,8 @@ function sweepSeries(watch: Watch<Series>, sweep: Sweep): Step<Series> | Promise
     return { data: undefined, findings: resolveAll(watch, why) };
   }
   const why = whyRetired(watch, sweep);
-  // A process without the judge, such as a command on an app's store, has other options too.
-  const isStranger = !sweep.judges.some(({ name }) => name === subject.judge);
+  // Until a process with the judge has stored its policy, there is nothing to judge it by.
+  const isStranger = !sweep.policies.has(subject.judge);
   if (why === undefined && isStranger && idleMs <= sweep.options.evaluationWindow) {
     return { data, findings: [] };
   }

@@ -1,40 +1,40 @@
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../contracts/clock.js";
-import { Chore } from "../host/chore.js";
-import type { Runtime } from "../host/runtime.js";
-import type { Alerting } from "../insight/alerts/alerting.js";
-import type { Counters } from "../intake/admission/counters.js";
-import type { Intake } from "../intake/admission/intake.js";
-import type { Worker } from "../judging/worker/worker.js";
-import { prune } from "./retention.js";
+import { Chore, type ChoreNeeds } from "./chore.js";
+import type { Needs } from "./runtime.js";
 
 const COUNTS_EVERY_MS = 5 * SECOND_MS;
 const SWEEP_EVERY_MS = 30 * SECOND_MS;
 
-interface Parts {
-  readonly intake: Intake;
-  readonly counters: Counters;
-  readonly alerting: Alerting;
-  readonly worker: Worker;
+/** The work that an instance does by itself. A signal aborts when it closes. */
+export interface Tasks {
+  writeCounts(): Promise<void>;
+  checkIn(): Promise<void>;
+  checkScores(): Promise<void>;
+  /** `checkScores` runs that task in its turn. */
+  sweep(force: boolean, checkScores: () => Promise<void>): Promise<void>;
+  /** Resolves to the wait until a failed delivery is tried again, if one failed. */
+  deliver(signal: AbortSignal): Promise<number | undefined>;
+  tidy(signal: AbortSignal): Promise<void>;
 }
 
-/** The work that is done by the clock. An instance that was never enabled does none of it. */
-export class Housekeeping {
-  readonly #runtime: Runtime;
-  readonly #intake: Intake;
+/** Decides when each task runs. An instance that was never enabled runs none. */
+export class Scheduler {
+  readonly #runtime: Needs<"options">;
   readonly #closing = new AbortController();
   readonly #counts: Chore;
+  readonly #checkIn: Chore;
   readonly #scores: Chore;
   readonly #sweep: Chore;
   readonly #delivery: Chore;
-  readonly #retention: Chore;
+  readonly #tidying: Chore;
   #started = false;
   #forceSweep = false;
   #hasNewScores = false;
   #deliveryRetryMs: number | undefined;
 
-  constructor(runtime: Runtime, { intake, counters, alerting, worker }: Parts) {
-    this.#intake = intake;
+  constructor(runtime: ChoreNeeds & Needs<"options">, tasks: Tasks) {
     this.#runtime = runtime;
+    const { signal } = this.#closing;
     const repeating = (everyMs: number, task: () => Promise<unknown>): Chore => {
       const chore: Chore = new Chore(runtime, async () => {
         if (!runtime.options.enabled) return;
@@ -46,38 +46,37 @@ export class Housekeeping {
 
     this.#counts = new Chore(runtime, async () => {
       if (runtime.options.enabled) this.#counts.runIn(COUNTS_EVERY_MS);
-      if (this.#started) await counters.write(runtime.store);
+      if (this.#started) await tasks.writeCounts();
     });
+    this.#checkIn = repeating(SWEEP_EVERY_MS, tasks.checkIn);
     this.#delivery = new Chore(runtime, async () => {
-      this.#deliveryRetryMs = (await alerting.deliver(this.#closing.signal)).retryInMs;
+      this.#deliveryRetryMs = await tasks.deliver(signal);
       if (this.#deliveryRetryMs !== undefined) this.#delivery.runIn(this.#deliveryRetryMs);
     });
     this.#scores = new Chore(runtime, async () => {
       this.#hasNewScores = false;
-      await alerting.onScores();
+      await tasks.checkScores();
       void this.#delivery.run();
     });
     this.#sweep = repeating(SWEEP_EVERY_MS, async () => {
       const force = this.#forceSweep;
       this.#forceSweep = false;
-      await worker.expire();
-      // Picks up the scores of a worker that died before it could check them.
-      if (worker.active) await this.#scores.run();
-      await alerting.sweep({ force });
+      await tasks.sweep(force, () => this.#scores.run());
       this.#delivery.runIn(0);
     });
-    this.#retention = repeating(HOUR_MS, async () => {
-      if (worker.active && runtime.store.maintenance) await prune(runtime, this.#closing.signal);
-    });
+    this.#tidying = repeating(HOUR_MS, () =>
+      tasks.tidy(signal).catch((error) => signal.aborted || Promise.reject(error)),
+    );
   }
 
-  /** Safe to call again, as when `configure` switches the instance on. */
-  start(): void {
+  /** Safe to call again, as after `configure`. An instance that is working tells the others now. */
+  start(isWorking: boolean): void {
     if (!this.#runtime.options.enabled) return;
     this.#started = true;
     this.#counts.runIn(COUNTS_EVERY_MS);
+    this.#checkIn.runIn(isWorking ? 0 : SWEEP_EVERY_MS);
     this.#sweep.runIn(SWEEP_EVERY_MS);
-    this.#retention.runIn(MINUTE_MS);
+    this.#tidying.runIn(MINUTE_MS);
   }
 
   noteRuns(): void {
@@ -87,12 +86,6 @@ export class Housekeeping {
   noteScore(): void {
     this.#hasNewScores = true;
     this.#scores.runSoon();
-  }
-
-  /** Moves the runs observed so far, and then their counts, to the store. */
-  async flush(): Promise<void> {
-    await this.#intake.settled();
-    await this.writeCounts();
   }
 
   writeCounts(): Promise<void> {
@@ -121,7 +114,7 @@ export class Housekeeping {
 
   stop(): Promise<unknown> {
     this.#closing.abort();
-    const chores = [this.#counts, this.#scores, this.#sweep, this.#delivery, this.#retention];
-    return Promise.all(chores.map((chore) => chore.stop()));
+    const chores = [this.#counts, this.#checkIn, this.#scores, this.#sweep, this.#delivery];
+    return Promise.all([...chores, this.#tidying].map((chore) => chore.stop()));
   }
 }

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { parseArgument, runRefShape } from "../../contracts/arguments.js";
+import { SpotcheckError } from "../../contracts/errors.js";
+import { thresholdFor } from "../../contracts/options/overrides.js";
+import type { PromoteRequest } from "../../contracts/review.js";
+import type { RecordedRun } from "../../contracts/run.js";
+import type { ReviewCapability, TestSetEntry } from "../../contracts/store/capabilities.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { Policies } from "../fleet/fleet.js";
+import { cannotTakeBack, nameOf, shortNameSchema } from "./labels.js";
+import { labelVerdict } from "./verdicts.js";
+
+const placeSchema = z.lazy(() => z.strictObject({ ...runRefShape, set: shortNameSchema }));
+const promoteSchema = z.lazy(() =>
+  z.strictObject({
+    ...runRefShape,
+    set: shortNameSchema,
+    example: z.enum(["good", "bad"]).optional(),
+  }),
+);
+
+/** By the run's labels or, where they decide nothing, by whether any judge scored it too low. */
+async function isBad(
+  store: Store,
+  review: ReviewCapability,
+  { optionsFor }: Policies,
+  { tenantId, id: runId, agentName }: RecordedRun,
+): Promise<boolean> {
+  const markOf = (judge?: string): number => thresholdFor(optionsFor(judge), tenantId, agentName);
+  const verdict = labelVerdict(await review.labels({ tenantId, runId }), markOf());
+  if (verdict !== "split") return verdict === "fail";
+  const { items } = await store.results({
+    tenantId,
+    runId,
+    order: "worst",
+    limit: 100,
+    brief: true,
+  });
+  return items.some(({ score, judge }) => score !== null && score < markOf(judge));
+}
+
+export async function promote(
+  store: Store,
+  review: ReviewCapability,
+  policies: Policies,
+  request: PromoteRequest,
+): Promise<TestSetEntry> {
+  const { set, example, ...key } = parseArgument(promoteSchema, request);
+  const run = await store.getRun(key);
+  if (!run) {
+    throw new SpotcheckError(
+      "not-found",
+      `The store has no transcript of run ${nameOf(key)}. It was never admitted, or was pruned or erased.`,
+    );
+  }
+  const entry: TestSetEntry = {
+    ...key,
+    set,
+    example: example ?? ((await isBad(store, review, policies, run)) ? "bad" : "good"),
+    promotedAt: await store.now(),
+  };
+  await review.putTestSetEntry(entry);
+  return entry;
+}
+
+export function demote(review: ReviewCapability, request: unknown): Promise<boolean> {
+  if (!review.deleteTestSetEntry) throw cannotTakeBack("demote", "deleteTestSetEntry");
+  return review.deleteTestSetEntry(parseArgument(placeSchema, request));
+}

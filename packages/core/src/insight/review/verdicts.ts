@@ -1,0 +1,38 @@
+import type { Agreement, LabelVerdict } from "../../contracts/review.js";
+import type { Label } from "../../contracts/store/capabilities.js";
+import { cohensKappa } from "../statistics/kappa.js";
+import { tidy } from "../statistics/score-tally.js";
+
+type Graded = Pick<Label, "score">;
+
+/** What a run's labels come to: the majority of passes and fails. A tie decides nothing. */
+export function labelVerdict(labels: readonly Graded[], passScore: number): LabelVerdict {
+  const lead = labels.reduce((sum, { score }) => sum + (score >= passScore ? 1 : -1), 0);
+  if (lead === 0) return "split";
+  return lead > 0 ? "pass" : "fail";
+}
+
+export function meanLabel(labels: readonly Graded[]): number {
+  return tidy(labels.reduce((sum, { score }) => sum + score, 0) / labels.length);
+}
+
+/**
+ * How far people agree with each other, over the runs that several of them labelled. Each run
+ * counts once, shared among its pairs of labels. Nobody is the first rater, so this is Scott's pi.
+ */
+export function peopleAgreement(
+  runs: readonly { labels: readonly Graded[]; passScore: number }[],
+): Pick<Agreement, "n" | "agreement" | "kappa"> {
+  const shared = runs.filter(({ labels }) => labels.length > 1);
+  const pairsOf = (count: number): number => count * (count - 1);
+  let [bothPass, bothFail] = [0, 0];
+  for (const { labels, passScore } of shared) {
+    const passes = labels.filter(({ score }) => score >= passScore).length;
+    bothPass += pairsOf(passes) / pairsOf(labels.length);
+    bothFail += pairsOf(labels.length - passes) / pairsOf(labels.length);
+  }
+  const n = shared.length;
+  const half = (n - bothPass - bothFail) / 2;
+  const cohen = cohensKappa({ bothPass, bothFail, onlyFirstPasses: half, onlySecondPasses: half });
+  return { n, agreement: n === 0 ? null : (bothPass + bothFail) / n, kappa: cohen?.kappa ?? null };
+}

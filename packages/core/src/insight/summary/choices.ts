@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { parseArgument } from "../../contracts/arguments.js";
+import { DAY_MS, HOUR_MS } from "../../contracts/clock.js";
+import type { Filter, ListFilter, StoredResult } from "../../contracts/result.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { Choices, GroupKey, Values } from "../../contracts/summary.js";
+import { listResults, MAX_PAGE_SIZE } from "../results/list.js";
+import { type Selection, scanResults, select } from "../results/query.js";
+import { type Group, grouping, valueAt } from "./grouping.js";
+import { totalsByGroup } from "./totals-by-group.js";
+
+/** Keys are found in this many of the newest results. */
+const SAMPLE_SIZE = 2000;
+/** A key with at most this many values among those has all its values looked up. */
+const FEW_VALUES = 20;
+/** So many such keys at most, since each has rollups of its own. */
+const MAX_FEW_VALUED = 8;
+const CHARTED_MS = 31 * DAY_MS;
+
+const limitSchema = z.lazy(() => z.object({ limit: z.int().min(1).max(10_000).default(100) }));
+
+function distinct(sources: Iterable<Group>, key: GroupKey): string[] {
+  return [...new Set([...sources].flatMap((source) => valueAt(source, key) ?? []))];
+}
+
+/** The tenant and each metadata key with their values in the newest results, the fewest first. */
+async function sampleValues(
+  store: Store,
+  selection: Selection,
+): Promise<{ key: GroupKey; values: string[]; isWhole: boolean; isFew: boolean }[]> {
+  const sample: StoredResult[] = [];
+  for await (const page of scanResults(store, selection)) {
+    if (sample.push(...page) >= SAMPLE_SIZE) break;
+  }
+  const names = new Set(sample.flatMap(({ metadata = {} }) => Object.keys(metadata)));
+  const keys = [...names].slice(0, 100).map((name): GroupKey => `metadata.${name}`);
+  const found = (key: GroupKey) => ({ key, values: distinct(sample, key) });
+  const byFewest = keys.map(found).sort((a, b) => a.values.length - b.values.length);
+  return [found("tenantId"), ...byFewest].map((each, index) => ({
+    ...each,
+    isWhole: sample.length < SAMPLE_SIZE,
+    isFew: each.values.length <= FEW_VALUES && index <= MAX_FEW_VALUED,
+  }));
+}
+
+export async function choices(
+  store: Store,
+  { limit: asked, ...filter }: Filter & { limit?: number | undefined },
+): Promise<Choices> {
+  const { limit } = parseArgument(limitSchema, { limit: asked });
+  const selection = await select(store, filter);
+  const offer = (values: string[], isWhole = true): Values => ({
+    values: values.sort().slice(0, limit),
+    more: !isWhole || values.length > limit,
+  });
+  const groupsBy = async (key: GroupKey): Promise<Group[]> => {
+    const table = await totalsByGroup(store, selection, grouping([key]), { countsOnly: true });
+    return [...table.values()].map(({ group }) => group);
+  };
+
+  const offers: [string, Values][] = [];
+  for (const { key, values, isWhole, isFew } of await sampleValues(store, selection)) {
+    const all = !isWhole && isFew && distinct(await groupsBy(key), key);
+    offers.push([key.replace("metadata.", ""), all ? offer(all) : offer(values, isWhole)]);
+  }
+  const [[, tenantId], ...metadata] = offers as [[string, Values]];
+  const series = await groupsBy("agentName");
+  return {
+    tenantId,
+    agentName: offer(distinct(series, "agentName")),
+    judge: offer(distinct(series, "judge")),
+    metadata: Object.fromEntries(metadata),
+  };
+}
+
+export async function countResults(
+  store: Store,
+  { search, ...filter }: ListFilter,
+): Promise<{ count: number; exact: boolean }> {
+  if (search) {
+    const { items, cursor } = await listResults(store, { ...filter, search, limit: MAX_PAGE_SIZE });
+    return { count: items.length, exact: cursor === undefined };
+  }
+  const selection = await select(store, filter);
+  const table = await totalsByGroup(store, selection, grouping([]), { countsOnly: true });
+  return { count: [...table.values()].reduce((sum, { count }) => sum + count, 0), exact: true };
+}
+
+/** Makes the rollups that charts and choices read, so that nobody has to wait for them. */
+export async function rollUp(store: Store, signal: AbortSignal): Promise<void> {
+  const options = { countsOnly: true, signal };
+  const from = Math.floor(((await store.now()) - CHARTED_MS) / DAY_MS) * DAY_MS;
+  await totalsByGroup(store, { from }, grouping([], HOUR_MS), options);
+  await totalsByGroup(store, {}, grouping([]), options);
+  for (const { key, isFew } of await sampleValues(store, { from })) {
+    if (isFew) await totalsByGroup(store, { from }, grouping([key]), options);
+  }
+}

@@ -1,0 +1,168 @@
+import { yieldToHost } from "../../../contracts/clock.js";
+import type { Json } from "../../../contracts/json.js";
+import type { StoredResult } from "../../../contracts/result.js";
+import type { HistoryCapability, RollupSeries } from "../../../contracts/store/history.js";
+import type { Store } from "../../../contracts/store/store.js";
+import type { GroupKey } from "../../../contracts/summary.js";
+import { storeHash } from "../../../stores/store-hash.js";
+import { hasMetadata, isSelected, type Selection, scanResults } from "../../results/query.js";
+import { type Grouping, grouping } from "../grouping.js";
+import { type Cell, type Lens, rescored, Table, through } from "../totals.js";
+import { Spills } from "./spill.js";
+import type { Stretch } from "./stretches.js";
+
+/** Part of each rollup's name. Raise it when a cell changes its shape or meaning. */
+const FORMAT = "1";
+/** Fewer results are as quick to read as their rollup. */
+const MIN_RESULTS = 32;
+/** A split into more, as by a key with a value for each user, is not worth keeping. */
+const MAX_CELLS = 1000;
+const ROLLUPS_A_READ = 24;
+/** Every rollup is split by these, so that one serves any choice among them. */
+const SERIES = ["agentName", "judge", "version"] as const;
+
+/** A span whose results are being read. */
+interface Draft {
+  readonly start: number;
+  readonly cells: Table;
+  readonly spills: Spills;
+  /** Its first `MIN_RESULTS` results. */
+  readonly first: StoredResult[];
+}
+
+/** One read of totals through rollups. It makes those that it finds missing, and stores them. */
+export class RollupReading {
+  readonly #store: Store;
+  readonly #history: HistoryCapability;
+  readonly #selection: Selection;
+  readonly #lens: Lens | undefined;
+  readonly #signal: AbortSignal | undefined;
+  readonly #table: Table;
+  /** Of the results that went into the table one by one. */
+  readonly #spills = new Spills();
+  /** What the rollups hold, how they split it, and how the finer parts of that split are named. */
+  readonly #scope: Selection;
+  readonly #split: Grouping;
+  readonly #apart: Grouping;
+  readonly #name: string;
+  #hasMerged = false;
+
+  constructor(
+    store: Store,
+    history: HistoryCapability,
+    selection: Selection,
+    wanted: Grouping,
+    { lens, signal }: { lens?: Lens | undefined; signal?: AbortSignal | undefined },
+  ) {
+    this.#store = store;
+    this.#history = history;
+    this.#selection = selection;
+    this.#lens = lens;
+    this.#signal = signal;
+    this.#table = new Table(wanted);
+
+    const { tenantId, status, includeSuperseded = false, metadata = {} } = selection;
+    const filtered = Object.keys(metadata).map((key): GroupKey => `metadata.${key}`);
+    const keys = [...new Set([...wanted.keys, ...filtered])]
+      .filter((key) => !SERIES.some((field) => field === key))
+      .sort();
+    this.#scope = { tenantId, status, includeSuperseded };
+    this.#split = grouping([...SERIES, ...keys]);
+    this.#apart = grouping(keys);
+    this.#name = storeHash(FORMAT, JSON.stringify([this.#scope, keys, lens?.name]));
+  }
+
+  /** Undefined if the results split too finely for rollups. */
+  async read(stretches: readonly Stretch[]): Promise<Table | undefined> {
+    for (const { from, to, spanMs } of stretches.toReversed()) {
+      if (spanMs === undefined) {
+        for await (const page of this.#scan({ ...this.#selection, from, to })) this.#take(page);
+      } else if (!(await this.#readSpans({ name: this.#name, spanMs }, from, to))) return undefined;
+    }
+    if (this.#hasMerged) await this.#bound(this.#spills, this.#selection, this.#table.grouping);
+    return this.#table;
+  }
+
+  async #readSpans(series: RollupSeries, from: number, end: number): Promise<boolean> {
+    for (let to = end; ; await yieldToHost()) {
+      this.#signal?.throwIfAborted();
+      const stored = await this.#history.rollups(series, { from, to, limit: ROLLUPS_A_READ });
+      for (const { start, sums } of stored) {
+        if (!(await this.#roll(series, start + series.spanMs, to))) return false;
+        this.#merge(start, sums as unknown as Cell[]);
+        to = start;
+      }
+      if (stored.length < ROLLUPS_A_READ) return this.#roll(series, from, to);
+    }
+  }
+
+  /** Reads spans that have no rollup. */
+  async #roll(series: RollupSeries, from: number, to: number): Promise<boolean> {
+    if (from >= to) return true;
+    const stamp = await this.#history.stamp();
+    let draft: Draft | undefined;
+    for await (const page of this.#scan({ ...this.#scope, from, to })) {
+      for (const result of page) {
+        const start = Math.floor(result.completedAt / series.spanMs) * series.spanMs;
+        if (draft?.start !== start) {
+          if (draft) await this.#finish(series, draft, stamp);
+          draft = { start, cells: new Table(this.#split), spills: new Spills(), first: [] };
+        }
+        const cell = draft.cells.totalsOf(result);
+        cell.add(result);
+        draft.spills.note(result, cell.scores);
+        if (draft.first.length < MIN_RESULTS) draft.first.push(result);
+        if (draft.cells.size > MAX_CELLS) return false;
+      }
+    }
+    if (draft) await this.#finish(series, draft, stamp);
+    await yieldToHost();
+    return true;
+  }
+
+  async #finish(series: RollupSeries, draft: Draft, stamp: string): Promise<void> {
+    const { start, spills, first } = draft;
+    if (first.length < MIN_RESULTS) {
+      return this.#take(first.filter((result) => isSelected(result, this.#selection)));
+    }
+    await this.#bound(spills, this.#scope, this.#apart);
+    const cells = [...draft.cells.values()].map((totals) => totals.cell());
+    this.#merge(start, cells);
+    // Someone who may only read the store still gets an answer.
+    await this.#history
+      .putRollup(series, { start, sums: cells as unknown as Json }, stamp)
+      .catch(() => {});
+  }
+
+  #take(results: readonly StoredResult[]): void {
+    for (const result of results) {
+      const totals = this.#table.totalsOf(result);
+      totals.add(result);
+      this.#spills.note(result, totals.scores);
+    }
+  }
+
+  #merge(start: number, cells: readonly Cell[]): void {
+    const selection = this.#selection;
+    this.#hasMerged = true;
+    for (const cell of cells) {
+      const { group } = cell;
+      const isWanted =
+        SERIES.every((field) => (selection[field] ?? group[field]) === group[field]) &&
+        hasMetadata(group, selection.metadata ?? {});
+      if (isWanted) this.#table.totalsOf({ ...group, completedAt: start }).merge(cell);
+    }
+  }
+
+  #bound(spills: Spills, within: Selection, { keyOf }: Grouping): Promise<void> {
+    return spills.bound(this.#history, (result) =>
+      isSelected(result, within)
+        ? { key: keyOf(result), result: rescored(result, this.#lens) }
+        : undefined,
+    );
+  }
+
+  #scan(selection: Selection): AsyncGenerator<StoredResult[]> {
+    return through(scanResults(this.#store, selection, this.#signal), this.#lens);
+  }
+}

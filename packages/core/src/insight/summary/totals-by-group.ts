@@ -1,0 +1,67 @@
+import type { Store } from "../../contracts/store/store.js";
+import { type Selection, scanResults } from "../results/query.js";
+import type { Grouping } from "./grouping.js";
+import { RollupReading } from "./rollups/rollup-reading.js";
+import { stretchesOf } from "./rollups/stretches.js";
+import { type Lens, Table, through } from "./totals.js";
+
+export interface TotalsOptions {
+  readonly lens?: Lens | undefined;
+  /** Set when no interval will be read, which may spare reading results. */
+  readonly countsOnly?: boolean | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+async function exactTotals(
+  store: Store,
+  selection: Selection,
+  grouping: Grouping,
+  { lens, signal }: TotalsOptions,
+): Promise<Table> {
+  const table = new Table(grouping);
+  for await (const results of through(scanResults(store, selection, signal), lens)) {
+    for (const result of results) table.totalsOf(result).add(result);
+  }
+  return table;
+}
+
+/** The parts of the selection that hold a group whose interval rollups have left too wide. */
+function vagueParts(table: Table, selection: Selection): Selection[] {
+  const { from = -Infinity, to = Infinity } = selection;
+  const { bucketMs = 0 } = table.grouping;
+  const parts = new Map<string, Selection>();
+  for (const { group, scores } of table.values()) {
+    if (!scores.isVague()) continue;
+    const { judge, bucketStart: start } = group;
+    const times = start !== undefined && {
+      from: Math.max(from, start),
+      to: Math.min(to, start + bucketMs),
+    };
+    parts.set(`${start} ${judge}`, { ...selection, judge, ...times });
+  }
+  return [...parts.values()];
+}
+
+/** The one way in which stored results are added up: from rollups where it can, else one by one. */
+export async function totalsByGroup(
+  store: Store,
+  selection: Selection,
+  grouping: Grouping,
+  options: TotalsOptions = {},
+): Promise<Table> {
+  const { history } = store;
+  const stretches =
+    history && selection.runId === undefined
+      ? stretchesOf(selection, await store.now(), grouping.bucketMs)
+      : [];
+  const table =
+    history && stretches.some(({ spanMs }) => spanMs)
+      ? await new RollupReading(store, history, selection, grouping, options).read(stretches)
+      : undefined;
+  if (!table) return exactTotals(store, selection, grouping, options);
+
+  for (const part of options.countsOnly ? [] : vagueParts(table, selection)) {
+    for (const exact of await exactTotals(store, part, grouping, options)) table.set(...exact);
+  }
+  return table;
+}

@@ -1,0 +1,46 @@
+import { type Clock, SECOND_MS } from "../../contracts/clock.js";
+import type { RecordedRun, RunKey } from "../../contracts/run.js";
+import { runKeyOf } from "../../stores/run-key.js";
+
+const MAX_BYTES = 16 * 2 ** 20;
+const KEEP_MS = 10 * SECOND_MS;
+
+/** Runs that this process has just admitted, so that its worker need not read them back. */
+export class RecentRuns {
+  readonly #clock: Clock;
+  readonly #runs = new Map<string, { run: RecordedRun; bytes: number; jobs: number; at: number }>();
+  #bytes = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  /** When it is full the newest is left out, since the oldest are claimed first. */
+  add(run: RecordedRun, bytes: number, jobs: number): void {
+    if (this.#bytes + bytes > MAX_BYTES) return;
+    const key = runKeyOf({ tenantId: run.tenantId, runId: run.id });
+    this.#runs.set(key, { run, bytes, jobs, at: this.#clock.now() });
+    this.#bytes += bytes;
+  }
+
+  /** For one of the run's jobs. */
+  readonly take = (run: RunKey): RecordedRun | undefined => {
+    const key = runKeyOf(run);
+    const kept = this.#runs.get(key);
+    if (kept && --kept.jobs === 0) this.#delete(key);
+    return kept?.run;
+  };
+
+  /** Forgets those that wait long, or that another process took. */
+  expire(): void {
+    for (const [key, { at }] of this.#runs) {
+      if (this.#clock.now() - at < KEEP_MS) return;
+      this.#delete(key);
+    }
+  }
+
+  #delete(key: string): void {
+    this.#bytes -= this.#runs.get(key)?.bytes ?? 0;
+    this.#runs.delete(key);
+  }
+}

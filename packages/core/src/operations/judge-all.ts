@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Decision } from "../contracts/decision.js";
+import { SpotcheckError } from "../contracts/errors.js";
+import { DEFAULT_TENANT, type RecordedRun, type Run } from "../contracts/run.js";
+import type { JudgeAllOptions, JudgedRuns } from "../contracts/run-set.js";
+import { storeHash } from "../stores/store-hash.js";
+import type { Parts } from "./parts.js";
+import { RunSet } from "./run-set.js";
+
+const CONTENT = [
+  "inputs",
+  "followUp",
+  "tools",
+  "context",
+  "reference",
+  "usage",
+  "durationMs",
+] as const;
+
+function hasSameContent(stored: RecordedRun | undefined, fresh: RecordedRun): boolean {
+  return !!stored && CONTENT.every((field) => isDeepStrictEqual(stored[field], fresh[field]));
+}
+
+export async function judgeAll(
+  parts: Parts,
+  read: (run: Run) => RecordedRun,
+  runs: Iterable<Run> | AsyncIterable<Run>,
+  { onDecision, onResult }: JudgeAllOptions,
+): Promise<JudgedRuns> {
+  const { runtime, entrance, intake } = parts;
+  if (
+    typeof runs !== "object" ||
+    !runs ||
+    !(Symbol.iterator in runs || Symbol.asyncIterator in runs)
+  ) {
+    throw new SpotcheckError("invalid-argument", "judgeAll takes a list or a stream of runs.");
+  }
+  const set = new RunSet(parts, { again: false, onResult });
+  const judges = runtime.judges.map(({ name }) => name);
+  /** 52 bits of each run's hash, so that a million runs take little memory. */
+  const seen = new Set<number>();
+
+  async function follow(run: Run, decision: Decision): Promise<void> {
+    onDecision?.(decision, run);
+    if (decision.status !== "admitted" && decision.status !== "duplicate") return;
+    const key = { tenantId: run.tenantId ?? DEFAULT_TENANT, runId: run.id };
+    const isSame =
+      decision.status === "admitted" ||
+      (!runtime.closing && hasSameContent(await runtime.store.getRun(key), read(run)));
+    const hash = Number.parseInt(storeHash(key.tenantId, key.runId).slice(0, 13), 16);
+    const isRepeat = decision.status === "duplicate" && seen.has(hash);
+    seen.add(hash);
+    set.add(key, isRepeat ? [] : judges, isSame);
+  }
+
+  return set.judge(async () => {
+    let followed: Promise<void> = Promise.resolve();
+    try {
+      for await (const run of runs) {
+        if (!(await set.makeRoom(() => followed))) return false;
+        // Runs are submitted side by side, so that the store takes them in batches.
+        const decided = Promise.all([entrance.submit(run), followed]);
+        followed = decided.then(([decision]) => follow(run, decision));
+        followed.catch(() => {});
+        if (intake.isCrowded) await followed;
+      }
+      return true;
+    } finally {
+      await followed;
+    }
+  });
+}
