@@ -162,6 +162,31 @@ function trials(database: () => Database) {
     expect(drained[0]?.pending).toBeGreaterThan(100);
   });
 
+  it("rollups that are made while the past is judged, judged again and erased stay true", async () => {
+    let label = "bad";
+    const { start, startMany, reader, results } = await fleet(database(), ({ run, say }) =>
+      say(verdict(run % 3 === 0 ? "good" : label)),
+    );
+    const app = await start({ worker: false });
+    await startMany(2);
+    const totals = async () =>
+      (await reader.summary({ window: "30d" })).map(({ scored, mean }) => [scored, mean]);
+    let reads = 0;
+    for (const round of ["submit", "rejudge"] as const) {
+      await (round === "submit" ? app.ask("submit", 0, runs / 2, 3) : app.ask("rejudge"));
+      await reader.erase({ tenantId: "default", runId: `run-${round.length}` });
+      for (; (await reader.status()).pending > 0; reads++) await Promise.all([totals(), totals()]);
+      const scores = (await results()).flatMap((each) =>
+        each.superseded ? [] : [each.score ?? 0],
+      );
+      const exact = [[scores.length, expect.closeTo(sum(scores) / scores.length, 6)]];
+      expect([await totals(), await totals()]).toEqual([exact, exact]);
+      label = "good";
+    }
+    report({ runs: runs / 2, reads });
+    expect(await totals()).toEqual([[runs / 2 - 2, 100]]);
+  });
+
   it("8 processes that see a fall and a recovery raise one alert and resolve it once", async () => {
     const { startMany } = await fleet(database(), ({ run, say }) =>
       say(verdict(run < 40 ? "bad" : "good")),

@@ -36,8 +36,9 @@ const spotcheck = createSpotcheck({
   onAlert: ({ kind, state }) => alerts.push(`${kind} ${state}`),
 });
 
-const runOf = (n: number) => ({
+const runOf = (n: number, completedAt?: number) => ({
   id: `run-${n}`,
+  completedAt,
   agentName: "support",
   messages: `Question #${n}#`,
   response: "An answer.",
@@ -46,10 +47,14 @@ let observed = 0;
 let traffic: NodeJS.Timeout | undefined;
 
 const commands = {
-  async submit(from: number, to: number) {
+  /** With `days`, the runs are spread over so many of the past days. */
+  async submit(from: number, to: number, days?: number) {
+    const timeOf = (n: number) => days && Date.now() - (1 + (n % days)) * 86_400_000;
     const statuses: Record<string, number> = {};
     for (let start = from; start < to; start += 50) {
-      const batch = Array.from({ length: Math.min(50, to - start) }, (_, i) => runOf(start + i));
+      const batch = Array.from({ length: Math.min(50, to - start) }, (_, i) =>
+        runOf(start + i, timeOf(start + i)),
+      );
       for (const { status } of await Promise.all(batch.map((run) => spotcheck.submit(run)))) {
         statuses[status] = (statuses[status] ?? 0) + 1;
       }
@@ -63,6 +68,7 @@ const commands = {
     clearInterval(traffic);
     return observed;
   },
+  rejudge: () => spotcheck.rejudge({ from: 0 }),
   drain: () => spotcheck.drain(),
   heard: async () => ({ errors: [...errors], alerts }),
 };
