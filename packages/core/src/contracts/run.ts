@@ -36,7 +36,7 @@ export interface RunHeader {
 
 /** A finished agent run, as you already hold it. */
 export interface Run extends RunHeader {
-  /** A string, or the messages of OpenAI Chat or Responses, Anthropic, Ollama or the AI SDK. */
+  /** A string, or the messages of a supported provider or framework, as objects or JSON text. */
   messages: unknown;
   /**
    * A string, a provider's response, or messages. Undefined or null means no output. Leave the
@@ -83,7 +83,7 @@ export interface RecordedRun {
   readonly inputs: EvaluationInputs;
   /**
    * True when the run came as one transcript with no `response` key. It then stands for the whole
-   * conversation, and tool checks cover all of it instead of only the response.
+   * conversation, and tool checks cover all of it instead of only the last turn.
    */
   readonly wholeConversation: boolean;
   /** What the user said after the last answer. */

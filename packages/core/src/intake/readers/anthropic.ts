@@ -9,7 +9,7 @@ import type { Place, Reader } from "../run/reader.js";
 const CALL = /(^|_)tool_use$/;
 const RESULT = /(^|_)tool_result$/;
 /** Blocks that are neither speech nor a tool's work, although they may look like it. */
-const NOTE = /^(compaction|search_result|tool_(addition|removal|reference))$/;
+const NOTE = /^(compaction|search_result|mcp_tool_listing|tool_(addition|removal|reference))$/;
 
 function result(block: JsonObject, at: Place): Part {
   const content = valueUnder(block, ["content", "output", "result"], at);

@@ -70,10 +70,11 @@ function readPart(block: JsonObject, at: Place): Part[] | undefined {
 function isResponse(value: Json): boolean {
   const { candidates, promptFeedback, usageMetadata } = camelFields(value);
   const { content, finishReason } = camelFields(listOf(candidates)[0]);
-  const hasCandidate = isList(fieldsOf(content).parts) || finishReason !== undefined;
-  return (
-    hasCandidate || isObject(promptFeedback) || "promptTokenCount" in camelFields(usageMetadata)
-  );
+  const { parts, role } = fieldsOf(content);
+  const hasCandidate = isList(parts) || role === "model" || finishReason !== undefined;
+  const hasOnlyUsage =
+    "promptTokenCount" in camelFields(usageMetadata) && !("content" in fieldsOf(value));
+  return hasCandidate || isObject(promptFeedback) || hasOnlyUsage;
 }
 
 /** The first candidate's blocks. A safety block leaves no answer, and a note of why. */

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
-import type { Message, Part, Role } from "../../contracts/messages.js";
+import type { Message, Part, Role, ToolCallPart } from "../../contracts/messages.js";
 import { Draft } from "../run/draft.js";
 import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../run/fields.js";
 import { jsonIn } from "../run/json-text.js";
@@ -40,13 +40,16 @@ const CONTENT_KEYS = [
 /** What a message with no content may still carry. Any other key may be content that we would miss. */
 const ENVELOPE_KEYS = new Set(["role", "type", "id", "name", "status", "createdAt"]);
 
+const CALL_KEYS = ["tool_calls", "toolCalls", "function_call"];
+const DELTA_KEYS = new Set([...CALL_KEYS, "executed_tools"]);
+
 export function roleOf(name: Json | undefined): Role | undefined {
   return ROLES.get(firstText(name)?.trim().toLowerCase());
 }
 
 const hasContent = (message: JsonObject): boolean => CONTENT_KEYS.some((key) => key in message);
 
-function readCalls(message: JsonObject, key: string, at: Place): Part[] {
+function readCalls(message: JsonObject, key: string, at: Place): ToolCallPart[] {
   return listOf(jsonIn(message[key]) ?? message[key]).map((value, index) => {
     const call = fieldsOf(value);
     const inner = call.function ?? call.custom;
@@ -70,12 +73,12 @@ function contentOf(message: JsonObject, at: Place): Part[] {
 }
 
 function spokenParts(message: JsonObject, at: Place): Part[] {
-  const calls = ["tool_calls", "toolCalls"].map((key) => readCalls(message, key, at));
-  const listed = calls.find((list) => list.length > 0) ?? readCalls(message, "function_call", at);
+  const key = CALL_KEYS.find((each) => listOf(message[each]).length > 0);
+  const listed = key ? readCalls(message, key, at) : [];
   // LangChain and some gateways list again the calls that the content holds.
-  const keys = new Set(listed.filter(isCall).flatMap(({ id, name }) => [id, `name ${name}`]));
-  const isListed = (part: Part): boolean =>
-    isCall(part) && keys.has(part.id ?? `name ${part.name}`);
+  const keys = key && new Set(listed.flatMap(({ id, name }) => [id, `name ${name}`]));
+  const isListed = (part: Part): unknown =>
+    keys && isCall(part) && keys.has(part.id ?? `name ${part.name}`);
   return [
     ...textParts("reasoning", message.reasoning_content, message.reasoning, message.thinking),
     ...listOf(message.executed_tools).flatMap((tool) => executedTool(tool, at)),
@@ -126,6 +129,9 @@ function isChunk(chunk: Json): boolean {
 }
 
 function addDelta(draft: Draft, delta: JsonObject): void {
+  for (const [key, field] of Object.entries(delta)) {
+    if (typeof field === "object" && !DELTA_KEYS.has(key)) draft.unread.push(field);
+  }
   draft.text("reasoning", firstText(delta.reasoning_content, delta.reasoning));
   // Mistral's content is a list of blocks, with its thinking in a list of its own.
   for (const block of listOf(delta.content)) {

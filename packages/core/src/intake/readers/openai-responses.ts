@@ -123,9 +123,11 @@ export const openAiResponses: Reader = {
   isFragment: isKnownItem,
 
   message(item, at): Message[] | undefined {
+    // Definitions of tools, which may hold credentials.
+    if (item.type === "additional_tools") return [];
     if (!isItem(item)) return undefined;
     // An item that is not known may be a call or a result, and is looked at as any new part is.
-    if (!isKnownItem(item) && !CALL.test(String(item.type))) {
+    if (!isKnownItem(item) && ![CALL, RESULT].some((kind) => kind.test(String(item.type)))) {
       return [{ role: "assistant", parts: at.parts([item]) }];
     }
     at.vouchFor(item);

@@ -1,10 +1,16 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part, Role } from "../../contracts/messages.js";
-import { asText, fieldsOf, firstText, isList, isObject, listOf } from "../run/fields.js";
+import { fieldsOf, firstText, isList, isObject, listOf } from "../run/fields.js";
 import { mediaPart } from "../run/media.js";
-import { flatCall, isResult, resultPart, textParts, valueUnder } from "../run/parts.js";
+import { flatCall, otherPart, resultPart, textParts, valueUnder } from "../run/parts.js";
 import type { Place, Reader } from "../run/reader.js";
-import { textOf } from "../run/text.js";
+
+const SPEAKERS = new Map<Json | undefined, Role>([
+  ["system-prompt", "system"],
+  ["user-prompt", "user"],
+]);
+/** The instructions so far in each list of messages that is being read. */
+const instructed = new WeakMap<readonly Message[], Json>();
 
 function isMessage({ kind, parts }: JsonObject): boolean {
   if ((kind !== "request" && kind !== "response") || !isList(parts)) return false;
@@ -25,7 +31,7 @@ function readPart(part: JsonObject, at: Place): Part[] {
   if (/^(text|file|system-prompt|user-prompt)$/.test(String(kind))) return contentOf(content);
   if (kind === "thinking") return textParts("reasoning", content);
   // With no tool's name, it is the framework that asks the model to correct its answer.
-  if (kind === "retry-prompt" && !name) return textParts("text", asText(content ?? ""));
+  if (kind === "retry-prompt" && !name) return [otherPart({ content: content ?? null }, kind)];
   if (!/tool-(call|return)$|^retry-prompt$/.test(String(kind)))
     return at.parts([{ ...part, type: kind }]);
   at.vouchFor(part);
@@ -36,13 +42,10 @@ function readPart(part: JsonObject, at: Place): Part[] {
 
 /** A request mixes the system prompt, the user's words and the results of tools. */
 function readRequest(parts: readonly JsonObject[], at: Place): Message[] {
-  return parts.map((part, index) => {
-    const read = readPart(part, at.in(index));
-    const speaker: Role = part.part_kind === "system-prompt" ? "system" : "user";
-    if (read.some(isResult)) return { role: "tool", parts: read };
-    const isPrompt = /^(system|user)-prompt$/.test(String(part.part_kind));
-    return { role: speaker, parts: read, ...(!isPrompt && { midTurn: true }) };
-  });
+  return parts.map((part, index) => ({
+    role: SPEAKERS.get(part.part_kind) ?? "tool",
+    parts: readPart(part, at.in(index)),
+  }));
 }
 
 export const pydanticAi: Reader = {
@@ -63,10 +66,8 @@ export const pydanticAi: Reader = {
     }
     // Every request repeats the instructions.
     const instructions = firstText(message.instructions);
-    const isNew = !before.some((each) => each.role === "system" && textOf(each) === instructions);
-    return [
-      ...(instructions && isNew ? at.system(instructions) : []),
-      ...readRequest(parts, place),
-    ];
+    const system = instructions === instructed.get(before) ? [] : at.system(instructions);
+    if (instructions) instructed.set(before, instructions);
+    return [...system, ...readRequest(parts, place)];
   },
 };

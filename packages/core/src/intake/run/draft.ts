@@ -17,6 +17,8 @@ export class Draft {
   readonly #calls = new Map<Field, Call>();
   #blocks: Block[] | undefined;
   usage: Field;
+  /** What the reader passed over. It stays in the response, where a call in it is noticed. */
+  readonly unread: Json[] = [];
 
   /** Adds a block that came whole, in any reader's shape. */
   block(block: JsonObject): void {
@@ -37,10 +39,11 @@ export class Draft {
   /** Adds to the call under `key`. Some servers give every call one key, and some no id either. */
   call(key: Field, id: Field, name: Field, written: Field): void {
     let call = this.#calls.get(key);
+    const isOpening = typeof written !== "string" || /^(\{|$)/.test(written);
     const isNext =
       firstText(id) && call?.id
         ? id !== call.id
-        : firstText(name) && call?.name && jsonIn(call.arguments) !== undefined;
+        : firstText(name) && call?.name && isOpening && jsonIn(call.arguments) !== undefined;
     if (!call || isNext) {
       call = { type: "tool_call", id: "", name: "", arguments: "" };
       this.#calls.set(key, call);
@@ -64,6 +67,6 @@ export class Draft {
   }
 
   response(): JsonObject {
-    return { responseMessages: this.#messages, usage: this.usage ?? null };
+    return { responseMessages: this.#messages, usage: this.usage ?? null, chunks: this.unread };
   }
 }

@@ -9,14 +9,17 @@ const isRequest = ({ role, midTurn }: Message): boolean => role === "user" && !m
 /** How many of a response's messages come before the agent's work on `request`. */
 function echoLength(response: readonly Message[], request: Message | undefined): number {
   const asked = request && textOf(request).trim();
-  const echo = response.findLastIndex((each) => isRequest(each) && textOf(each).trim() === asked);
+  const texts = response.map((each) => (isRequest(each) ? textOf(each).trim() : null));
+  // A template may have put the request among other words.
+  const exact = asked === undefined ? -1 : texts.lastIndexOf(asked);
+  const echo = exact >= 0 || !asked ? exact : texts.findLastIndex((text) => text?.includes(asked));
   const first = response.findIndex((each) => isRequest(each) || each.parts.some(isCall));
   const opening = response.find((each) => !isSystem(each));
   // Steps that only have a user's message among them are no transcript. One may open with a greeting.
   const isTranscript =
     opening && (isRequest(opening) || (echo >= 0 && response[first]?.role === "user"));
   if (!isTranscript) return 0;
-  // A template may have reworded the request. Then it is the last one that was answered.
+  // If the request cannot be found, it is the last one that was answered.
   const answered = response.findLastIndex(({ role }) => role === "assistant");
   if (echo === -1)
     return answered === -1 ? response.length : turnStart(response.slice(0, answered + 1));

@@ -38,13 +38,14 @@ function isReadable(part: Part): boolean {
 
 /** A result that follows a step with no call shows that the call was not read. */
 function refuseLostCalls(judged: readonly Message[]): void {
-  const paired = new Set(pairToolCalls(judged).map(({ result }) => result));
-  const isLost = ({ role, parts }: Message, index: number): boolean => {
+  const suspects = judged.flatMap(({ role, parts }, index) => {
     const step = judged[index - 1];
-    if (role !== "tool" || step?.role !== "assistant" || step.parts.some(isCall)) return false;
-    return parts.some((part) => isResult(part) && !paired.has(part));
-  };
-  if (!judged.some(isLost)) return;
+    const isCallless = role === "tool" && step?.role === "assistant" && !step.parts.some(isCall);
+    return isCallless ? parts.filter(isResult) : [];
+  });
+  if (suspects.length === 0) return;
+  const paired = new Set(pairToolCalls(judged).map(({ result }) => result));
+  if (suspects.every((result) => paired.has(result))) return;
   throw invalidRun(
     "messages or response holds a tool's result after an assistant message with no tool call " +
       "that can be read. Put each call under that message's tool_calls.",

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Json } from "../../contracts/json.js";
 import type { Message } from "../../contracts/messages.js";
 import type { Usage } from "../../contracts/run.js";
-import { fieldsOf, isList, isObject, isPresent, listOf } from "./fields.js";
+import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
 import { PENDING } from "./instances.js";
 import { describeKind } from "./invalid-run.js";
-import { answer, isCall, isResult, isTextBlock, textParts } from "./parts.js";
+import { answer, isCall, isResult, textParts } from "./parts.js";
 import { FIX, Reading } from "./reading.js";
 import { isBrokenTranscript, serialisedIn } from "./serialised.js";
 import { withThinkingApart } from "./thinking.js";
@@ -70,7 +70,7 @@ function promptRequest(value: Json, at: Reading): Message[] | undefined {
   const { system, instructions, messages, input, prompt, ...rest } = fieldsOf(value);
   const sent = isList(value) ? value : (messages ?? input ?? prompt);
   if (typeof sent !== "string" && !isList(sent)) return undefined;
-  refuseAt(findMessage(rest), at, "Put every turn under messages.");
+  refuseAt(findMessage(rest, at), at, "Put every turn under messages.");
   const asked = typeof messages === "string" ? normaliseMessages(messages) : at.messages(sent);
   return [...at.in("system").system(system ?? instructions), ...asked];
 }
@@ -83,10 +83,10 @@ export function readMessages(given: Json | undefined): Normalised {
   const read = knownRequest(value, at) ?? (isText ? undefined : promptRequest(value, at));
   if (read) return whole(read, value, at, value !== given);
   if (isText) {
-    refuseAt(findMessage(value), at, `${FIX} ${asIs("user")}`);
+    refuseAt(findMessage(value, at), at, `${FIX} ${asIs("user")}`);
     return { messages: [{ role: "user", parts: textParts("text", given) }], shapes: ["text"] };
   }
-  refuseAt(findMessage(value), at, FIX);
+  refuseAt(findMessage(value, at), at, FIX);
   const fix = isObject(value) ? " For structured input, pass its JSON text." : "";
   throw at.refusal(`is ${describeKind(given)}. Pass a string, or a list of messages.${fix}`);
 }
@@ -104,7 +104,9 @@ export function isConversation(value: Json): boolean {
 /** Whether the value is a block of a model's reply, rather than data that has a `type` or `text`. */
 function isReplyBlock(value: Json): boolean {
   if (!isObject(value)) return false;
-  if (isTextBlock(value)) return true;
+  if (/(^|_)text$/.test(firstText(value.type) ?? "")) {
+    return typeof (value.text ?? value.content) === "string";
+  }
   const parts = new Reading("response").knownPart(value) ?? [];
   // A call or some reasoning may also be an item among messages.
   const isItem = /^reasoning$|_call$/.test(String(value.type)) && value.type !== "tool_call";
@@ -130,7 +132,7 @@ export function readResponse(given: Json | undefined): Normalised {
   const value = (isList(spelt) ? at.ask((reader) => reader.stream?.(spelt)) : undefined) ?? spelt;
   const read = knownResponse(value, at);
   if (read) return { ...whole(read, value, at, spelt !== given), usage: normaliseUsage(value) };
-  refuseAt(findConversation(value), at, `${FIX} ${asIs("assistant")}`);
+  refuseAt(findConversation(value, at), at, `${FIX} ${asIs("assistant")}`);
   return {
     messages: answer(given),
     shapes: [typeof given === "string" ? "text" : "structured output"],

@@ -85,13 +85,10 @@ export function flatCall(call: JsonObject, at: Place): ToolCallPart {
   return callPart(id, name, written, at);
 }
 
-export function isTextBlock(block: Json): block is JsonObject & { text: string } {
-  const { type, text } = fieldsOf(block);
-  return typeof type === "string" && TEXT_TYPE.test(type) && typeof text === "string";
-}
-
 function isPlainText(block: Json): block is JsonObject & { text: string } {
-  return isTextBlock(block) && Object.keys(block).every((key) => TEXT_KEY.test(key));
+  const { type, text } = fieldsOf(block);
+  if (typeof text !== "string" || !TEXT_TYPE.test(firstText(type) ?? "")) return false;
+  return Object.keys(fieldsOf(block)).every((key) => TEXT_KEY.test(key));
 }
 
 /** A tool's own data may well have `type: "file"`, so the block must also carry content. */

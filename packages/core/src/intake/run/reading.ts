@@ -4,7 +4,7 @@ import { READERS } from "../readers/readers.js";
 import { asText, fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { isMediaType, mediaPart } from "./media.js";
-import { isCall, isResult, otherPart, textParts } from "./parts.js";
+import { isCall, isResult, otherPart, textParts, valueUnder } from "./parts.js";
 import type { Place, Reader } from "./reader.js";
 import { withThinkingApart } from "./thinking.js";
 import type { Path } from "./unread.js";
@@ -21,7 +21,7 @@ interface Findings {
 }
 
 /** The blocks that all providers write alike. */
-function commonPart(block: JsonObject): Part[] | undefined {
+function commonPart(block: JsonObject, at: Place): Part[] | undefined {
   const type = firstText(block.type);
   if (type === undefined) {
     return typeof block.text === "string" ? textParts("text", block.text) : undefined;
@@ -40,7 +40,7 @@ function commonPart(block: JsonObject): Part[] | undefined {
   }
   if (isMediaType(type)) return [mediaPart(block, type)];
   if (!/^((input_|output_)?text|refusal)$/.test(type)) return undefined;
-  const words = block.text ?? block.content ?? block.refusal ?? block.value ?? "";
+  const words = valueUnder(block, [...WORDS_KEYS, "refusal"], at) ?? "";
   // OpenAI's Assistants kept the words one level down.
   const text = isObject(words) ? words.value : words;
   return typeof text === "string" ? textParts("text", text) : undefined;
@@ -130,7 +130,7 @@ export class Reading implements Place {
 
   /** Undefined for a block that no reader knows. */
   knownPart(block: JsonObject): Part[] | undefined {
-    const parts = this.ask((reader) => reader.part?.(block, this)) ?? commonPart(block);
+    const parts = this.ask((reader) => reader.part?.(block, this)) ?? commonPart(block, this);
     if (parts?.some((part) => isCall(part) || isResult(part) || part.type === "other")) {
       this.vouchFor(block);
     }

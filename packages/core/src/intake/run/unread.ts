@@ -3,6 +3,7 @@ import type { ToolCallPart } from "../../contracts/messages.js";
 import { fieldsOf, firstText, isList, isObject, isPresent } from "./fields.js";
 import { jsonIn } from "./json-text.js";
 import { ARGUMENT_KEYS, parseArguments } from "./parts.js";
+import type { Place } from "./reader.js";
 
 // Finds what the readers passed over. It goes by the look of a value, whatever key it is under.
 
@@ -77,12 +78,12 @@ function looksSpoken(value: JsonObject): boolean {
 }
 
 /** Where a value that no reader knows holds a message. */
-export function findMessage(value: Json): Path | undefined {
-  return search(value, (each) => looksSpoken(each) || undefined);
+export function findMessage(value: Json, at: Place): Path | undefined {
+  return search(value, (each) => at.holdsMessages(each) || looksSpoken(each) || undefined);
 }
 
 /** Where a value that no reader knows shows that it is more than an agent's structured output. */
-export function findConversation(value: Json): Path | undefined {
+export function findConversation(value: Json, at: Place): Path | undefined {
   const isChunk = (item: Json): boolean =>
     Object.entries(fieldsOf(item)).some(
       ([key, delta]) =>
@@ -93,7 +94,12 @@ export function findConversation(value: Json): Path | undefined {
   if (isList(value) && value.length > 1 && value.some(isChunk)) return [value.findIndex(isChunk)];
   return search(
     value,
-    (each) => looksSpoken(each) || listsCalls(each) || sightCall(each)?.certain || undefined,
+    (each) =>
+      at.holdsMessages(each) ||
+      looksSpoken(each) ||
+      listsCalls(each) ||
+      sightCall(each)?.certain ||
+      undefined,
   );
 }
 
