@@ -6,9 +6,9 @@ export type {
   Reading,
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
+export { parseJson } from "../intake/parts/json-text.js";
+export { pythonIn } from "../intake/parts/python-text.js";
 export { shapesOf } from "../intake/run/inputs.js";
-export { parseJson } from "../intake/run/json-text.js";
-export { pythonIn } from "../intake/run/python-text.js";
 export { turnStart } from "../intake/run/turn.js";
 export type { CachePoints } from "../judging/models/cache-points.js";
 export type { Failure } from "../judging/models/failure.js";

@@ -4,7 +4,7 @@ import { type Fate, fate } from "../contracts/decision.js";
 import { SpotcheckError } from "../contracts/errors.js";
 import type { JsonObject } from "../contracts/json.js";
 import type { Run, RunStatus } from "../contracts/run.js";
-import type { Runtime } from "../host/runtime.js";
+import type { Needs } from "../host/runtime.js";
 import type { Entrance } from "../intake/admission/entrance.js";
 import { unreadable } from "../intake/admission/prepare.js";
 import { isPass, openingGates, type Pass, statusGate } from "../intake/gates/gates.js";
@@ -25,7 +25,7 @@ export type Fields = Scope & { id: string; agentName: string };
 /** A run that is being pieced together. It is handed on once its body and all its calls end. */
 export class CapturedRun {
   readonly fields: Fields;
-  readonly #runtime: Runtime;
+  readonly #runtime: Needs<"options" | "clock">;
   readonly #entrance: Entrance;
   readonly #startedAt: number;
   readonly #steps: Step[] = [];
@@ -40,7 +40,7 @@ export class CapturedRun {
   #continues = false;
   #over = false;
 
-  constructor(runtime: Runtime, entrance: Entrance, fields: Fields) {
+  constructor(runtime: Needs<"options" | "clock">, entrance: Entrance, fields: Fields) {
     this.#runtime = runtime;
     this.#entrance = entrance;
     this.fields = fields;

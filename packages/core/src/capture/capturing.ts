@@ -3,7 +3,7 @@ import type { Spotcheck } from "../contracts/api.js";
 import type { Call, CaptureSink, Scope, WrapOptions } from "../contracts/capture.js";
 import { fate } from "../contracts/decision.js";
 import { kindOf, SpotcheckError } from "../contracts/errors.js";
-import type { Runtime } from "../host/runtime.js";
+import type { Needs } from "../host/runtime.js";
 import type { Entrance } from "../intake/admission/entrance.js";
 import { isName } from "../intake/gates/gates.js";
 import { insideJudge } from "../intake/gates/self-judging.js";
@@ -22,7 +22,7 @@ const WRONG_TENANT = fate(
 
 /** The ways to observe a run while it happens. */
 export function createCapturing(
-  runtime: Runtime,
+  runtime: Needs<"options" | "clock" | "report">,
   entrance: Entrance,
 ): Pick<Spotcheck, "wrap" | "scope" | "capture"> {
   const contexts = new AsyncLocalStorage<Context>();

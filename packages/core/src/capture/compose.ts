@@ -1,13 +1,13 @@
 import type { Json, JsonObject } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
 import type { RunStatus, ToolDefinition, Usage } from "../contracts/run.js";
-import { isPresent } from "../intake/run/fields.js";
+import { addUsage } from "../contracts/usage.js";
+import { answer, isCall } from "../intake/parts/build.js";
+import { isPresent } from "../intake/parts/fields.js";
 import { isConversation } from "../intake/run/normalise.js";
-import { answer, isCall } from "../intake/run/parts.js";
 import { normaliseTools } from "../intake/run/tool-definitions.js";
 import { turnStart } from "../intake/run/turn.js";
 import { normaliseUsage } from "../intake/run/usage.js";
-import { addUsage } from "../judging/spending/cost.js";
 import { isChore, mainConversation } from "./main-conversation.js";
 import {
   answerOf,

@@ -1,5 +1,13 @@
-import { jsonIn } from "../intake/run/json-text.js";
-import { answerOf, lastText, ranTools, statusOf, type Thread, textBy } from "./threads.js";
+import { jsonIn } from "../intake/parts/json-text.js";
+import {
+  answerOf,
+  lastText,
+  MAX_COMPARED,
+  ranTools,
+  statusOf,
+  type Thread,
+  textBy,
+} from "./threads.js";
 
 // An agent also calls a model to classify a request, write a title or check an answer. Nothing
 // marks such a call, so the conversation that served the user is told by the weight of its signs.
@@ -67,9 +75,6 @@ function carriesOn(next: Thread, thread: Thread, returned: string | undefined): 
 
 const endOf = (thread: Thread): number => thread.at(-1)?.step.endOrder ?? 0;
 
-/** Comparing each conversation with every other is kept to a run's last few. */
-const MAX_CANDIDATES = 32;
-
 /**
  * The conversation that gave the user's answer, and the others in which tools ran, such as those of
  * agents that it called. `returned` is the text that the function around them gave back.
@@ -80,14 +85,16 @@ export function mainConversation(
 ): { main: Thread | undefined; delegated: Thread[] } {
   const joined: Thread[] = [];
   for (const thread of threads) {
-    const earlier = joined.findLast((each) => carriesOn(thread, each, returned));
+    const earlier = joined
+      .slice(-MAX_COMPARED)
+      .findLast((each) => carriesOn(thread, each, returned));
     if (earlier) earlier.push(...thread);
     else joined.push([...thread]);
   }
   // Of equals, the one that ends last wins: a call inside a tool ends before the one around it.
   const candidates = joined
     .toSorted((a, b) => endOf(b) - endOf(a))
-    .filter((each, index) => index < MAX_CANDIDATES || each === joined[0]);
+    .filter((each, index) => index < MAX_COMPARED || each === joined[0]);
   const weights = candidates.map((each) => weightOf(each, candidates, returned));
   const main = candidates[weights.indexOf(Math.max(...weights))];
   return { main, delegated: joined.filter((each) => each !== main && ranTools(each)) };

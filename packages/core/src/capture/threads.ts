@@ -1,8 +1,8 @@
 import { isRecord, type Json, type JsonObject } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
 import type { RunStatus } from "../contracts/run.js";
+import { answer, isCall, isResult } from "../intake/parts/build.js";
 import { normaliseMessages, normaliseResponse, withSystem } from "../intake/run/normalise.js";
-import { answer, isCall, isResult } from "../intake/run/parts.js";
 import { textOf } from "../intake/run/text.js";
 import { pairToolCalls } from "../intake/run/tool-calls.js";
 import { turnStart } from "../intake/run/turn.js";
@@ -30,6 +30,9 @@ export interface Exchange {
 
 /** The calls that work on one request: a tool loop, with its retries. */
 export type Thread = [Exchange, ...Exchange[]];
+
+/** A run may make thousands of separate calls, so each is compared only with the latest. */
+export const MAX_COMPARED = 32;
 
 export function statusOf({ step }: Pick<Exchange, "step">): RunStatus {
   return (step.received?.status as RunStatus | undefined) ?? "completed";
@@ -108,9 +111,10 @@ function resumes(next: Exchange, thread: Thread): boolean {
 export function threadsOf(steps: readonly Step[]): Thread[] {
   const threads: Thread[] = [];
   for (const next of steps.map(read)) {
+    const hasResults = tailOf(next).some(({ role }) => role === "tool");
     const thread =
-      threads.findLast((each) => answersCalls(next, each)) ??
-      threads.findLast((each) => resumes(next, each));
+      (hasResults ? threads.findLast((each) => answersCalls(next, each)) : undefined) ??
+      threads.slice(-MAX_COMPARED).findLast((each) => resumes(next, each));
     if (thread || next.step.isTail)
       next.results = tailOf(next).filter(({ role }) => role === "tool");
     if (thread) thread.push(next);

@@ -1,7 +1,5 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../run/fields.js";
 import {
   answer,
   flatCall,
@@ -10,8 +8,10 @@ import {
   otherPart,
   resultPart,
   valueUnder,
-} from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+} from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../parts/fields.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 /** Parts that are neither speech nor a tool's work, although they may look like it. */
 const NOTE = /^(tool-approval-|data-|source(-|$)|error$|custom$)/;

@@ -1,9 +1,16 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Part } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, firstText, isList, listOf } from "../run/fields.js";
-import { flatCall, isFlagged, otherPart, resultPart, textParts, valueUnder } from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+import {
+  flatCall,
+  isFlagged,
+  otherPart,
+  resultPart,
+  textParts,
+  valueUnder,
+} from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import { fieldsOf, firstText, isList, listOf } from "../parts/fields.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 // Anthropic names a block after each tool that it runs itself.
 const CALL = /(^|_)tool_use$/;

@@ -1,10 +1,17 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Part } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, firstText, isObject, listOf } from "../run/fields.js";
-import { mediaPart } from "../run/media.js";
-import { flatCall, isFlagged, otherPart, resultPart, textParts, valueUnder } from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+import {
+  flatCall,
+  isFlagged,
+  otherPart,
+  resultPart,
+  textParts,
+  valueUnder,
+} from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import { fieldsOf, firstText, isObject, listOf } from "../parts/fields.js";
+import { mediaPart } from "../parts/media.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 // Each block and event of the Converse API is an object whose one key names its kind.
 

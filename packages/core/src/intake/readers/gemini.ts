@@ -1,16 +1,5 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import {
-  camelFields,
-  fieldsOf,
-  firstText,
-  isList,
-  isObject,
-  isPresent,
-  listOf,
-} from "../run/fields.js";
-import { mediaPart } from "../run/media.js";
 import {
   callPart,
   flatCall,
@@ -19,8 +8,19 @@ import {
   resultPart,
   textParts,
   valueUnder,
-} from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+} from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import {
+  camelFields,
+  fieldsOf,
+  firstText,
+  isList,
+  isObject,
+  isPresent,
+  listOf,
+} from "../parts/fields.js";
+import { mediaPart } from "../parts/media.js";
+import type { Place, Reader } from "../parts/reader.js";
 import { chatMessages } from "./openai-chat.js";
 
 // The JavaScript SDK and the REST API write keys in camel case, and Python's dumps in snake case.

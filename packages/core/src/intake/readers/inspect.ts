@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../contracts/json.js";
-import { fieldsOf, firstText, isList, isPresent, listOf } from "../run/fields.js";
-import { flatCall, resultPart } from "../run/parts.js";
-import type { Reader } from "../run/reader.js";
+import { flatCall, resultPart } from "../parts/build.js";
+import { fieldsOf, firstText, isList, isPresent, listOf } from "../parts/fields.js";
+import type { Reader } from "../parts/reader.js";
 import { chatMessages, roleOf } from "./openai-chat.js";
 
 /** Inspect writes a tool's name where OpenAI has an object. */

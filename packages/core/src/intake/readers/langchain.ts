@@ -1,10 +1,9 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Role } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../run/fields.js";
-import { answer, flatCall, isFlagged, resultPart, textParts } from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
-import { textOf } from "../run/text.js";
+import { answer, flatCall, isFlagged, resultPart, textParts } from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../parts/fields.js";
+import type { Place, Reader } from "../parts/reader.js";
 import { chatMessages, roleOf } from "./openai-chat.js";
 
 const TYPE =
@@ -129,7 +128,7 @@ export const langChain: Reader = {
     const steps = at.in("messages").messages(state.messages);
     const output = state.structuredResponse ?? state.structured_response;
     const last = steps.at(-1);
-    if (last?.role === "assistant" && textOf(last).trim()) return steps;
+    if (last?.role === "assistant" && last.parts.some(({ type }) => type === "text")) return steps;
     if (isPresent(output)) return [...steps, ...answer(output)];
     // With no step of the agent's, the answer may be in another field of the state.
     return last?.role === "user" && state === response ? undefined : steps;

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../contracts/json.js";
-import { fieldsOf, firstText, isList, isObject, listOf } from "../run/fields.js";
-import { answer, otherPart } from "../run/parts.js";
-import type { Reader } from "../run/reader.js";
+import { answer, otherPart } from "../parts/build.js";
+import { fieldsOf, firstText, isList, isObject, listOf } from "../parts/fields.js";
+import type { Reader } from "../parts/reader.js";
 import { assembleParts } from "./ai-sdk.js";
 
 /** Mastra's second format is a UI message of the AI SDK, kept under `content`. */

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, isObject, listOf } from "../run/fields.js";
-import type { Reader } from "../run/reader.js";
+import { Draft } from "../parts/draft.js";
+import { fieldsOf, isObject, listOf } from "../parts/fields.js";
+import type { Reader } from "../parts/reader.js";
 
 function isReply(value: Json): value is JsonObject {
   const { done, model, message, response } = fieldsOf(value);

@@ -1,9 +1,5 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part, Role, ToolCallPart } from "../../contracts/messages.js";
-import { Draft } from "../run/draft.js";
-import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../run/fields.js";
-import { jsonIn } from "../run/json-text.js";
-import { mediaPart } from "../run/media.js";
 import {
   answer,
   flatCall,
@@ -14,9 +10,20 @@ import {
   resultPart,
   textParts,
   valueUnder,
-} from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
-import { isSetError } from "../run/tool-error.js";
+} from "../parts/build.js";
+import { Draft } from "../parts/draft.js";
+import {
+  fieldsOf,
+  firstText,
+  isList,
+  isObject,
+  isPresent,
+  isSetError,
+  listOf,
+} from "../parts/fields.js";
+import { jsonIn } from "../parts/json-text.js";
+import { mediaPart } from "../parts/media.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 // A message with a role. Compatible servers add fields to it, and most other shapes build on it.
 

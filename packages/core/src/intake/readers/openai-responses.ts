@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part } from "../../contracts/messages.js";
-import { fieldsOf, firstText, isList, isPresent, listOf } from "../run/fields.js";
 import {
   ARGUMENT_KEYS,
   callPart,
@@ -10,8 +9,9 @@ import {
   resultPart,
   textParts,
   valueUnder,
-} from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+} from "../parts/build.js";
+import { fieldsOf, firstText, isList, isPresent, listOf } from "../parts/fields.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 // The items of OpenAI Responses and OpenAI Agents that are not messages, and so have no role.
 

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
-import { fieldsOf, isObject, isPresent } from "../run/fields.js";
-import { callPart, flatCall, isFlagged, resultPart, valueUnder } from "../run/parts.js";
-import type { Reader } from "../run/reader.js";
+import { callPart, flatCall, isFlagged, resultPart, valueUnder } from "../parts/build.js";
+import { fieldsOf, isObject, isPresent } from "../parts/fields.js";
+import type { Reader } from "../parts/reader.js";
 
 /** A server tool's details repeat its name as their `type`. */
 function detailsOf(value: Json | undefined): JsonObject {

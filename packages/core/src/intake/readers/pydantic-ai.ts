@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part, Role } from "../../contracts/messages.js";
-import { fieldsOf, firstText, isList, isObject, listOf } from "../run/fields.js";
-import { mediaPart } from "../run/media.js";
-import { flatCall, otherPart, resultPart, textParts, valueUnder } from "../run/parts.js";
-import type { Place, Reader } from "../run/reader.js";
+import { flatCall, otherPart, resultPart, textParts, valueUnder } from "../parts/build.js";
+import { fieldsOf, firstText, isList, isObject, listOf } from "../parts/fields.js";
+import { mediaPart } from "../parts/media.js";
+import type { Place, Reader } from "../parts/reader.js";
 
 const SPEAKERS = new Map<Json | undefined, Role>([
   ["system-prompt", "system"],

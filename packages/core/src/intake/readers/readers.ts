@@ -1,4 +1,4 @@
-import type { Reader } from "../run/reader.js";
+import type { Reader } from "../parts/reader.js";
 import { aiSdk } from "./ai-sdk.js";
 import { anthropic } from "./anthropic.js";
 import { bedrock } from "./bedrock.js";

@@ -1,10 +1,10 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part } from "../../contracts/messages.js";
-import { asText, fieldsOf, firstText, isList, isPresent, listOf } from "../run/fields.js";
-import { jsonIn } from "../run/json-text.js";
-import { flatCall, isCall, resultPart, textParts } from "../run/parts.js";
-import { pythonIn } from "../run/python-text.js";
-import type { Place, Reader } from "../run/reader.js";
+import { flatCall, isCall, resultPart, textParts } from "../parts/build.js";
+import { asText, fieldsOf, firstText, isList, isPresent, listOf } from "../parts/fields.js";
+import { jsonIn } from "../parts/json-text.js";
+import { pythonIn } from "../parts/python-text.js";
+import type { Place, Reader } from "../parts/reader.js";
 import { roleOf } from "./openai-chat.js";
 
 const SPEAKERS = new Map<Json | undefined, string>([

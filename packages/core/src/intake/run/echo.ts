@@ -1,5 +1,5 @@
 import type { Message } from "../../contracts/messages.js";
-import { isCall } from "./parts.js";
+import { isCall } from "../parts/build.js";
 import { textOf } from "./text.js";
 import { turnStart } from "./turn.js";
 

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Json } from "../../contracts/json.js";
 import type { Message } from "../../contracts/messages.js";
 import type { Usage } from "../../contracts/run.js";
-import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
+import { answer, isCall, isResult, textParts } from "../parts/build.js";
+import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../parts/fields.js";
+import { withThinkingApart } from "../parts/thinking.js";
 import { PENDING } from "./instances.js";
 import { describeKind } from "./invalid-run.js";
-import { answer, isCall, isResult, textParts } from "./parts.js";
 import { FIX, Reading } from "./reading.js";
 import { isBrokenTranscript, serialisedIn } from "./serialised.js";
-import { withThinkingApart } from "./thinking.js";
 import { findConversation, findMessage, findUnreadCall, type Path } from "./unread.js";
 import { normaliseUsage } from "./usage.js";
 

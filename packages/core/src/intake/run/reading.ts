@@ -1,12 +1,21 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part, Role } from "../../contracts/messages.js";
+import { isCall, isResult, otherPart, textParts, valueUnder } from "../parts/build.js";
+import {
+  asText,
+  fieldsOf,
+  firstText,
+  isList,
+  isObject,
+  isPresent,
+  listOf,
+} from "../parts/fields.js";
+import { isMediaType, mediaPart } from "../parts/media.js";
+import type { Place, Reader } from "../parts/reader.js";
+import { withThinkingApart } from "../parts/thinking.js";
 import { READERS } from "../readers/readers.js";
-import { asText, fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
-import { isMediaType, mediaPart } from "./media.js";
-import { isCall, isResult, otherPart, textParts, valueUnder } from "./parts.js";
-import type { Place, Reader } from "./reader.js";
-import { withThinkingApart } from "./thinking.js";
+import { parseArguments } from "./serialised.js";
 import type { Path } from "./unread.js";
 
 export const FIX =
@@ -67,6 +76,10 @@ export class Reading implements Place {
 
   refusal(problem: string): Error {
     return invalidRun(`${this.#path} ${problem}`);
+  }
+
+  arguments(written: Json | undefined): Json {
+    return parseArguments(written);
   }
 
   vouchFor(value: Json | undefined): void {

@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, withoutUndefined } from "../../contracts/json.js";
 import { DEFAULT_TENANT, type RecordedRun, type Run, type RunStatus } from "../../contracts/run.js";
 import { timeMs } from "../../contracts/time.js";
-import { asText, fieldsOf, firstText, isObject, listOf } from "./fields.js";
+import { asText, fieldsOf, firstText, isObject, listOf } from "../parts/fields.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { normaliseTools } from "./tool-definitions.js";

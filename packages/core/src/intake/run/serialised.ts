@@ -1,12 +1,27 @@
 import type { Json } from "../../contracts/json.js";
-import { isList, isObject } from "./fields.js";
-import { jsonIn, parseJson } from "./json-text.js";
-import { pythonIn, splitLiterals } from "./python-text.js";
-import { snapshot } from "./snapshot.js";
+import { isList, isObject, isPresent } from "../parts/fields.js";
+import { jsonIn, parseJson } from "../parts/json-text.js";
+import { pythonIn, splitLiterals } from "../parts/python-text.js";
+import { MAX_DEPTH, snapshot } from "./snapshot.js";
 
 const TRANSCRIPT_START = /^\s*(\{\s*["']messages["']:\s*)?\[\s*\{\s*["'](role|lc|from)["']\s*:/;
 const PRINTED_OBJECTS =
   /^\s*(\{'messages': )?\[?((Human|AI|System)Message|ChatCompletion|Model(Request|Response))\(\w+=/;
+
+/** Leaves room for the message around the arguments, so that a recorded run can be read again. */
+const MAX_ARGUMENT_DEPTH = MAX_DEPTH - 8;
+
+/** Text that is not JSON, or is past the nesting limit, stays as the model wrote it. */
+export function parseArguments(written: Json | undefined): Json {
+  if (!isPresent(written) || written === "") return {};
+  if (typeof written !== "string") return written;
+  try {
+    const { value = null } = snapshot(parseJson(written), MAX_ARGUMENT_DEPTH);
+    return typeof value === "string" || value === null ? written : value;
+  } catch {
+    return written;
+  }
+}
 
 /** One value for each item, or undefined unless there are several and all are objects. */
 function objectsIn(items: readonly Json[]): Json[] | undefined {

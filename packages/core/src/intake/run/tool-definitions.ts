@@ -1,6 +1,6 @@
 import { type Json, withoutUndefined } from "../../contracts/json.js";
 import type { ToolDefinition } from "../../contracts/run.js";
-import { camelFields, fieldsOf, firstText, isList, isObject } from "./fields.js";
+import { camelFields, fieldsOf, firstText, isList, isObject } from "../parts/fields.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { serialisedIn } from "./serialised.js";
 

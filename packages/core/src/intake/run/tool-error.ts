@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { ToolResultPart } from "../../contracts/messages.js";
-import { fieldsOf, firstText, isList, isObject, listOf } from "./fields.js";
-import { jsonIn } from "./json-text.js";
-import { pythonIn, splitLiterals } from "./python-text.js";
+import { fieldsOf, firstText, isList, isObject, isSetError, listOf } from "../parts/fields.js";
+import { jsonIn } from "../parts/json-text.js";
+import { pythonIn, splitLiterals } from "../parts/python-text.js";
 
 /** How tools, and the frameworks that catch what they throw, begin an error's text. */
 const ERROR_OPENINGS = [
@@ -11,7 +11,6 @@ const ERROR_OPENINGS = [
   /^[\w.]{1,80}(Error|Exception)(:|\()/,
   /^(Traceback \(most recent call last\)|MCP error -?\d|An error occurred while )/,
 ];
-const NO_ERROR = /^\s*(none|null|false|ok|no errors?)?\s*$/i;
 /** Keys under which a protocol or a framework wraps what the tool gave. */
 const WRAPPER_KEY = /^(result|output|response|content|type|text|name|jsonrpc|id)$/;
 const MAX_WRAPPERS = 4;
@@ -27,14 +26,6 @@ function wordsOf(value: Json | undefined, depth = 0): string {
     .map((field) => (typeof field === "boolean" ? "" : wordsOf(field, depth + 1)))
     .find(Boolean);
   return words ?? JSON.stringify(value);
-}
-
-/** A field named `error` is often there when nothing went wrong, and a fraction is a measurement. */
-export function isSetError(error: Json | undefined): boolean {
-  if (typeof error === "string") return !NO_ERROR.test(error);
-  if (typeof error === "number") return Number.isInteger(error) && error !== 0;
-  if (typeof error === "object" && error !== null) return Object.values(error).some(Boolean);
-  return error === true;
 }
 
 function errorInObject(result: JsonObject, depth: number): string | undefined {

@@ -1,9 +1,10 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { ToolCallPart } from "../../contracts/messages.js";
-import { fieldsOf, firstText, isList, isObject, isPresent } from "./fields.js";
-import { jsonIn } from "./json-text.js";
-import { ARGUMENT_KEYS, parseArguments } from "./parts.js";
-import type { Place } from "./reader.js";
+import { ARGUMENT_KEYS } from "../parts/build.js";
+import { fieldsOf, firstText, isList, isObject, isPresent } from "../parts/fields.js";
+import { jsonIn } from "../parts/json-text.js";
+import type { Place } from "../parts/reader.js";
+import { parseArguments } from "./serialised.js";
 
 // Finds what the readers passed over. It goes by the look of a value, whatever key it is under.
 

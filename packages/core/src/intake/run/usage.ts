@@ -1,6 +1,6 @@
 import { type Json, withoutUndefined } from "../../contracts/json.js";
 import type { Usage } from "../../contracts/run.js";
-import { camelFields, fieldsOf } from "./fields.js";
+import { camelFields, fieldsOf } from "../parts/fields.js";
 
 function firstCount(...values: (Json | undefined)[]): number | undefined {
   return values.find((value): value is number => Number.isSafeInteger(value) && Number(value) >= 0);

@@ -59,5 +59,3 @@ export function soundUsage(usage: Usage | undefined): Usage | undefined {
   const isCount = (tokens: unknown): boolean => Number.isSafeInteger(tokens) && Number(tokens) >= 0;
   return isCount(usage?.inputTokens) && isCount(usage?.outputTokens) ? usage : undefined;
 }
-
-export { addUsage } from "../../contracts/usage.js";

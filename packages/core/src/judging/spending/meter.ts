@@ -10,10 +10,11 @@ import type { ModelCall, Prices } from "../../contracts/judge/model-call.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
 import { type ResponseCache, requestKey } from "../../contracts/judge/response-cache.js";
 import type { Usage } from "../../contracts/run.js";
+import { addUsage } from "../../contracts/usage.js";
 import { within } from "../../host/deadline.js";
 import type { Needs } from "../../host/runtime.js";
 import { JUDGE_MARKER } from "../../intake/gates/self-judging.js";
-import { addUsage, costOf, soundUsage } from "./cost.js";
+import { costOf, soundUsage } from "./cost.js";
 import { Postponed } from "./postponed.js";
 import type { ModelSlots } from "./slots.js";
 

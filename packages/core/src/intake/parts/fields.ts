@@ -40,3 +40,13 @@ export function camelFields(value: Json | undefined): JsonObject {
   const entries = Object.entries(fieldsOf(value)).filter(([, field]) => field !== null);
   return Object.fromEntries(entries.map(([key, field]) => [camel(key), field]));
 }
+
+const NO_ERROR = /^\s*(none|null|false|ok|no errors?)?\s*$/i;
+
+/** A field named `error` is often there when nothing went wrong, and a fraction is a measurement. */
+export function isSetError(error: Json | undefined): boolean {
+  if (typeof error === "string") return !NO_ERROR.test(error);
+  if (typeof error === "number") return Number.isInteger(error) && error !== 0;
+  if (typeof error === "object" && error !== null) return Object.values(error).some(Boolean);
+  return error === true;
+}

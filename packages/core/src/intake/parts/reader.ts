@@ -36,6 +36,8 @@ export interface Place {
   system(value: Json | undefined): Message[];
   /** Reads a message's content: text, one block, or a list of blocks. */
   parts(content: Json | undefined): Part[];
+  /** Reads the arguments of a tool call, which may be JSON text. */
+  arguments(written: Json | undefined): Json;
   /** Says that the value holds no tool call of the run's, other than those that were read. */
   vouchFor(value: Json | undefined): void;
   /** The error for what is here. `problem` goes on from the path, and ends with the fix. */

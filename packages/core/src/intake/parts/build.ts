@@ -1,18 +1,14 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Part, ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
 import { asText, fieldsOf, firstText, isList, isObject, isPresent, listOf } from "./fields.js";
-import { parseJson } from "./json-text.js";
 import { isMediaType, mediaPart } from "./media.js";
 import type { Place } from "./reader.js";
-import { MAX_DEPTH, snapshot } from "./snapshot.js";
 import { withThinkingApart } from "./thinking.js";
 
 // What every reader builds its parts with.
 
 type Field = Json | undefined;
 
-/** Leaves room for the message around the arguments, so that a recorded run can be read again. */
-const MAX_ARGUMENT_DEPTH = MAX_DEPTH - 8;
 const TEXT_TYPE = /^(text|input_text|output_text)$/;
 /** With any other key, an object is a tool's own data, and all of it matters. */
 const TEXT_KEY = /^(type|text|citations|annotations|cache_control|_meta|provider(Options|Data))$/;
@@ -57,24 +53,12 @@ function idOf(id: Field): { id?: string } {
   return text === undefined ? {} : { id: text };
 }
 
-/** Text that is not JSON, or is past the nesting limit, stays as the model wrote it. */
-export function parseArguments(written: Field): Json {
-  if (!isPresent(written) || written === "") return {};
-  if (typeof written !== "string") return written;
-  try {
-    const { value = null } = snapshot(parseJson(written), MAX_ARGUMENT_DEPTH);
-    return typeof value === "string" || value === null ? written : value;
-  } catch {
-    return written;
-  }
-}
-
 export function callPart(id: Field, name: Field, written: Field, at: Place): ToolCallPart {
   const toolName = firstText(name);
   if (toolName === undefined) {
     throw at.refusal("is a tool call with no name. Put the tool's name under name.");
   }
-  return { type: "tool_call", ...idOf(id), name: toolName, arguments: parseArguments(written) };
+  return { type: "tool_call", ...idOf(id), name: toolName, arguments: at.arguments(written) };
 }
 
 /** A call whose fields lie side by side, under any of their usual names. */

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, normalize } from "node:path";
+import { expect, test } from "vitest";
+
+/** What each folder may import. The entry points and the two files that assemble may import any. */
+const BELOW = {
+  contracts: [],
+  stores: ["contracts"],
+  host: ["contracts", "stores"],
+  intake: ["contracts", "stores", "host"],
+  capture: ["contracts", "stores", "host", "intake"],
+  judging: ["contracts", "stores", "host", "intake"],
+  insight: ["contracts", "stores", "host"],
+  operations: ["contracts", "stores", "host", "intake", "judging", "insight"],
+  testing: ["contracts", "stores"],
+};
+
+const imports = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"))
+  .flatMap((file) =>
+    [...readFileSync(join(import.meta.dirname, file), "utf8").matchAll(/from "(\.[^"]+)"/g)].map(
+      ([, path]) => [file, normalize(join(dirname(file), path))],
+    ),
+  );
+
+test("imports point one way", () => {
+  const wrong = imports.filter(([from, to]) => {
+    const [own, other] = [from, to].map((path) => path.split("/")[0]);
+    if (own === other || own === "adapter" || own.endsWith(".ts")) return false;
+    return !BELOW[own]?.includes(other);
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("no two parts of a stage import each other", () => {
+  const partOf = (path) => dirname(path).split("/").slice(0, 2).join("/");
+  const edges = new Set(
+    imports
+      .map((pair) => pair.map(partOf))
+      .filter(([from, to]) => from !== to && [from, to].every((part) => part.includes("/")))
+      .map((pair) => pair.join(" ")),
+  );
+  expect([...edges].filter((edge) => edges.has(edge.split(" ").reverse().join(" ")))).toEqual([]);
+});
