@@ -32,8 +32,10 @@ test("it describes parameters and bodies", async () => {
   const { paths, components } = (await served()).document;
   expect(paths["/api/run"].get.parameters).toMatchObject([
     { name: "runId", required: true, schema: { type: "string" } },
-    { name: "tenantId", required: false },
+    { name: "tenantId" },
   ]);
+  expect(paths["/api/run"].get.parameters[1].required).toBeFalsy();
+  expect(components.schemas.Result).not.toHaveProperty("additionalProperties");
   const run = { required: ["id", "agentName", "messages"], properties: { id: { type: "string" } } };
   expect(components.schemas.SubmitRunsRequest.anyOf).toMatchObject([run, { items: run }]);
 });
