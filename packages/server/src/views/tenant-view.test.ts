@@ -74,6 +74,8 @@ test("one foreign item refuses a whole batch", async () => {
   ];
   const before = await stateOf(spotcheck, "acme");
   expect((await api.post("/api/runs", runs)).status).toBe(403);
+  const snake = gradedRun("theirs", 1, { tenant_id: "globex" });
+  expect((await api.post("/api/runs", snake)).status).toBe(403);
   expect((await api.post("/api/labels", labels)).status).toBe(403);
   expect(await stateOf(spotcheck, "acme")).toBe(before);
 });

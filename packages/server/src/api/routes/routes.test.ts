@@ -145,6 +145,36 @@ describe("posting runs", () => {
     expect((await spotcheck.getRun({ runId: "silent" }))?.inputs.modelResponse.text).toBe("");
   });
 
+  test("fields may be in snake case, and what is inside them keeps its names", async () => {
+    const { spotcheck, api } = served();
+    const run = { id: "a", messages: "Hi", response: "Yo", metadata: { trace_id: "mine" } };
+    const { json } = await api.post("/api/runs", [
+      {
+        ...run,
+        agent_name: "support",
+        tenant_id: "acme",
+        tenantId: null,
+        conversation_id: "c",
+        completed_at: "2020-01-01T00:00:00Z",
+        duration_ms: 5,
+        trace_id: "t",
+        span_id: "s",
+        parent_run_id: null,
+      },
+      { ...run, agent_name: "support", parent_run_id: "outer" },
+    ]);
+    expect(json).toMatchObject([{ status: "admitted" }, { status: "filtered" }]);
+    expect(await spotcheck.getRun({ tenantId: "acme", runId: "a" })).toMatchObject({
+      agentName: "support",
+      conversationId: "c",
+      completedAt: LONG_AGO,
+      durationMs: 5,
+      traceId: "t",
+      spanId: "s",
+      metadata: { trace_id: "mine" },
+    });
+  });
+
   test("a body saved with a BOM is read", async () => {
     const { json } = await served().api.post(
       "/api/runs",
@@ -168,10 +198,11 @@ describe("posting runs", () => {
 
   test.each([
     ["an invalid run", { id: "a", messages: "Hi" }, "agentName must be a string"],
+    ["a misspelt field", gradedRun("a", 1, { TenantID: "acme" }), "TenantID: write it as tenantId"],
     [
-      "a misspelt field",
-      gradedRun("a", 1, { tenant_id: "acme" }),
-      "tenant_id: write it as tenantId",
+      "a field in both cases",
+      gradedRun("a", 1, { tenant_id: "acme", tenantId: "globex" }),
+      "tenantId and tenant_id differ",
     ],
     ["an empty body", "", "a body parser in front of this app"],
     ["a number", 7, "Send a run as an object"],

@@ -1,4 +1,4 @@
-import type { Decision, Run } from "@spotcheck/core";
+import type { Decision } from "@spotcheck/core";
 import { z } from "zod";
 import { HttpError } from "../../http-error.js";
 import { readRunDetail } from "../../views/run-detail.js";
@@ -6,13 +6,13 @@ import type { View } from "../../views/view.js";
 import { type Route, route } from "../route.js";
 import { fields, filter, name, runKey } from "../schemas/inputs.js";
 import * as output from "../schemas/outputs.js";
-import { misspelling, runsInput } from "../schemas/run-input.js";
+import { readFields, runsInput } from "../schemas/run-input.js";
 
-async function decide(view: View, runs: readonly Run[]): Promise<Decision[]> {
-  const problems = runs.map(misspelling);
-  const decisions = await view.submitAll(runs.filter((_, index) => !problems[index]));
-  return problems.map((reason) =>
-    reason ? { status: "invalid", reason } : (decisions.shift() as Decision),
+async function decide(view: View, sent: readonly object[]): Promise<Decision[]> {
+  const runs = sent.map(readFields);
+  const decisions = await view.submitAll(runs.filter((run) => typeof run !== "string"));
+  return runs.map((run) =>
+    typeof run === "string" ? { status: "invalid", reason: run } : (decisions.shift() as Decision),
   );
 }
 

@@ -13,10 +13,7 @@ function described(type: string | undefined, description: string): z.ZodType {
 const FIELDS: Record<keyof Run, z.ZodType> = {
   id: described("string", "Unique within the tenant. It alone decides whether the run is sampled."),
   agentName: described("string", "The agent that made the run."),
-  messages: described(
-    undefined,
-    "A string, or messages of OpenAI, Anthropic, Ollama or the AI SDK.",
-  ),
+  messages: described(undefined, "A string, or messages in any supported provider's shape."),
   response: described(undefined, "The answer. Leave it out when messages is the whole transcript."),
   tenantId: described("string", 'Default: the caller\'s own tenant, or "default".'),
   status: described("string", '"completed" (the default), "failed" or "aborted".'),
@@ -34,7 +31,10 @@ const FIELDS: Record<keyof Run, z.ZodType> = {
   spanId: described("string", "The run's span."),
 };
 
-const squash = (key: string): string => key.replaceAll("_", "").toLowerCase();
+const snakeCase = (key: string): string => key.replace(/[A-Z]/g, "_$&").toLowerCase();
+const FROM_SNAKE_CASE = new Map(Object.keys(FIELDS).map((key) => [snakeCase(key), key]));
+
+const squash = (key: string): string => key.replace(/[-_]/g, "").toLowerCase();
 const SPELLINGS = new Map([
   ...Object.keys(FIELDS).map((key) => [squash(key), key] as const),
   ["runid", "id"],
@@ -43,8 +43,8 @@ const SPELLINGS = new Map([
 ]);
 const LIKE_A_RESPONSE = new Set(["output", "answer", "completion", "reply"]);
 
-/** An ignored `tenant_id` would file a run under the wrong tenant, and `output` judge it as empty. */
-export function misspelling(run: Run): string | undefined {
+/** An ignored `tenant` would file a run under the wrong one, and `output` judge it as empty. */
+function misspelling(run: Record<string, unknown>): string | undefined {
   for (const key of Object.keys(run)) {
     const isAnswer = typeof run.messages === "string" && LIKE_A_RESPONSE.has(squash(key));
     const meant = isAnswer ? "response" : SPELLINGS.get(squash(key));
@@ -54,9 +54,24 @@ export function misspelling(run: Run): string | undefined {
   return undefined;
 }
 
-const run = z
-  .looseObject(FIELDS, "Send a run as an object, or a batch as an array.")
-  .meta({ required: ["id", "agentName", "messages"] });
+/** The run with its fields in camel case, or the reason that their names cannot be read. */
+export function readFields(sent: object): Run | string {
+  const fields = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(sent)) {
+    const field = FROM_SNAKE_CASE.get(key) ?? key;
+    const other = fields.get(field) ?? value;
+    if (other !== (value ?? other))
+      return `${field} and ${snakeCase(field)} differ. Send only one.`;
+    fields.set(field, other);
+  }
+  const run = Object.fromEntries(fields);
+  return misspelling(run) ?? (run as unknown as Run);
+}
+
+const run = z.looseObject(FIELDS, "Send a run as an object, or a batch as an array.").meta({
+  description: "Each field may also be in snake case, such as agent_name.",
+  required: ["id", "agentName", "messages"],
+});
 
 /** In a batch, what is not even an object is one invalid run, and the others go on. */
 const batched = z.preprocess(
@@ -64,4 +79,4 @@ const batched = z.preprocess(
   run,
 );
 
-export const runsInput = oneOrMany<unknown>(run, batched) as z.ZodType<Run | Run[]>;
+export const runsInput = oneOrMany<object>(run, batched);
