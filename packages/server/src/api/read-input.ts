@@ -1,3 +1,4 @@
+import { parseJson } from "@spotcheck/core/adapter";
 import type { z } from "zod";
 import { HttpError } from "../http-error.js";
 
@@ -73,7 +74,7 @@ export async function readBody(request: Request): Promise<unknown> {
     );
   }
   try {
-    return JSON.parse(await readText(request));
+    return parseJson(await readText(request));
   } catch (error) {
     if (error instanceof HttpError) throw error;
     // The parser's own message quotes the body.
