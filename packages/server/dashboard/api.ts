@@ -2,7 +2,7 @@ import { type Params, search } from "./location.js";
 
 export interface Session {
   readonly tenantId: string | null;
-  readonly evaluationWindowMs: number;
+  readonly takesRuns: boolean;
   readonly latestAt: number | null;
 }
 
@@ -19,8 +19,13 @@ class ApiError extends Error {
 export const UNAUTHORIZED = "spotcheck:unauthorized";
 
 // Built on the origin, since a path that starts with two slashes would name another host.
-const BASE = `${location.origin}${location.pathname.replace(/\/?$/, "/")}api/`;
+export const BASE = `${location.origin}${location.pathname.replace(/\/?$/, "/")}api/`;
 const TOKEN_KEY = `spotcheck:token:${BASE}`;
+const TIMEOUT_SECONDS = 20;
+
+export function hasToken(): boolean {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
 
 /** Kept for this tab only, and never in the URL. */
 export function setToken(token: string): void {
@@ -29,17 +34,26 @@ export function setToken(token: string): void {
 
 async function call<Reply>(path: string, body?: object): Promise<Reply> {
   const token = sessionStorage.getItem(TOKEN_KEY);
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const response = await fetch(BASE + path, {
+    signal,
     headers: {
       ...(token && { Authorization: `Bearer ${token}` }),
       ...(body && { "Content-Type": "application/json" }),
     },
     ...(body && { method: "POST", body: JSON.stringify(body) }),
-  }).catch(() => {
-    throw new ApiError("offline", "The server does not answer. Check that it is still running.");
-  });
-  const reply = await response.json().catch(() => undefined);
-  if (response.ok && reply !== undefined) return reply;
+  }).catch(() => undefined);
+  const reply = await response?.json().catch(() => undefined);
+  if (response?.ok && reply !== undefined) return reply;
+  if (!response || signal.aborted) {
+    const trouble = signal.aborted
+      ? `did not answer in ${TIMEOUT_SECONDS} seconds`
+      : "does not answer";
+    throw new ApiError(
+      "offline",
+      `The server ${trouble}. Check that it and its store are running.`,
+    );
+  }
 
   const {
     code = "unexpected",

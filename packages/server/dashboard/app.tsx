@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get, type Session, UNAUTHORIZED } from "./api.js";
-import { useLoad, useWindowEvent } from "./hooks.js";
-import { href, readPlace, scopeOf } from "./location.js";
+import { REFRESH_MS, useLoad, useWindowEvent } from "./hooks.js";
+import { href, listOf, type Place, readPlace, scopeOf } from "./location.js";
 import { CalibrationPage } from "./pages/calibration.js";
 import { OverviewPage } from "./pages/overview.js";
 import type { PageProps } from "./pages/page.js";
@@ -10,8 +10,10 @@ import { ReviewPage } from "./pages/review.js";
 import { RunPage } from "./pages/run.js";
 import { RunsPage } from "./pages/runs.js";
 import { SignIn } from "./pages/sign-in.js";
+import { TestSetsPage } from "./pages/test-sets.js";
 import { Brand } from "./parts/brand.js";
 import { Empty, Loaded } from "./parts/states.js";
+import { rememberScroll, restoreScroll, wasVisited } from "./scroll.js";
 
 const PAGES = new Map<string, { title: string; Page(props: PageProps): VNode }>([
   ["", { title: "Overview", Page: OverviewPage }],
@@ -19,32 +21,50 @@ const PAGES = new Map<string, { title: string; Page(props: PageProps): VNode }>(
   ["run", { title: "Run", Page: RunPage }],
   ["review", { title: "Review", Page: ReviewPage }],
   ["calibration", { title: "Calibration", Page: CalibrationPage }],
+  ["test-sets", { title: "Test sets", Page: TestSetsPage }],
 ]);
 const TABS = [...PAGES].filter(([page]) => page !== "run");
+/** Someone with an empty store is waiting for the first run to show. */
+const EMPTY_REFRESH_MS = 5000;
 
 function NotFound(): VNode {
   return (
-    <Empty title="There is no such page">
+    <Empty title="There is no such page" level="h1">
       <a href={href("")}>Go to the overview</a>
     </Empty>
   );
 }
 
+function arrive(from?: Place): Place & { isReturn: boolean } {
+  const place = readPlace(location.hash);
+  const isBackToList = from?.page === "run" && location.hash === href("runs", listOf(from.params));
+  return { ...place, isReturn: wasVisited() || isBackToList };
+}
+
 export function App(): VNode {
-  const [{ page, params }, setPlace] = useState(readPlace(location.hash));
+  const [place, setPlace] = useState(() => arrive());
+  const { page, params, isReturn } = place;
   const [needsToken, setNeedsToken] = useState(false);
-  const session = useLoad(() => get<Session>("session"), null);
+  const session = useLoad(
+    () => get<Session>("session"),
+    null,
+    (data) => (data?.latestAt === null ? EMPTY_REFRESH_MS : REFRESH_MS),
+  );
   const main = useRef<HTMLElement>(null);
   const { title, Page } = PAGES.get(page) ?? { title: "Not found", Page: NotFound };
 
   useWindowEvent(UNAUTHORIZED, () => setNeedsToken(true));
-  useWindowEvent("hashchange", () => {
-    const next = readPlace(location.hash);
+  useWindowEvent<HashChangeEvent>("hashchange", ({ oldURL }) => {
+    rememberScroll(oldURL);
+    const next = arrive(place);
     // A new page is read from its top, but a new filter leaves the focus on its control.
     if (next.page !== page) main.current?.focus({ preventScroll: true });
-    if (next.page !== page) scrollTo(0, 0);
+    if (next.page !== page || page === "run") scrollTo(0, 0);
     setPlace(next);
   });
+  useLayoutEffect(() => {
+    if (isReturn) restoreScroll();
+  }, [place]);
   useEffect(() => {
     document.title = `${title} · Spotcheck`;
   }, [title]);
@@ -56,21 +76,29 @@ export function App(): VNode {
 
   if (needsToken) return <SignIn onDone={onSignedIn} />;
   const current = page === "run" ? "runs" : page;
-  const scope = page === "run" ? {} : scopeOf(params);
+  const scope = scopeOf(page === "run" ? listOf(params) : params);
+  // A refresh of the session that fails leaves the page to tell of its own trouble.
+  const from = session.data ? { ...session, error: undefined, busy: false } : session;
   return (
     <>
       <header class="top">
         <Brand />
         <nav aria-label="Pages">
           {TABS.map(([tab, { title }]) => (
-            <a key={tab} href={href(tab, scope)} aria-current={tab === current && "page"}>
+            <a
+              key={tab}
+              href={href(tab, tab === "test-sets" ? { tenantId: scope.tenantId } : scope)}
+              aria-current={tab === current && "page"}
+            >
               {title}
             </a>
           ))}
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Loaded from={session}>{(data) => <Page params={params} session={data} />}</Loaded>
+        <Loaded from={from} level="h1">
+          {(data) => <Page params={params} session={data} isReturn={isReturn} />}
+        </Loaded>
       </main>
     </>
   );

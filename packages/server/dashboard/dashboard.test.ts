@@ -6,12 +6,11 @@ import { getRequestListener } from "@hono/node-server";
 import { memoryStore, type SpotcheckConfig } from "@spotcheck/core";
 import { sqliteStore } from "@spotcheck/sqlite";
 import { Hono } from "hono";
-import type { Page } from "playwright-core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chromiumPath } from "../../../tests/support/outside.js";
 import { scratchDir } from "../../../tests/support/scratch.js";
 import { type AppOptions, createApp, serve } from "../src/index.js";
-import { withBrowser } from "../test/browser.js";
+import { button, link, shows, withBrowser } from "../test/browser.js";
 import { MARKUP, markupRun } from "../test/markup.js";
 import { collapse, gradedRun, times, world } from "../test/world.js";
 
@@ -20,17 +19,6 @@ async function served(config?: SpotcheckConfig, options?: Partial<AppOptions>) {
   const server = await serve({ spotcheck, port: 0, ...options });
   onTestFinished(server.close);
   return { spotcheck, feed, ...server };
-}
-
-const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
-const button = (page: Page, name: string) => page.getByRole("button", { name });
-
-/** Waits for the text, since pages load their data after they appear. */
-function shows(page: Page, selector: string, text: string | RegExp) {
-  const read = async () => (await page.locator(selector).allInnerTexts()).join(" ");
-  return expect
-    .poll(async () => (await read()).replace(/\s+/g, " "), { timeout: 20_000 })
-    .toMatch(text);
 }
 
 describe.skipIf(!chromiumPath)("in a browser", () => {
@@ -47,7 +35,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await spotcheck.label({ runId: "run-0", pass: false });
 
     const page = await open(`${url}/#/calibration`);
-    await shows(page, ".stats", "Agreement 100% on 1 labelled run");
+    await shows(page, ".stats", "Agreement 100.0% on 1 labelled run");
     await link(page, "Overview").click();
     await shows(page, ".firing", /Low score.*averages 38\.6 over 25 scores/);
     await link(page, "See worst runs").click();
@@ -60,10 +48,10 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await button(page, "Pass").click();
     await shows(page, ".label", /reviewer.*Pass It did answer/);
     await button(page, "Add to test set").click();
-    await shows(page, "form", "regressions good example");
+    await shows(page, ".entry", "regressions Remove good example");
 
     await link(page, "Calibration").click();
-    await shows(page, ".stats", "Agreement 50% on 2 labelled runs");
+    await shows(page, ".stats", "Agreement 50.0% on 2 labelled runs");
     await shows(page, ".disagreements", "False fail the/worst judge 5, label 100");
     expect(await spotcheck.labels({ runId: "the/worst" })).toMatchObject([{ random: false }]);
   });
@@ -78,6 +66,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       author: MARKUP,
       comment: MARKUP,
     });
+    await spotcheck.promote({ tenantId: MARKUP, runId: MARKUP, set: MARKUP });
     const run = `run?${new URLSearchParams({ tenantId: MARKUP, runId: MARKUP })}`;
     const page = await open(url);
     for (const [place, selector] of [
@@ -85,6 +74,8 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       ["runs", ".results"],
       [run, ".label"],
       ["calibration", ".disagreements"],
+      ["test-sets", ".test-set"],
+      [`?${new URLSearchParams({ groupBy: `metadata.${MARKUP}` })}`, ".slices"],
       ["review", ".conversation"],
     ] as const) {
       await page.goto(`${url}/#/${place}`);
@@ -112,7 +103,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       times(10, () => ({ random: true, author: "pfn" })),
     );
     await link(page, "See calibration").click();
-    await shows(page, ".calibration", /on 11 runs 100%.*Corrected by 10 random labels 80%/);
+    await shows(page, ".calibration", /on 11 runs 100\.0%.*Corrected by 10 random labels 80\.0%/);
   });
 
   test("filters live in the URL, pages add up, and a failure shows its cause", async () => {
@@ -128,7 +119,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await shows(page, ".verdict", /judge-threw Failed .*The grader broke/);
 
     await button(page, "Judge again").click();
-    await shows(page, ".run-verdicts", "Waiting for a worker to take 1 job");
+    await shows(page, ".run-verdicts", "graded Pending");
     await spotcheck.drain();
     await shows(page, ".run-verdicts", "1 earlier verdict");
   });
@@ -156,6 +147,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     const long = "x".repeat(300);
     await feed([gradedRun(long, 1, { agentName: long, tenantId: long, messages: long })]);
     await spotcheck.label({ tenantId: long, runId: long, pass: true });
+    await spotcheck.promote({ tenantId: long, runId: long, set: "x".repeat(200) });
     const page = await open(url, { viewport: { width: 360, height: 700 } });
     for (const [place, selector] of [
       ["", ".series"],
@@ -163,6 +155,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       [`run?tenantId=${long}&runId=${long}`, ".run"],
       ["review", ".review"],
       ["calibration", ".calibration"],
+      ["test-sets", ".test-set"],
     ] as const) {
       await page.goto(`${url}/#/${place}`);
       await page.locator(selector).waitFor();
@@ -207,7 +200,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     const results = vi.fn(store.results);
     const { url } = await served({ store: { ...store, results } });
     const page = await open(url);
-    await shows(page, ".empty", "spotcheck run runs.jsonl");
+    await shows(page, ".first-run", "spotcheck run runs.jsonl");
     await link(page, "Review").click();
     await shows(page, ".empty", "Use one that has the review capability");
 
@@ -216,6 +209,51 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await shows(page, ".empty", "The store cannot be reached");
     results.mockImplementation(store.results);
     await button(page, "Try again").click();
-    await shows(page, ".empty", "No runs match these filters");
+    await shows(page, ".first-run", "No run has been judged yet");
+  });
+
+  test("a filter in the address is used, or refused", async () => {
+    const { feed, url } = await served();
+    await feed([gradedRun("a", 10), gradedRun("b", 20)]);
+    const page = await open(`${url}/#/runs?metadata.grade=20`);
+    await shows(page, ".total", /^1 result/);
+    await page.goto(`${url}/#/?groupBy=metadata.relase`);
+    await shows(page, ".slices", 'None of these results has the key "relase"');
+    await page.goto(`${url}/#/calibration?release=1`);
+    await shows(page, ".empty", 'Unknown field "release"');
+  });
+
+  test("a server that hangs is given up on, and what had loaded stays", async () => {
+    const { feed, url } = await served();
+    await feed([gradedRun("a", 42)]);
+    const page = await open(url);
+    await shows(page, ".series", "graded 42");
+    await page.evaluate(
+      "{ const { timeout } = AbortSignal; AbortSignal.timeout = () => timeout(50) }",
+    );
+    await page.route("**/api/**", () => {});
+    await page.evaluate("dispatchEvent(new Event('focus'))");
+    await shows(page, "main", /may be out of date\. The server did not answer.*graded 42/);
+    await link(page, "Runs").click();
+    await shows(page, ".empty", /did not answer in 20 seconds.*Try again/);
+  });
+
+  test("each failed tool is marked by the judge's rule, and reached in turn", async () => {
+    const { feed, url } = await served();
+    const replies = ['{"error":"No seat"}', '{"error":null}', '{"isError":true}', "Error: late"];
+    const response = replies.flatMap((content, i) => [
+      {
+        role: "assistant",
+        tool_calls: [{ id: `${i}`, function: { name: `tool${i}`, arguments: "{}" } }],
+      },
+      { role: "tool", tool_call_id: `${i}`, content },
+    ]);
+    await feed([gradedRun("a", 0, { response })]);
+    const page = await open(`${url}/#/run?runId=a`);
+    await shows(page, ".shortcuts", "4 tool calls, 3 errors");
+    for (const name of ["tool0", "tool2", "tool3", "tool0"]) {
+      await button(page, "Go to error").click();
+      await shows(page, ":focus", name);
+    }
   });
 });

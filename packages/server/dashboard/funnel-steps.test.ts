@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { funnelSteps } from "./funnel-steps.js";
+import { resultSteps, runSteps } from "./funnel-steps.js";
 
 test("every run that is not judged is under a reason, even one that is new", () => {
   const counts = {
@@ -9,9 +9,21 @@ test("every run that is not judged is under a reason, even one that is new", () 
     capped: 6,
     "dropped:new": 4,
   };
-  const queue = [{ judge: "a", due: 1, leased: 0, delayed: 0, held: 1, oldestDueMs: 0 }];
+  expect(runSteps(counts)).toMatchObject([
+    { count: 100, losses: [{ count: 70 }, { count: 10 }] },
+    {
+      count: 20,
+      losses: [
+        { count: 6, isFault: false },
+        { name: "dropped:new", isFault: true },
+      ],
+    },
+    { count: 10, losses: [] },
+  ]);
+});
+
+test("results add up by themselves, over all judges", () => {
   const row = {
-    judge: "a",
     scored: 5,
     skipped: 3,
     failed: 0,
@@ -20,17 +32,8 @@ test("every run that is not judged is under a reason, even one that is new", () 
     costUsd: 0,
     costUnknown: 0,
   };
-  expect(funnelSteps({ counts, queue, pending: 2, budgets: [], pauses: [] }, [row])).toMatchObject([
-    { count: 100, share: 1, losses: [{ count: 70 }, { count: 10 }] },
-    {
-      count: 20,
-      share: 0.2,
-      losses: [
-        { count: 6, isFault: false },
-        { name: "dropped:new", isFault: true },
-      ],
-    },
-    { count: 10, share: 0.1, losses: [{ count: 3 }, { count: 2 }] },
-    { count: 5, share: 0.05 },
+  expect(resultSteps(["a", "b"].map((judge) => ({ ...row, judge })))).toMatchObject([
+    { count: 16, losses: [{ count: 6, status: "skipped" }] },
+    { count: 10 },
   ]);
 });

@@ -32,9 +32,6 @@ export interface Loss {
 export interface Step {
   readonly name: string;
   readonly count: number;
-  readonly unit: string;
-  /** Of everything observed, from 0 to 1. */
-  readonly share: number;
   /** What did not reach the next step. */
   readonly losses: readonly Loss[];
 }
@@ -43,10 +40,7 @@ export function sum<Item>(items: readonly Item[], pick: (item: Item) => number):
   return items.reduce((total, item) => total + pick(item), 0);
 }
 
-export function funnelSteps(status: Status, rows: readonly SummaryRow[], judge?: string): Step[] {
-  const queue = status.queue.filter((row) => row.judge === (judge ?? row.judge));
-  const waiting = sum(queue, (row) => row.due + row.leased + row.delayed + row.held);
-  const { admitted = 0, ...lost } = status.counts;
+export function runSteps({ admitted = 0, ...lost }: Status["counts"]): Step[] {
   const losses = (isBeforeSampling: boolean): Loss[] =>
     Object.entries(lost)
       .filter(([reason]) => BEFORE_SAMPLING.test(reason) === isBeforeSampling)
@@ -56,33 +50,24 @@ export function funnelSteps(status: Status, rows: readonly SummaryRow[], judge?:
         isFault: FAULTS.test(reason),
       }));
   const [unsampled, unadmitted] = [losses(true), losses(false)];
-  const unscored = [
-    {
-      name: "Judge did not apply",
-      count: sum(rows, (row) => row.skipped),
-      isFault: false,
-      status: "skipped",
-    },
-    {
-      name: "Judge failed",
-      count: sum(rows, (row) => row.failed),
-      isFault: true,
-      status: "failed",
-    },
-    { name: "Waiting for a judge", count: waiting, isFault: false },
-  ].filter(({ count }) => count > 0);
-
-  const total = (some: readonly Loss[]): number => sum(some, ({ count }) => count);
-  const sampled = admitted + total(unadmitted);
-  const observed = sampled + total(unsampled);
-  const share = (runs: number): number => (observed > 0 ? runs / observed : 0);
-  // A run has a result for each judge, so the last bar is the scored part of the one before.
-  const scored = sum(rows, (row) => row.scored);
-  const scoredShare = scored > 0 ? (share(admitted) * scored) / (scored + total(unscored)) : 0;
+  const sampled = admitted + sum(unadmitted, ({ count }) => count);
+  const observed = sampled + sum(unsampled, ({ count }) => count);
   return [
-    { name: "Observed", count: observed, unit: "run", share: share(observed), losses: unsampled },
-    { name: "Sampled", count: sampled, unit: "run", share: share(sampled), losses: unadmitted },
-    { name: "Admitted", count: admitted, unit: "run", share: share(admitted), losses: unscored },
-    { name: "Scored", count: scored, unit: "result", share: scoredShare, losses: [] },
+    { name: "Observed", count: observed, losses: unsampled },
+    { name: "Sampled", count: sampled, losses: unadmitted },
+    { name: "Admitted", count: admitted, losses: [] },
+  ];
+}
+
+export function resultSteps(rows: readonly SummaryRow[]): Step[] {
+  const total = (status: "scored" | "skipped" | "failed"): number =>
+    sum(rows, (row) => row[status]);
+  const losses = [
+    { name: "Judge did not apply", count: total("skipped"), isFault: false, status: "skipped" },
+    { name: "Judge failed", count: total("failed"), isFault: true, status: "failed" },
+  ].filter(({ count }) => count > 0);
+  return [
+    { name: "Judged", count: total("scored") + sum(losses, ({ count }) => count), losses },
+    { name: "Scored", count: total("scored"), losses: [] },
   ];
 }

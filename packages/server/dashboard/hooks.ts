@@ -1,50 +1,77 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
+export const REFRESH_MS = 60_000;
+
 export interface Loading<Data> {
-  /** The last data stays while the next loads, so that the page does not jump. */
+  /** The last data stays while the next loads, and when a refresh fails. */
   readonly data?: Data | undefined;
   readonly error?: Error | undefined;
+  /** True while the data is of another key, or a failed load is being tried again. */
   readonly busy: boolean;
   reload(): void;
 }
 
-/** Loads again whenever the value of `key` changes. */
-export function useLoad<Data>(load: () => Promise<Data>, key: unknown): Loading<Data> {
+interface Outcome<Data> extends Pick<Loading<Data>, "data" | "error"> {
+  readonly id?: string;
+  readonly turn?: number;
+}
+
+/** Loads again whenever the value of `key` changes, and every `refreshMs` while the tab shows. */
+export function useLoad<Data>(
+  load: () => Promise<Data>,
+  key: unknown,
+  refreshMs?: (data: Data | undefined) => number | undefined,
+): Loading<Data> {
   const [turn, setTurn] = useState(0);
-  const [state, setState] = useState<{ id?: string; data?: Data; error?: Error }>({});
-  const id = JSON.stringify([key, turn]);
+  const [last, setLast] = useState<Outcome<Data>>({});
+  const id = JSON.stringify([key]);
   useEffect(() => {
     let isWanted = true;
     load().then(
-      (data) => isWanted && setState({ id, data }),
-      (error: Error) => isWanted && setState({ id, error }),
+      (data) => isWanted && setLast({ id, turn, data }),
+      (error: Error) =>
+        isWanted &&
+        setLast((old) => ({ id, turn, error, data: old.id === id ? old.data : undefined })),
     );
     return () => {
       isWanted = false;
     };
-  }, [id]);
-  return { ...state, busy: state.id !== id, reload: () => setTurn((last) => last + 1) };
+  }, [id, turn]);
+
+  // A refresh waits for the load before it, or one that hangs would never be seen to fail.
+  const isSettled = last.id === id && last.turn === turn;
+  const pauseMs = isSettled ? refreshMs?.(last.data) : undefined;
+  const reload = (): void => setTurn((old) => old + 1);
+  const refresh = (): unknown => pauseMs === undefined || document.hidden || reload();
+  useWindowEvent("focus", refresh);
+  useEffect(() => {
+    if (pauseMs === undefined) return undefined;
+    const timer = setInterval(refresh, pauseMs);
+    return () => clearInterval(timer);
+  }, [pauseMs]);
+
+  const { data, error } = last;
+  return { data, error, busy: last.id !== id || (!isSettled && !!error), reload };
 }
 
 export interface Action {
   readonly busy: boolean;
   readonly error: Error | undefined;
-  /** Does nothing while earlier work is under way. */
+  /** Starts the work once earlier work has ended, so that no press is lost. */
   run(work: () => Promise<unknown>): void;
 }
 
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  const isRunning = useRef(false);
+  const turn = useRef<Promise<unknown>>(Promise.resolve());
   function run(work: () => Promise<unknown>): void {
-    if (isRunning.current) return;
-    isRunning.current = true;
-    setState({ busy: true });
-    const end = (error?: Error): void => {
-      isRunning.current = false;
-      setState({ busy: false, error });
-    };
-    work().then(() => end(), end);
+    turn.current = turn.current
+      .then(() => setState({ busy: true }))
+      .then(work)
+      .then(
+        () => setState({ busy: false }),
+        (error: Error) => setState({ busy: false, error }),
+      );
   }
   return { busy: state.busy, error: state.error, run };
 }
@@ -62,14 +89,8 @@ export function useKeys(keys: Readonly<Record<string, () => void>>): void {
   useWindowEvent<KeyboardEvent>("keydown", (event) => {
     const isTyping = (event.target as Element).closest("input, select, textarea");
     if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    keys[event.key.toLowerCase()]?.();
+    const act = keys[event.key.toLowerCase()];
+    if (act) event.preventDefault();
+    act?.();
   });
-}
-
-export function useInterval(callback: () => void, ms: number | undefined): void {
-  useEffect(() => {
-    if (ms === undefined) return undefined;
-    const timer = setInterval(() => document.hidden || callback(), ms);
-    return () => clearInterval(timer);
-  }, [ms]);
 }

@@ -2,6 +2,8 @@ import type { RunKey } from "@spotcheck/core";
 
 // Where the reader is lives after the "#", so the server needs no route for each page.
 
+export const METADATA = "metadata.";
+
 export type Params = Readonly<Record<string, string | undefined>>;
 
 export interface Place {
@@ -28,7 +30,19 @@ export function runHref({ tenantId, runId }: RunKey): string {
   return href("run", { tenantId, runId });
 }
 
+/** A run's page that knows the list it was opened from, and its row there. */
+export function rowHref(row: RunKey & { id: string }, filters: Params, place: number): string {
+  const { tenantId, runId, id } = row;
+  return href("run", { tenantId, runId, list: search(filters), row: id, place: String(place) });
+}
+
+/** The filters of that list. */
+export function listOf({ list }: Params): Params {
+  return Object.fromEntries(new URLSearchParams(list));
+}
+
 /** The filters that every page takes, and that follow the reader from one to the next. */
-export function scopeOf({ tenantId, agentName, judge, window, from, to }: Params): Params {
-  return { tenantId, agentName, judge, window, from, to };
+export function scopeOf({ tenantId, agentName, judge, window, from, to, ...rest }: Params): Params {
+  const metadata = Object.entries(rest).filter(([name]) => name.startsWith(METADATA));
+  return { tenantId, agentName, judge, window, from, to, ...Object.fromEntries(metadata) };
 }

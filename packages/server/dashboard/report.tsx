@@ -1,45 +1,44 @@
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { ReportData } from "../src/pages/report-data.js";
-import type { RunDetail } from "../src/views/run-detail.js";
-import { dateTime, duration } from "./format.js";
-import { incidentsOf } from "./incidents.js";
+import type { ReportData, WorstRun } from "../src/pages/report-data.js";
+import { exactDuration } from "./format.js";
 import { Brand } from "./parts/brand.js";
-import { Calibrations } from "./parts/calibrations.js";
+import { Calibrations, hasLabels } from "./parts/calibrations.js";
 import { Conversation } from "./parts/conversation.js";
 import { IsReport } from "./parts/link.js";
 import { Outcome } from "./parts/outcome.js";
 import { Overview } from "./parts/overview.js";
 import { Verdicts } from "./parts/verdicts.js";
 
-function coverage({ filter, createdAt }: ReportData): string {
-  const { from, to, window, metadata, ...fields } = filter;
-  const named = Object.entries({ ...fields, ...metadata }).filter(
-    ([, value]) => value !== undefined,
-  );
-  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  return [
-    ...named.map(([name, value]) => `${name} ${value}`),
-    window !== undefined && `a span of ${duration(Number(window))}`,
-    from && `from ${dateTime(+new Date(from))}`,
-    to && `until ${dateTime(+new Date(to))}`,
-    !window && !from && !to && "All time",
-    `written ${new Date(createdAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" })} (${timeZone})`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+function exactTime(time: number): string {
+  const style = { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" } as const;
+  return new Date(time).toLocaleString("en", style);
 }
 
-function WorstRun({ detail }: { detail: RunDetail }): VNode {
-  const [worst] = detail.results
-    .filter(({ status, superseded }) => status === "scored" && !superseded)
-    .sort((a, b) => (a.score ?? 0) - (b.score ?? 0));
+function periodName({ filter: { window, to }, period: [start, end] }: ReportData): string {
+  if (start === 0) return to === undefined ? "All time" : `Until ${exactTime(end)}`;
+  const ends = `${exactTime(start)} to ${exactTime(end)}`;
+  const isRecent = window !== undefined && to === undefined;
+  return isRecent ? `The last ${exactDuration(Number(window))}, ${ends}` : ends;
+}
+
+function coverage(data: ReportData): string {
+  const { from, to, window, metadata = {}, ...fields } = data.filter;
+  const named = [...Object.entries(fields), ...Object.entries(metadata)]
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name} ${value}`);
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  const written = `written ${exactTime(data.createdAt)} (${timeZone})`;
+  return [...named, periodName(data), written].join(" · ");
+}
+
+function Worst({ result, detail }: WorstRun): VNode {
   return (
     <details class="worst-run">
       <summary class="card">
-        {worst && <Outcome result={worst} threshold={detail.threshold} />}
+        <Outcome result={result} />
         <strong class="id clip">{detail.runId}</strong>
-        <span class="clip muted">{[worst?.judge, worst?.reason].filter(Boolean).join(": ")}</span>
+        <span class="clip muted">{[result.judge, result.reason].filter(Boolean).join(": ")}</span>
       </summary>
       <div class="run">
         <section class="card run-verdicts">
@@ -53,7 +52,7 @@ function WorstRun({ detail }: { detail: RunDetail }): VNode {
 }
 
 function Report({ data }: { data: ReportData }): VNode {
-  const { trends, status, alerts, filter, calibrations, worstRuns } = data;
+  const { overview, filter, calibrations, worstRuns } = data;
   return (
     <IsReport.Provider value={true}>
       <header class="top">
@@ -66,13 +65,8 @@ function Report({ data }: { data: ReportData }): VNode {
             <p class="muted">{coverage(data)}</p>
           </div>
         </header>
-        <Overview
-          trends={trends}
-          status={status}
-          incidents={incidentsOf(alerts, filter)}
-          scope={{ judge: filter.judge }}
-        />
-        {calibrations.some(({ n }) => n > 0) && (
+        <Overview data={overview} scope={{ agentName: filter.agentName, judge: filter.judge }} />
+        {hasLabels(calibrations) && (
           <section>
             <h2>Calibration</h2>
             <Calibrations rows={calibrations} />
@@ -81,8 +75,8 @@ function Report({ data }: { data: ReportData }): VNode {
         {worstRuns.length > 0 && (
           <section>
             <h2>Lowest-scoring runs</h2>
-            {worstRuns.map((detail) => (
-              <WorstRun key={`${detail.tenantId}\0${detail.runId}`} detail={detail} />
+            {worstRuns.map((run) => (
+              <Worst key={run.result.id} {...run} />
             ))}
           </section>
         )}

@@ -183,10 +183,13 @@ describe("faults", () => {
     expect(unsupported).toEqual([
       "rejudge",
       "addLabels",
+      "unlabel",
       "listLabels",
       "sampleForReview",
       "getCalibration",
       "promote",
+      "demote",
+      "listTestSetEntries",
     ]);
     expect((await api.get("/api/run?runId=a")).json).toMatchObject({
       labels: null,

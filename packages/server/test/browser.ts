@@ -1,4 +1,4 @@
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { chromiumPath } from "../../../tests/support/outside.js";
 
@@ -39,4 +39,15 @@ export function withBrowser() {
     await page.goto(url);
     return page;
   };
+}
+
+export const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
+export const button = (page: Page, name: string) => page.getByRole("button", { name });
+
+/** Waits for the text, since pages load their data after they appear. */
+export function shows(page: Page, selector: string, text: string | RegExp) {
+  const read = async () => (await page.locator(selector).allInnerTexts()).join(" ");
+  return expect
+    .poll(async () => (await read()).replace(/\s+/g, " "), { timeout: 20_000 })
+    .toMatch(text);
 }

@@ -1,28 +1,15 @@
-import type { Alert, Status } from "@spotcheck/core";
 import type { VNode } from "preact";
-import type { Trends } from "../../src/views/trends.js";
+import type { Incident } from "../../src/views/incidents.js";
+import type { Overview as Data } from "../../src/views/overview.js";
 import { get, post } from "../api.js";
-import { useAction, useInterval, useLoad } from "../hooks.js";
-import { alertHref, type Incident, incidentsOf } from "../incidents.js";
-import { type Params, scopeOf } from "../location.js";
+import { REFRESH_MS, useAction, useLoad } from "../hooks.js";
+import { alertHref } from "../incidents.js";
 import { Filters } from "../parts/filters.js";
-import { Overview, type OverviewData } from "../parts/overview.js";
+import { FirstRun } from "../parts/first-run.js";
+import { Overview } from "../parts/overview.js";
 import { Loaded, Problem } from "../parts/states.js";
 import { defaultWindow, queryOf, withPeriod } from "../period.js";
 import type { PageProps } from "./page.js";
-
-const REFRESH_MS = 60_000;
-
-async function load(scope: Params): Promise<OverviewData> {
-  const query = queryOf(scope);
-  const [trends, status, recent, firing] = await Promise.all([
-    get<Trends>("trends", query),
-    get<Status>("status", { ...query, judge: undefined }),
-    get<Alert[]>("alerts"),
-    get<Alert[]>("alerts", { active: "true" }),
-  ]);
-  return { trends, status, incidents: incidentsOf([...recent, ...firing], scope), scope };
-}
 
 function Accept({ incident, onDone }: { incident: Incident; onDone(): void }): VNode {
   const action = useAction();
@@ -40,13 +27,21 @@ function Accept({ incident, onDone }: { incident: Incident; onDone(): void }): V
   );
 }
 
+function hasSeenNothing({ activity }: Data): boolean {
+  return !activity?.pending && Object.keys(activity?.counts ?? {}).length === 0;
+}
+
 export function OverviewPage({ params, session }: PageProps): VNode {
-  const scope = withPeriod(scopeOf(params), defaultWindow(session.latestAt));
-  const overview = useLoad(() => load(scope), scope);
-  useInterval(overview.reload, REFRESH_MS);
+  const scope = withPeriod(params, defaultWindow(session.latestAt));
+  const isEmpty = session.latestAt === null;
+  const overview = useLoad(
+    async () => ({ data: await get<Data>("overview", queryOf(scope)), scope }),
+    [scope, isEmpty],
+    () => REFRESH_MS,
+  );
 
   function actions(incident: Incident): VNode {
-    const link = alertHref(incident, session.evaluationWindowMs);
+    const link = alertHref(incident);
     return (
       <>
         {incident.kind === "regression" && !incident.resolved && (
@@ -63,8 +58,16 @@ export function OverviewPage({ params, session }: PageProps): VNode {
 
   return (
     <>
-      <Filters title="Overview" page="" params={scope} session={session} />
-      <Loaded from={overview}>{(data) => <Overview {...data} actions={actions} />}</Loaded>
+      <Filters title="Overview" page="" params={scope} session={session} own={["groupBy"]} />
+      <Loaded from={overview}>
+        {(loaded) =>
+          isEmpty && hasSeenNothing(loaded.data) ? (
+            <FirstRun session={session} />
+          ) : (
+            <Overview {...loaded} actions={actions} />
+          )
+        }
+      </Loaded>
     </>
   );
 }

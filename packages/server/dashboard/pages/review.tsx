@@ -1,133 +1,201 @@
 import type { RunKey } from "@spotcheck/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { RunDetail } from "../../src/views/run-detail.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "../api.js";
+import { Draw } from "../draw.js";
 import { count } from "../format.js";
-import { useAction, useKeys, useLoad } from "../hooks.js";
-import { href, type Params, scopeOf } from "../location.js";
+import { useKeys, useLoad } from "../hooks.js";
+import { href, type Params, runHref, search } from "../location.js";
 import { Conversation } from "../parts/conversation.js";
+import { leaveOnEnter } from "../parts/fields.js";
 import { Filters } from "../parts/filters.js";
-import { AuthorField, saveLabel } from "../parts/labels.js";
+import { FirstRun } from "../parts/first-run.js";
+import { AuthorField, LabelList } from "../parts/labels.js";
 import { Empty, Loaded, Problem } from "../parts/states.js";
 import { Verdicts } from "../parts/verdicts.js";
 import { queryOf, withPeriod } from "../period.js";
 import type { PageProps } from "./page.js";
 
-interface CardProps {
-  readonly detail: RunDetail;
-  readonly place: number;
-  readonly total: number;
-  onNext(wasLabelled: boolean): void;
+/** Kept while the reader looks at another page, so that they come back to the same run. */
+let latest: { filters: string; draw: Draw } | undefined;
+
+async function drawFor(scope: Params): Promise<Draw> {
+  const filters = search(scope);
+  if (latest?.filters === filters && latest.draw.place < latest.draw.sample.length) {
+    return latest.draw;
+  }
+  const draw = new Draw(await get<RunKey[]>("review/sample", queryOf(scope)));
+  latest = { filters, draw };
+  return draw;
 }
 
-function Card({ detail, place, total, onNext }: CardProps): VNode {
-  const [pass, setPass] = useState<boolean>();
-  const action = useAction();
-  const isLabelled = pass !== undefined;
-  const give = (pass: boolean): void =>
-    action.run(() => saveLabel(detail, { pass, random: true }).then(() => setPass(pass)));
-  const next = (): void => action.run(async () => onNext(isLabelled));
-  useKeys({ p: () => give(true), f: () => give(false), n: next });
+function Transcript({ draw }: { draw: Draw }): VNode {
+  if (draw.detail) return <Conversation key={draw.place} run={draw.detail.run} />;
+  if (draw.detail === null) {
+    return (
+      <Empty title="This run is gone">
+        It was erased or pruned after the draw. Go on to the next one.
+      </Empty>
+    );
+  }
+  return <p class="loading">{draw.error ? "This run could not be loaded." : "Loading…"}</p>;
+}
 
+function Ask({ draw }: { draw: Draw }): VNode {
+  const { place, sample, detail, label, unsaved, error } = draw;
+  const pass = unsaved ?? (label && label.score > 0);
+  const choice = (name: "Pass" | "Fail", value: boolean): VNode => (
+    <button
+      type="button"
+      class={name.toLowerCase()}
+      aria-pressed={pass === value}
+      aria-disabled={!detail}
+      onClick={() => draw.give(value)}
+    >
+      {name} <kbd>{name[0]}</kbd>
+    </button>
+  );
+  return (
+    <section class="card stack review-ask">
+      <div class="row spread">
+        <h2 class="nowrap">Did the agent do well?</h2>
+        <span class="muted small clip" role="status">
+          {unsaved !== undefined && !error && "Saving… · "}
+          {place + 1} of {sample.length}
+        </span>
+      </div>
+      <progress value={place + Number(!!label)} max={sample.length} aria-label="Progress" />
+      <div class="row fill">
+        {choice("Pass", true)}
+        {choice("Fail", false)}
+        <button type="button" class={label && "primary"} onClick={() => draw.move(1)}>
+          {pass === undefined && detail !== null ? "Skip" : "Next"} <kbd>N</kbd>
+        </button>
+      </div>
+      {error && (
+        <div class="row spread">
+          <Problem error={error} lead={unsaved === undefined ? "" : "Your label is not saved."} />
+          <button type="button" class="nowrap" onClick={() => draw.sync()}>
+            Try again
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Card({ draw, run }: { draw: Draw; run: RunKey }): VNode {
+  const { place, detail, label, unsaved } = draw;
+  const comment = useRef<HTMLTextAreaElement>(null);
+  const open = useRef<HTMLAnchorElement>(null);
+  useKeys({
+    p: () => draw.give(true),
+    f: () => draw.give(false),
+    n: () => draw.move(1),
+    u: () => draw.undo(),
+    c: () => comment.current?.focus(),
+    o: () => open.current?.click(),
+  });
   return (
     <div class="review">
-      <Conversation run={detail.run} />
+      <Transcript draw={draw} />
       <div class="stack review-side">
-        <section class="card stack review-ask">
-          <div class="row spread">
-            <h2 class="nowrap">Did the agent do well?</h2>
-            <span class="muted small clip">
-              {detail.run?.agentName} · {place + 1} of {total}
+        <Ask draw={draw} />
+        <section class="card stack">
+          <label>
+            <span>
+              Comment <kbd>C</kbd>
             </span>
-          </div>
-          <progress value={place + Number(isLabelled)} max={total} aria-label="Progress" />
+            <textarea
+              ref={comment}
+              rows={2}
+              maxLength={10_000}
+              placeholder="Optional. It is saved with your label."
+              value={draw.comment}
+              onInput={(event) => {
+                draw.comment = event.currentTarget.value;
+              }}
+              onBlur={() => draw.saveComment()}
+              onKeyDown={leaveOnEnter}
+            />
+          </label>
           <div class="row fill">
-            <button
-              type="button"
-              class="pass"
-              aria-pressed={pass === true}
-              onClick={() => give(true)}
-            >
-              Pass <kbd>P</kbd>
+            <button type="button" aria-disabled={place === 0} onClick={() => draw.move(-1)}>
+              Back <kbd>B</kbd>
             </button>
             <button
               type="button"
-              class="fail"
-              aria-pressed={pass === false}
-              onClick={() => give(false)}
+              aria-disabled={!label && unsaved === undefined}
+              onClick={() => draw.undo()}
             >
-              Fail <kbd>F</kbd>
+              Undo <kbd>U</kbd>
             </button>
-            <button type="button" class={isLabelled ? "primary" : undefined} onClick={next}>
-              {isLabelled ? "Next" : "Skip"} <kbd>N</kbd>
-            </button>
+            <a ref={open} class="button" href={runHref(run)}>
+              Open run <kbd>O</kbd>
+            </a>
           </div>
-          <Problem error={action.error} />
+          <AuthorField onChange={(name) => draw.rename(name)} />
         </section>
         <section class="card" aria-live="polite">
           <h2>Verdicts</h2>
-          {isLabelled ? (
-            <Verdicts detail={detail} />
+          {detail && label ? (
+            <>
+              <Verdicts detail={detail} />
+              {detail.labels?.[1] && <LabelList detail={detail} />}
+            </>
           ) : (
             <p class="muted">Hidden until you give your label, so that they cannot sway you.</p>
           )}
-        </section>
-        <section class="card">
-          <AuthorField />
         </section>
       </div>
     </div>
   );
 }
 
-interface SampleProps {
-  readonly sample: readonly RunKey[];
-  readonly scope: Params;
-  drawAgain(): void;
-}
+function Sample({ draw, scope, again }: { draw: Draw; scope: Params; again(): void }): VNode {
+  const [, setChanges] = useState(0);
+  useLayoutEffect(() => {
+    draw.onChange = () => setChanges((changes) => changes + 1);
+    draw.sync();
+  }, [draw]);
+  useLayoutEffect(() => void scrollTo(0, 0), [draw.place]);
+  useKeys({ b: () => draw.move(-1) });
 
-function Sample({ sample, scope, drawAgain }: SampleProps): VNode {
-  const [{ place, labelled }, setProgress] = useState({ place: 0, labelled: 0 });
-  const key = sample[place];
-  const run = useLoad(async () => key && (await get<RunDetail>("run", { ...key })), key);
+  const run = draw.sample[draw.place];
   const calibration = <a href={href("calibration", scope)}>See calibration</a>;
-
-  function onNext(wasLabelled: boolean): void {
-    setProgress({ place: place + 1, labelled: labelled + Number(wasLabelled) });
-    scrollTo(0, 0);
-  }
-
-  if (sample.length === 0) {
+  if (run) return <Card draw={draw} run={run} />;
+  if (draw.sample.length === 0) {
     return (
       <Empty title="Nothing to review">
         No scored run with a transcript is left unreviewed under these filters. {calibration}.
       </Empty>
     );
   }
-  if (!key) {
-    return (
-      <Empty title={`You labelled ${count(labelled, "run")}`} action={["Draw more", drawAgain]}>
-        {calibration} for how the judges compare with you.
-      </Empty>
-    );
-  }
-  // While the next run loads, a key must not label the last one.
   return (
-    <Loaded from={run.busy ? { ...run, data: undefined } : run}>
-      {(detail) => <Card detail={detail} place={place} total={sample.length} onNext={onNext} />}
-    </Loaded>
+    <Empty
+      title={`You labelled ${count(draw.labelled.size, "run")}`}
+      actions={{ Back: () => draw.move(-1), "Draw more": again }}
+    >
+      {calibration} for how the judges compare with you.
+    </Empty>
   );
 }
 
 export function ReviewPage({ params, session }: PageProps): VNode {
-  const scope = withPeriod(scopeOf(params), "all");
-  const draw = useLoad(() => get<RunKey[]>("review/sample", queryOf(scope)), scope);
+  const scope = withPeriod(params, "all");
+  const isEmpty = session.latestAt === null;
+  const draw = useLoad(() => drawFor(scope), [scope, isEmpty]);
   return (
     <>
       <Filters title="Review" page="review" params={scope} session={session} />
       <Loaded from={draw.busy ? { ...draw, data: undefined } : draw}>
-        {(sample) => <Sample sample={sample} scope={scope} drawAgain={draw.reload} />}
+        {(drawn) =>
+          isEmpty && drawn.sample.length === 0 ? (
+            <FirstRun session={session} />
+          ) : (
+            <Sample draw={drawn} scope={scope} again={draw.reload} />
+          )
+        }
       </Loaded>
     </>
   );

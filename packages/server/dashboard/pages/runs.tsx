@@ -1,17 +1,18 @@
-import type { Page, StoredResult } from "@spotcheck/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { get } from "../api.js";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ListedResult, Total } from "../../src/views/view.js";
+import { get, type Session } from "../api.js";
 import { count, dateTime } from "../format.js";
 import { useAction, useLoad } from "../hooks.js";
-import { href, type Params, runHref, scopeOf } from "../location.js";
-import { Filters, Select } from "../parts/filters.js";
+import { href, type Params, rowHref, scopeOf } from "../location.js";
+import { Select } from "../parts/fields.js";
+import { Filters } from "../parts/filters.js";
+import { FirstRun } from "../parts/first-run.js";
 import { Outcome } from "../parts/outcome.js";
 import { Empty, Loaded, Problem } from "../parts/states.js";
-import { defaultWindow, queryOf, withPeriod } from "../period.js";
+import { defaultWindow, withPeriod } from "../period.js";
+import { freshList, isWorstFirst, keptList, listQuery, type ResultList } from "../result-list.js";
 import type { PageProps } from "./page.js";
-
-type Results = Page<StoredResult & { threshold: number }>;
 
 const STATUSES = [
   ["", "Scored"],
@@ -20,26 +21,19 @@ const STATUSES = [
   ["any", "Any"],
 ] as const;
 
-/** Only scores have a worst, so other lists are newest first. */
-function isWorstFirst({ status }: Params): boolean {
-  return !status || status === "scored";
-}
-
-function loadPage({ status, ...filters }: Params, cursor?: string): Promise<Results> {
-  const order = isWorstFirst({ status }) ? "worst" : "newest";
-  const query = { ...queryOf(filters), order, cursor, limit: "50" };
-  return get("results", { ...query, status: status === "any" ? undefined : status });
-}
-
-function Row({ result }: { result: Results["items"][number] }): VNode {
-  const { runId, tenantId, agentName, judge, reason, completedAt } = result;
+function Line({ list, row, place }: { list: ResultList; row: ListedResult; place: number }): VNode {
+  const { runId, tenantId, agentName, judge, reason, completedAt } = row;
+  const link = useRef<HTMLAnchorElement>(null);
+  useLayoutEffect(() => {
+    if (row.id === list.opened) link.current?.focus({ preventScroll: true });
+  }, []);
   return (
     <tr>
       <td class="result-score">
-        <Outcome result={result} threshold={result.threshold} />
+        <Outcome result={row} />
       </td>
       <td class="result-run">
-        <a class="id clip" href={runHref(result)} title={runId}>
+        <a ref={link} class="id clip" href={rowHref(row, list.filters, place)} title={runId}>
           {runId}
         </a>
         <span class="muted small clip">
@@ -56,96 +50,121 @@ function Row({ result }: { result: Results["items"][number] }): VNode {
   );
 }
 
-function Table({ first, filters }: { first: Results; filters: Params }): VNode {
-  const [more, setMore] = useState({ first, pages: [] as Results[] });
-  const action = useAction();
-  const later = more.first === first ? more.pages : [];
-  const items = [first, ...later].flatMap((page) => page.items);
-  const { cursor } = later.at(-1) ?? first;
-  const loadMore = async (): Promise<void> =>
-    setMore({ first, pages: [...later, await loadPage(filters, cursor)] });
-
-  if (items.length === 0) {
-    return (
-      <Empty title="No runs match these filters">
-        <a href={href("runs", { status: "any", window: "all" })}>Show every run</a>, or see on the{" "}
-        <a href={href("", scopeOf(filters))}>overview</a> why runs were not judged.
-      </Empty>
-    );
-  }
+function NoRows({ filters, session }: { filters: Params; session: Session }): VNode {
+  if (session.latestAt === null) return <FirstRun session={session} />;
+  const { search } = filters;
   return (
-    <div class="card flush">
-      <table class="results">
-        <thead>
-          <tr>
-            <th class="result-score">Score{isWorstFirst(filters) && " ↑"}</th>
-            <th class="result-run">Run</th>
-            <th class="result-judge">Judge</th>
-            <th>Reason</th>
-            <th class="result-time">Completed{!isWorstFirst(filters) && " ↓"}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {items.map((result) => (
-            <Row key={result.id} result={result} />
-          ))}
-        </tbody>
-      </table>
-      <footer class="row spread">
-        <span class="muted">{count(items.length, "result")}, one for each run and judge</span>
-        <Problem error={action.error} />
-        {cursor && (
-          <button type="button" onClick={() => action.run(loadMore)}>
-            Load more
-          </button>
-        )}
-      </footer>
+    <Empty title="No runs match these filters">
+      <a href={href("runs", { status: "any", window: "all", search })}>
+        {search ? "Search every run" : "Show every run"}
+      </a>
+      , or see on the <a href={href("", scopeOf(filters))}>overview</a> why runs were not judged.
+    </Empty>
+  );
+}
+
+/** The total is loaded by itself, so that the rows never wait for it. */
+function useTotal({ filters, rows, hasMore }: ResultList): string {
+  const { data, busy } = useLoad(
+    async () => (hasMore ? get<Total>("results/count", listQuery(filters)) : undefined),
+    filters,
+  );
+  if (!hasMore) return count(rows.length, "result");
+  const total = data && !busy ? data : { count: 0, exact: false };
+  const known = Math.max(total.count, rows.length);
+  if (total.exact) return `${count(rows.length)} of ${count(known, "result")}`;
+  return `${known > rows.length ? `${count(rows.length)} of ` : ""}${count(known, "result")} so far`;
+}
+
+function Table({ list }: { list: ResultList }): VNode {
+  const action = useAction();
+  const total = useTotal(list);
+  const isWorst = isWorstFirst(list.filters);
+  return (
+    <div class="stack tight">
+      <p class="muted small total" role="status">
+        {total}, one for each run and judge, {isWorst ? "lowest score" : "newest"} first
+      </p>
+      <div class="card flush">
+        <table class="results">
+          <thead>
+            <tr>
+              <th class="result-score">Score</th>
+              <th class="result-run">Run</th>
+              <th class="result-judge">Judge</th>
+              <th>Reason</th>
+              <th class="result-time">Completed</th>
+            </tr>
+          </thead>
+          <tbody>
+            {list.rows.map((row, place) => (
+              <Line key={row.id} list={list} row={row} place={place} />
+            ))}
+          </tbody>
+        </table>
+        <footer class="row spread">
+          <span class="muted">{total}</span>
+          <Problem error={action.error} />
+          {list.hasMore && (
+            <button type="button" onClick={() => action.busy || action.run(() => list.loadMore())}>
+              {list.filters.search ? "Search further" : "Load more"}
+            </button>
+          )}
+        </footer>
+      </div>
     </div>
   );
 }
 
-export function RunsPage({ params, session }: PageProps): VNode {
-  const { status, runId, version } = params;
-  const scope = withPeriod(scopeOf(params), defaultWindow(session.latestAt));
-  const filters = { ...scope, status, runId, version };
-  const results = useLoad(async () => ({ first: await loadPage(filters), filters }), filters);
+export function RunsPage({ params, session, isReturn }: PageProps): VNode {
+  const filters = withPeriod(params, defaultWindow(session.latestAt));
+  const results = useLoad(
+    () => (isReturn ? keptList(filters) : freshList(filters)),
+    [filters, session.latestAt === null],
+  );
+  // The address gets the period too, so that a run's page leads back to this very address.
+  useLayoutEffect(() => history.replaceState(history.state, "", href("runs", filters)));
   const change = (changes: Params): void => {
     location.hash = href("runs", { ...filters, ...changes });
   };
-  // Someone who has an id wants that run, whatever its time and status.
-  function find(runId: string): void {
-    const everywhere = { tenantId: scope.tenantId, status: "any", window: "all", runId };
-    location.hash = href("runs", runId ? everywhere : { tenantId: scope.tenantId });
-  }
   return (
     <>
-      <Filters title="Runs" page="runs" params={filters} session={session}>
-        {version && (
-          <Select
-            label="Version"
-            value={version}
-            options={[["", "All"]]}
-            onChange={(version) => change({ version })}
-          />
-        )}
+      <Filters
+        title="Runs"
+        page="runs"
+        params={filters}
+        session={session}
+        own={["status", "search"]}
+      >
         <Select
           label="Status"
-          value={status}
+          value={filters.status}
           options={STATUSES}
           onChange={(status) => change({ status })}
         />
         <label>
-          Run id
+          Search
           <input
             type="search"
-            defaultValue={runId}
-            key={runId}
-            placeholder="Exact id"
-            onChange={(event) => find(event.currentTarget.value.trim())}
+            defaultValue={filters.search}
+            ref={(input) => {
+              if (input && input !== document.activeElement) input.value = filters.search ?? "";
+            }}
+            placeholder="Run id or reason"
+            onChange={(event) => change({ search: event.currentTarget.value.trim() })}
+            onInput={(event) => event.currentTarget.value || change({ search: undefined })}
           />
         </label>
       </Filters>
-      <Loaded from={results}>{(data) => <Table {...data} />}</Loaded>
+      <Loaded from={results}>
+        {(list) =>
+          list.rows.length > 0 || list.hasMore ? (
+            <Table list={list} />
+          ) : (
+            <NoRows filters={list.filters} session={session} />
+          )
+        }
+      </Loaded>
     </>
   );
 }

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import type { Incident } from "../../src/views/incidents.js";
+import { concerns } from "../../src/views/subject.js";
 import type { Series } from "../../src/views/trends.js";
 import { dateTime, day } from "../format.js";
-import { concerns, type Incident } from "../incidents.js";
 import type { Params } from "../location.js";
 import { hasTrend, type Timeline } from "./chart.js";
 import { SeriesCard } from "./series-card.js";
@@ -12,13 +13,14 @@ interface Props {
   readonly timeline: Timeline;
   readonly incidents: readonly Incident[];
   readonly scope: Params;
+  readonly groupBy: string | undefined;
 }
 
 export function incidentsIn(series: Series, incidents: readonly Incident[]): Incident[] {
   return incidents.filter((incident) => incident.agentName && concerns(incident, series));
 }
 
-export function AgentSection({ series, timeline, incidents, scope }: Props): VNode {
+export function AgentSection({ series, timeline, incidents, scope, groupBy }: Props): VNode {
   const days = new Set([timeline.start, Math.min(timeline.end - 1, Date.now())].map(day));
   return (
     <section>
@@ -39,6 +41,7 @@ export function AgentSection({ series, timeline, incidents, scope }: Props): VNo
             timeline={timeline}
             incidents={incidentsIn(one, incidents)}
             scope={scope}
+            groupBy={groupBy}
           />
         ))}
       </div>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { dateTime, duration } from "../format.js";
-import { type Incident, KIND_NAMES } from "../incidents.js";
+import type { Incident } from "../../src/views/incidents.js";
+import { count, dateTime, duration, exactDuration, score } from "../format.js";
+import { KIND_NAMES } from "../incidents.js";
 import { ShortList } from "./short-list.js";
 
 export type Actions = (incident: Incident) => VNode;
@@ -10,8 +11,18 @@ interface Props {
   readonly actions: Actions | undefined;
 }
 
+function present({ kind, now }: Incident): string | undefined {
+  if (!now) return undefined;
+  const { mean, scored, skipped, failed } = now;
+  if (kind === "judge-failing") {
+    return `${count(failed)} of ${count(scored + skipped + failed, "result")} failed`;
+  }
+  return mean === null ? "no scores" : `${score(mean)} over ${count(scored, "score")}`;
+}
+
 function Item({ incident, actions }: { incident: Incident; actions: Actions | undefined }): VNode {
-  const { kind, message, at, resolved } = incident;
+  const { kind, message, at, resolved, windowMs } = incident;
+  const now = present(incident);
   return (
     <li class="alert">
       <div>
@@ -21,8 +32,19 @@ function Item({ incident, actions }: { incident: Incident; actions: Actions | un
             ? `${dateTime(at)}, for ${duration(resolved.at - at)}`
             : `since ${dateTime(at)}`}
         </span>
-        <p>{message}</p>
-        {resolved && <p class="muted">{resolved.message}</p>}
+        <p>
+          <span class="muted">When it fired:</span> {message}
+        </p>
+        {now && (
+          <p>
+            <span class="muted">Now:</span> <b>{now}</b> in the last {exactDuration(windowMs)}.
+          </p>
+        )}
+        {resolved && (
+          <p>
+            <span class="muted">When it ended:</span> {resolved.message}
+          </p>
+        )}
       </div>
       <div class="row">{actions?.(incident)}</div>
     </li>

@@ -1,9 +1,10 @@
 import type { Calibration } from "@spotcheck/core";
 import type { VNode } from "preact";
-import { count, range, score } from "../format.js";
+import { count, percent, range } from "../format.js";
 import { runHref } from "../location.js";
 import { IntervalBar } from "./interval-bar.js";
 import { Link } from "./link.js";
+import { People } from "./people.js";
 import { ShortList } from "./short-list.js";
 
 function Stat({ name, value, note }: { name: string; value: string; note: string }): VNode {
@@ -22,8 +23,8 @@ function Rate({ name, rate }: { name: string; rate: Calibration["raw"] }): VNode
       <p class="row spread">
         <span>{name}</span>{" "}
         <span class="nowrap">
-          <strong>{score(rate.rate)}%</strong>{" "}
-          <span class="muted small">{range(rate.interval)}</span>
+          <strong>{percent(rate.rate)}</strong>{" "}
+          <span class="muted small">{range(rate.interval, 1)}</span>
         </span>
       </p>
       <IntervalBar value={rate.rate} interval={rate.interval} />
@@ -42,7 +43,7 @@ function Disagreement({ run }: { run: Calibration["disagreements"][number] }): V
         {run.runId}
       </Link>
       <span class="muted small nowrap">
-        judge {score(run.score)}, label {score(run.label)}
+        judge {Number(run.score.toFixed(2))}, label {Number(run.label.toFixed(2))}
       </span>
     </li>
   );
@@ -53,12 +54,18 @@ function Card({ row }: { row: Calibration }): VNode {
   return (
     <article class="card calibration">
       <h2>
-        {row.judge} <span class="muted small">version {row.version}</span>
+        {row.judge}{" "}
+        <span class="muted small">
+          version {row.version} ·{" "}
+          {row.passScore === null
+            ? "each run by the pass mark of its tenant or agent"
+            : `pass mark ${row.passScore}`}
+        </span>
       </h2>
       <dl class="stats">
         <Stat
           name="Agreement"
-          value={agreement === null ? "–" : `${Math.round(agreement * 100)}%`}
+          value={agreement === null ? "–" : percent(agreement * 100)}
           note={`on ${count(n, "labelled run")}`}
         />
         <Stat
@@ -91,16 +98,22 @@ function Card({ row }: { row: Calibration }): VNode {
           />
         </section>
       )}
+      <People row={row} />
     </article>
   );
+}
+
+export function hasLabels(rows: readonly Calibration[]): boolean {
+  return rows.some(({ n, splits }) => n + splits.length > 0);
 }
 
 export function Calibrations({ rows }: { rows: readonly Calibration[] }): VNode {
   return (
     <div class="stack">
       <p class="muted">
-        Kappa is agreement beyond chance: 0 is guessing, and 1 is perfect. The corrected rate
-        estimates what labelling every run would give. Ranges are 95% intervals.
+        A score or a label passes if it is at least the pass mark. Kappa is agreement beyond chance:
+        0 is guessing, and 1 is perfect. The corrected rate estimates what labelling every run would
+        give. Ranges are 95% intervals.
       </p>
       {rows.map((row) => (
         <Card key={`${row.judge}\0${row.version}`} row={row} />

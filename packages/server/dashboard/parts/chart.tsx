@@ -1,9 +1,10 @@
 import { scaleLinear, scaleTime } from "d3-scale";
 import { area, line } from "d3-shape";
 import type { VNode } from "preact";
+import type { Incident } from "../../src/views/incidents.js";
 import type { Point, Series, Trends } from "../../src/views/trends.js";
 import { clockTime, dateTime } from "../format.js";
-import { type Incident, KIND_NAMES } from "../incidents.js";
+import { KIND_NAMES } from "../incidents.js";
 
 // Positions are percentages, so the chart fits any width with no script and no measuring.
 
@@ -71,7 +72,8 @@ export function Chart({ series, timeline, incidents, target }: Props): VNode {
   const width = percent(x(start + bucketMs));
 
   return (
-    <svg class="chart" height={HEIGHT} role="img" aria-label={`${series.judge} over time`}>
+    <svg class="chart" height={HEIGHT}>
+      <title>{`${series.judge} over time`}</title>
       {[0, 50, 100].map((value) => (
         <g key={value}>
           <line class="grid" x1="0" x2="100%" y1={y(value)} y2={y(value)} />

@@ -4,9 +4,12 @@ import {
   type Part,
   type RecordedRun,
   toolCalls,
+  turnOf,
 } from "@spotcheck/core";
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
 import { count, json } from "../format.js";
+import { IsReport } from "./link.js";
 import { Shortcuts } from "./shortcuts.js";
 import { Empty } from "./states.js";
 import { Fold, ToolCall } from "./tool-call.js";
@@ -15,8 +18,8 @@ const SPEAKERS = { system: "System", user: "User", assistant: "Agent", tool: "To
 
 /** Shows a part. A tool's result is shown with its call, and not again where it came. */
 function partViewer(pairs: readonly PairedToolCall[]): (part: Part) => VNode | null {
-  const resultOf = new Map(pairs.map(({ call, result }) => [call, result]));
-  const paired = new Set(resultOf.values());
+  const pairOf = new Map(pairs.map((pair) => [pair.call, pair]));
+  const paired = new Set(pairs.map(({ result }) => result));
   return (part) => {
     switch (part.type) {
       case "text":
@@ -24,7 +27,7 @@ function partViewer(pairs: readonly PairedToolCall[]): (part: Part) => VNode | n
       case "reasoning":
         return <Fold title="Reasoning" text={part.content} />;
       case "tool_call":
-        return <ToolCall call={part} result={resultOf.get(part)} />;
+        return <ToolCall call={part} {...pairOf.get(part)} />;
       case "tool_call_response":
         return paired.has(part) ? null : <Fold title="Tool result" text={json(part.response)} />;
       case "media":
@@ -73,6 +76,7 @@ function Turns({ turns }: { turns: readonly Turn[] }): VNode {
 }
 
 export function Conversation({ run }: { run: RecordedRun | null }): VNode {
+  const isReport = useContext(IsReport);
   if (!run) {
     return (
       <Empty title="The transcript is no longer kept">
@@ -82,13 +86,22 @@ export function Conversation({ run }: { run: RecordedRun | null }): VNode {
     );
   }
   const pairs = toolCalls({ inputs: run.inputs, wholeConversation: true });
+  const errors = pairs.filter(({ error }) => error).length;
   const view = partViewer(pairs);
-  const { inputs, followUp, context = [], reference } = run;
-  const response = turnsOf(inputs.modelResponse.messages, view);
+  const { background, steps } = turnOf(run);
+  const { followUp, context = [], reference } = run;
+  const response = turnsOf(steps, view);
   return (
-    <section class="card conversation" aria-label="Conversation">
-      <Shortcuts results={pairs.map(({ result }) => result)} />
-      <Turns turns={turnsOf(inputs.messages, view)} />
+    <section class="card conversation">
+      <header class="row shortcuts">
+        <h2>Conversation</h2>
+        <span class="muted small">
+          {pairs.length > 0 && count(pairs.length, "tool call")}
+          {errors > 0 && `, ${count(errors, "error")}`}
+        </span>
+        {!isReport && <Shortcuts calls={pairs.length} errors={errors} />}
+      </header>
+      <Turns turns={turnsOf(background, view)} />
       {context.length > 0 && (
         <Turns
           turns={[
@@ -105,7 +118,7 @@ export function Conversation({ run }: { run: RecordedRun | null }): VNode {
           ]}
         />
       )}
-      <h3 class="divider" tabIndex={-1}>
+      <h3 class="divider response" tabIndex={-1}>
         {run.wholeConversation ? "Last response" : "Response"}
       </h3>
       {response.length > 0 ? (

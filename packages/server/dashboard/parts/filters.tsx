@@ -1,42 +1,16 @@
-import type { SummaryRow } from "@spotcheck/core";
 import type { ComponentChildren, VNode } from "preact";
-import { get } from "../api.js";
+import { useState } from "preact/hooks";
+import type { Choices } from "../../src/views/view.js";
+import { get, type Session } from "../api.js";
 import { dateTime } from "../format.js";
 import { useLoad } from "../hooks.js";
-import { href, type Params } from "../location.js";
-import type { PageProps } from "../pages/page.js";
+import { href, METADATA, type Params } from "../location.js";
 import { PERIODS, queryOf } from "../period.js";
+import { Choice, type Option, Select } from "./fields.js";
 
-type Option = readonly [value: string, name: string];
-
-const FACETS = [
-  ["tenantId", "Tenant"],
-  ["agentName", "Agent"],
-  ["judge", "Judge"],
-] as const;
-
-interface SelectProps {
-  readonly label: string;
-  readonly value: string | undefined;
-  readonly options: readonly Option[];
-  onChange(value: string): void;
-}
-
-export function Select({ label, value = "", options, onChange }: SelectProps): VNode {
-  const all = options.some(([known]) => known === value) ? options : [...options, [value, value]];
-  return (
-    <label>
-      {label}
-      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {all.map(([option, name]) => (
-          <option key={option} value={option}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
-}
+const REFRESH_MS = 15_000;
+const NONE = { values: [], more: false };
+const COMMON = ["tenantId", "agentName", "judge", "window", "from", "to"];
 
 /** The fixed span that a link from an alert or a chart has set. */
 function spanName({ from, to }: Params): string {
@@ -45,46 +19,93 @@ function spanName({ from, to }: Params): string {
   return start ? `Since ${start}` : `Until ${end}`;
 }
 
-interface Props extends PageProps {
+interface Props {
   readonly title: string;
   readonly page: string;
+  readonly params: Params;
+  readonly session: Session;
+  /** The parameters that the page has a control for: among the children, or `groupBy`. */
+  readonly own?: readonly string[];
   readonly children?: ComponentChildren;
 }
 
-/** A page's heading, with the filters that it keeps in the URL. */
-export function Filters({ title, page, params, session, children }: Props): VNode {
+/** A page's heading, with the filters that it keeps in the URL. None there goes unshown. */
+export function Filters({ title, page, params, session, own = [], children }: Props): VNode {
   const { window, from, to } = params;
-  const period = queryOf({ window, from, to });
-  const { data: rows = [] } = useLoad(() => get<SummaryRow[]>("summary", period), period);
+  const { data: choices } = useLoad(
+    () => get<Choices>("choices", queryOf({ window, from, to })),
+    [params, session.latestAt],
+    () => REFRESH_MS,
+  );
+  const [added, setAdded] = useState("");
   const change = (changes: Params): void => {
     location.hash = href(page, { ...params, ...changes });
   };
 
+  const offered = new Map(Object.entries(choices?.metadata ?? {}));
+  const keys = [...offered.keys()].map((key): Option => [METADATA + key, key]);
+  const given = Object.keys(params).filter((name) => params[name]);
+  const inUse = [...new Set([...given, added])].filter((name) => name.startsWith(METADATA));
+  const unused = keys.filter(([name]) => !params[name]);
+  const others = given.filter((name) => ![...COMMON, ...own, ...inUse].includes(name));
+  const hasTenants = !session.tenantId && (params.tenantId || choices?.tenantId.values[1]);
   const periods = PERIODS.map(({ window, name }): Option => [window, name]);
+
+  const choice = (field: "tenantId" | "agentName" | "judge", label: string): VNode => (
+    <Choice
+      label={label}
+      value={params[field]}
+      {...(choices?.[field] ?? NONE)}
+      onChange={(value) => change({ [field]: value, version: undefined })}
+    />
+  );
   return (
     <header class="heading">
       <h1>{title}</h1>
       <search class="filters">
-        {FACETS.map(([field, label]) => {
-          const names = [...new Set(rows.map((row) => row[field] ?? ""))].sort();
-          const hasOneTenant = session.tenantId !== null || (names.length < 2 && !params.tenantId);
-          if (field === "tenantId" && hasOneTenant) return null;
-          return (
-            <Select
-              key={field}
-              label={label}
-              value={params[field]}
-              options={[["", "All"], ...names.map((name): Option => [name, name])]}
-              onChange={(value) => change({ [field]: value, version: undefined })}
-            />
-          );
-        })}
+        {hasTenants && choice("tenantId", "Tenant")}
+        {choice("agentName", "Agent")}
+        {choice("judge", "Judge")}
         <Select
           label="Time"
           value={window}
           options={window ? periods : [["", spanName(params)], ...periods]}
           onChange={(window) => change({ window, from: undefined, to: undefined })}
         />
+        {keys.length > 0 && (
+          <Select
+            label="Metadata"
+            value={params[added] ? "" : added}
+            options={[["", "Filter by…"], ...unused]}
+            onChange={setAdded}
+          />
+        )}
+        {inUse.map((name) => (
+          <Choice
+            key={name}
+            label={name.slice(METADATA.length)}
+            value={params[name]}
+            {...(offered.get(name.slice(METADATA.length)) ?? NONE)}
+            onChange={(value) => change({ [name]: value })}
+          />
+        ))}
+        {others.map((name) => (
+          <Choice
+            key={name}
+            label={name}
+            value={params[name]}
+            {...NONE}
+            onChange={(value) => change({ [name]: value })}
+          />
+        ))}
+        {own.includes("groupBy") && (keys.length > 0 || params.groupBy) && (
+          <Select
+            label="Group by"
+            value={params.groupBy}
+            options={[["", "Nothing"], ...keys]}
+            onChange={(groupBy) => change({ groupBy })}
+          />
+        )}
         {children}
       </search>
     </header>

@@ -1,28 +1,31 @@
 import type { Status, SummaryRow } from "@spotcheck/core";
 import type { VNode } from "preact";
 import { count } from "../format.js";
-import { funnelSteps } from "../funnel-steps.js";
+import { resultSteps, runSteps, type Step } from "../funnel-steps.js";
 import { href, type Params } from "../location.js";
 import { Link } from "./link.js";
 import { Meter } from "./meter.js";
 
 interface Props {
-  readonly status: Status;
-  readonly rows: readonly SummaryRow[];
+  readonly title: string;
+  readonly steps: readonly Step[];
   readonly scope: Params;
+  readonly note: string;
 }
 
-export function Funnel({ status, rows, scope }: Props): VNode {
+/** Steps that all count the same thing, each as a share of the first. */
+function Funnel({ title, steps, scope, note }: Props): VNode {
+  const whole = steps[0]?.count || 1;
   return (
     <section class="card funnel">
-      <h2>From observed to scored</h2>
+      <h2>{title}</h2>
       <ol class="stack">
-        {funnelSteps(status, rows, scope.judge).map((step) => (
+        {steps.map((step) => (
           <li key={step.name}>
             <p class="row spread">
-              <span>{step.name}</span> <strong>{count(step.count, step.unit)}</strong>
+              <span>{step.name}</span> <strong>{count(step.count)}</strong>
             </p>
-            <Meter share={step.share} />
+            <Meter share={step.count / whole} />
             {step.losses.map(({ name, status, isFault, ...loss }) => (
               <p key={name} class={`row spread small loss ${isFault ? "warn" : "muted"}`}>
                 {status ? (
@@ -36,7 +39,26 @@ export function Funnel({ status, rows, scope }: Props): VNode {
           </li>
         ))}
       </ol>
-      <p class="muted small note">Each judge gives an admitted run one result.</p>
+      <p class="muted small note">{note}</p>
     </section>
   );
+}
+
+export function RunFunnel({ counts, scope }: { counts: Status["counts"]; scope: Params }): VNode {
+  const note = `By when they were observed${scope.judge ? ", for all judges" : ""}.`;
+  return <Funnel title="Runs" steps={runSteps(counts)} scope={scope} note={note} />;
+}
+
+interface ResultProps {
+  readonly rows: readonly SummaryRow[];
+  readonly pending: number | undefined;
+  readonly scope: Params;
+}
+
+export function ResultFunnel({ rows, pending, scope }: ResultProps): VNode {
+  const waiting = pending
+    ? ` Waiting for a judge now${scope.agentName ? ", for all agents" : ""}: ${count(pending)}.`
+    : "";
+  const note = `One for each run and judge.${waiting}`;
+  return <Funnel title="Results" steps={resultSteps(rows)} scope={scope} note={note} />;
 }

@@ -1,77 +1,113 @@
-import type { Label, LabelInput, RunKey } from "@spotcheck/core";
+import { type Label, labelVerdict } from "@spotcheck/core";
 import type { VNode } from "preact";
 import type { RunDetail } from "../../src/views/run-detail.js";
-import { post } from "../api.js";
-import { count, dateTime, score } from "../format.js";
+import { dateTime } from "../format.js";
 import { useAction } from "../hooks.js";
+import { givenName, isMine, removeLabel, saveLabel, setName } from "../labelling.js";
+import { leaveOnEnter } from "./fields.js";
 import { Form } from "./form.js";
+import { Grade } from "./grade.js";
 
-const AUTHOR_KEY = "spotcheck:author";
-
-export async function saveLabel(
-  { tenantId, runId }: RunKey,
-  label: Partial<LabelInput>,
-): Promise<void> {
-  const author = localStorage.getItem(AUTHOR_KEY)?.trim() || undefined;
-  await post("labels", { tenantId, runId, author, ...label });
-}
-
-export function AuthorField(): VNode {
+export function AuthorField({ onChange }: { onChange(name: string): void }): VNode {
   return (
     <label>
       Label as
       <input
         placeholder="anonymous"
         maxLength={200}
-        defaultValue={localStorage.getItem(AUTHOR_KEY) ?? ""}
-        onInput={(event) => localStorage.setItem(AUTHOR_KEY, event.currentTarget.value)}
-        // Enter would press a form's first button, or leave the focus where shortcuts are off.
+        defaultValue={givenName()}
+        onChange={(event) => onChange(event.currentTarget.value)}
         onKeyDown={leaveOnEnter}
       />
     </label>
   );
 }
 
-function leaveOnEnter(event: KeyboardEvent): void {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  (event.target as HTMLElement).blur();
-}
-
-function gradeOf(label: Label): string {
-  if (label.scale === "pass-fail") return label.score > 0 ? "Pass" : "Fail";
-  return label.scale === "stars" ? count(label.score / 25 + 1, "star") : score(label.score);
-}
-
-export function Labels({ detail, onChange }: { detail: RunDetail; onChange(): void }): VNode {
-  const action = useAction();
-  const save = ({ verdict, comment }: Record<string, string>): Promise<void> =>
-    saveLabel(detail, { pass: verdict === "pass", comment }).then(onChange);
-
-  if (!detail.labels) {
-    return <p class="card muted">Labels and test sets need a store with the review capability.</p>;
-  }
+function Disagreement({
+  labels,
+  passScore,
+}: {
+  labels: readonly Label[];
+  passScore: number;
+}): VNode | null {
+  if (new Set(labels.map((label) => labelVerdict([label], passScore))).size < 2) return null;
+  const verdict = labelVerdict(labels, passScore);
   return (
-    <Form class="card stack" action={action} onSubmit={save}>
-      <h2>Labels</h2>
-      {detail.labels.map((label) => (
+    <p class="split small warn">
+      These labels disagree.{" "}
+      {verdict === "split"
+        ? "With as many passes as fails, the run is split, and is left out of each judge's agreement."
+        : `Most say ${verdict}, so the run counts as a ${verdict}.`}
+    </p>
+  );
+}
+
+interface ListProps {
+  readonly detail: RunDetail;
+  onRemove?(label: Label): void;
+}
+
+export function LabelList({ detail: { labels, threshold }, onRemove }: ListProps): VNode {
+  return (
+    <>
+      {labels?.map((label) => (
         <div key={label.author} class="label">
-          <p class="row spread">
-            <span>
+          <p class="row">
+            <span class="grow">
               <strong>{label.author}</strong>{" "}
               <span class="muted small">{dateTime(label.labelledAt)}</span>
             </span>
-            <span class={`badge ${label.score < detail.threshold ? "bad" : "good"}`}>
-              {gradeOf(label)}
-            </span>
+            {onRemove && (
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Remove the label of ${label.author}`}
+                onClick={() => onRemove(label)}
+              >
+                Remove
+              </button>
+            )}
+            <Grade label={label} passScore={threshold} />
           </p>
           {label.comment && <p class="text">{label.comment}</p>}
         </div>
       ))}
-      <AuthorField />
+      <Disagreement labels={labels ?? []} passScore={threshold} />
+    </>
+  );
+}
+
+export function Labels({ detail, onChange }: { detail: RunDetail; onChange(): void }): VNode {
+  const action = useAction();
+  if (!detail.labels) {
+    return <p class="card muted">Labels and test sets need a store with the review capability.</p>;
+  }
+  const saved = detail.labels.find(isMine)?.comment ?? "";
+  const save = ({ verdict, comment }: Record<string, string>): Promise<void> =>
+    saveLabel(detail, {
+      pass: verdict === "pass",
+      comment: comment === saved ? undefined : comment,
+    }).then(onChange);
+
+  function remove(label: Label): void {
+    if (!isMine(label) && !confirm(`Remove the label of ${label.author}?`)) return;
+    action.run(() => removeLabel(label).then(onChange));
+  }
+  return (
+    <Form class="card stack" action={action} onSubmit={save}>
+      <h2>Labels</h2>
+      <LabelList detail={detail} onRemove={remove} />
+      <AuthorField onChange={(name) => action.run(() => setName(name).then(onChange))} />
       <label>
         Comment
-        <textarea name="comment" rows={2} maxLength={10_000} placeholder="Optional" />
+        <textarea
+          key={saved}
+          name="comment"
+          rows={2}
+          maxLength={10_000}
+          placeholder="Optional"
+          defaultValue={saved}
+        />
       </label>
       <div class="row fill">
         <button type="submit" class="pass" name="verdict" value="pass">

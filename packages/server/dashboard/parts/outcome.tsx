@@ -1,9 +1,10 @@
-import type { Result } from "@spotcheck/core";
 import type { VNode } from "preact";
+import type { ListedResult } from "../../src/views/view.js";
 import { score } from "../format.js";
 
 /** A score, or the word for why there is none. */
-export function Outcome({ result, threshold }: { result: Result; threshold: number }): VNode {
+export function Outcome({ result }: { result: ListedResult }): VNode {
+  const { threshold } = result;
   if (result.status === "failed") return <span class="badge warn">Failed</span>;
   if (result.status === "skipped") return <span class="badge">Skipped</span>;
   const isLow = result.score < threshold;

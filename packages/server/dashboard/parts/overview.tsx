@@ -1,54 +1,47 @@
-import type { Status } from "@spotcheck/core";
 import type { VNode } from "preact";
-import type { Series, Trends } from "../../src/views/trends.js";
-import type { Incident } from "../incidents.js";
+import type { Overview as Data } from "../../src/views/overview.js";
+import type { Series } from "../../src/views/trends.js";
 import { href, type Params } from "../location.js";
 import { AgentSection, incidentsIn } from "./agent-section.js";
 import { type Actions, FiringAlerts, PastAlerts } from "./alerts.js";
 import { timelineOf } from "./chart.js";
-import { Funnel } from "./funnel.js";
+import { ResultFunnel, RunFunnel } from "./funnel.js";
 import { Link } from "./link.js";
 import { Spend } from "./spend.js";
 import { Empty } from "./states.js";
 
-export interface OverviewData {
-  readonly trends: Trends;
-  readonly status: Status;
-  readonly incidents: readonly Incident[];
+interface Props {
+  readonly data: Data;
   readonly scope: Params;
+  readonly actions?: Actions;
 }
 
-function NoScores({ status, scope }: Pick<OverviewData, "status" | "scope">): VNode {
-  if (status.pending > 0) {
+function NoScores({ data: { activity }, scope }: Props): VNode {
+  if (activity?.pending) {
     return (
       <Empty title="Runs are waiting to be judged">
         Start <code>spotcheck worker</code>, or call <code>drain()</code>, if no worker is running.
       </Empty>
     );
   }
-  const wasObserved = Object.keys(status.counts).length > 0;
   return (
-    <Empty title="No scores in this period">
-      {wasObserved ? (
-        "Runs were observed, and the funnel shows what became of them. Scores count by when their run completed. "
-      ) : (
-        <>
-          Call <code>observe(run)</code> with <code>enabled</code> and a <code>sampleRate</code>, or
-          judge a file with <code>spotcheck run runs.jsonl</code>.{" "}
-        </>
-      )}
+    <Empty title="No scores match these filters">
+      {Object.keys(activity?.counts ?? {}).length > 0 &&
+        "Runs were observed, and their counts show what became of them. "}
+      Scores count by when their run completed.{" "}
       {scope.window && scope.window !== "all" && (
-        <Link href={href("", { window: "all" })}>Look at all time.</Link>
+        <Link href={href("", { ...scope, window: "all" })}>Look at all time.</Link>
       )}
     </Empty>
   );
 }
 
-export function Overview(props: OverviewData & { actions?: Actions }): VNode {
-  const { trends, status, incidents, scope, actions } = props;
+export function Overview({ data, scope: { groupBy, ...scope }, actions }: Props): VNode {
+  const { trends, activity } = data;
+  const incidents = activity?.incidents ?? [];
   const timeline = timelineOf(trends);
   const firing = incidents.filter(({ resolved }) => !resolved);
-  const past = incidents.filter(({ resolved }) => resolved && resolved.at >= timeline.start);
+  const past = incidents.filter(({ resolved }) => resolved);
 
   // What is firing comes first, and so its agent does too.
   const isFiring = (series: Series): number => Number(incidentsIn(series, firing).length > 0);
@@ -57,10 +50,16 @@ export function Overview(props: OverviewData & { actions?: Actions }): VNode {
 
   return (
     <div class="stack">
+      {!activity && (
+        <p class="muted">
+          Alerts and counts of runs are kept only by tenant, agent and judge, so this filter leaves
+          them out.
+        </p>
+      )}
       <FiringAlerts incidents={firing} actions={actions} />
       <div class="overview">
         <div class="stack loose">
-          {agents.length === 0 && <NoScores status={status} scope={scope} />}
+          {agents.length === 0 && <NoScores data={data} scope={scope} />}
           {agents.map((agent) => (
             <AgentSection
               key={agent}
@@ -68,13 +67,15 @@ export function Overview(props: OverviewData & { actions?: Actions }): VNode {
               timeline={timeline}
               incidents={incidents}
               scope={scope}
+              groupBy={groupBy}
             />
           ))}
           <PastAlerts incidents={past} actions={actions} />
         </div>
         <div class="stack overview-side">
-          <Funnel status={status} rows={trends.series} scope={scope} />
-          <Spend status={status} rows={trends.series} />
+          {activity && <RunFunnel counts={activity.counts} scope={scope} />}
+          <ResultFunnel rows={trends.series} pending={activity?.pending} scope={scope} />
+          <Spend data={data} />
         </div>
       </div>
     </div>

@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
+import type { Incident } from "../../src/views/incidents.js";
 import type { Point, Series } from "../../src/views/trends.js";
 import { count, dateTime, range, score } from "../format.js";
-import { type Incident, KIND_NAMES } from "../incidents.js";
+import { KIND_NAMES } from "../incidents.js";
 import { href, type Params } from "../location.js";
 import { Chart, hasTrend, type Timeline } from "./chart.js";
 import { IntervalBar } from "./interval-bar.js";
 import { IsReport, Link } from "./link.js";
+import { Slices } from "./slices.js";
 
 interface Props {
   readonly series: Series;
@@ -14,15 +16,17 @@ interface Props {
   readonly timeline: Timeline;
   readonly incidents: readonly Incident[];
   readonly scope: Params;
+  readonly groupBy: string | undefined;
 }
 
-export function SeriesCard({ series, showVersion, timeline, incidents, scope }: Props): VNode {
+export function SeriesCard(props: Props): VNode {
+  const { series, showVersion, timeline, incidents, scope, groupBy } = props;
   const { agentName, judge, version, threshold } = series;
   const [hovered, setHovered] = useState<Point>();
   const isReport = useContext(IsReport);
   const { mean, interval, scored, skipped, failed } = hovered ?? series;
   const firing = incidents.find(({ resolved }) => !resolved);
-  const runs = { ...scope, agentName, judge, version: showVersion ? version : undefined };
+  const runs = { ...scope, agentName, judge, version: showVersion ? version : scope.version };
 
   function target(point: Point, box: object): VNode {
     const { bucketStart, mean } = point;
@@ -91,6 +95,7 @@ export function SeriesCard({ series, showVersion, timeline, incidents, scope }: 
           <span class="key">threshold {threshold}</span>
         )}
       </footer>
+      {groupBy && <Slices series={series} groupBy={groupBy} runs={runs} />}
     </article>
   );
 }

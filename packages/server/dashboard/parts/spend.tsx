@@ -1,17 +1,11 @@
-import type { Status, SummaryRow } from "@spotcheck/core";
 import type { VNode } from "preact";
+import type { Overview } from "../../src/views/overview.js";
 import { clockTime, count, dollars } from "../format.js";
 import { sum } from "../funnel-steps.js";
 import { Meter } from "./meter.js";
 import { ShortList } from "./short-list.js";
 
-type BudgetUse = Status["budgets"][number];
-
-function shareOf({ used, limit }: BudgetUse): number {
-  return limit > 0 ? used / limit : 1;
-}
-
-function Budget({ budget }: { budget: BudgetUse }): VNode {
+function Budget({ budget }: { budget: Overview["budgets"][number] }): VNode {
   const { tenantId, unit, period, used, limit, exhausted } = budget;
   return (
     <li>
@@ -25,16 +19,17 @@ function Budget({ budget }: { budget: BudgetUse }): VNode {
             : `${count(used)} of ${count(limit, "token")}`}
         </span>
       </p>
-      <Meter share={shareOf(budget)} isBad={exhausted} />
+      <Meter share={limit > 0 ? used / limit : 1} isBad={exhausted} />
       {exhausted && <p class="small low">Used up: model calls wait until it has room.</p>}
     </li>
   );
 }
 
-export function Spend({ status, rows }: { status: Status; rows: readonly SummaryRow[] }): VNode {
+export function Spend({ data }: { data: Overview }): VNode {
+  const { budgets, pauses, trends } = data;
+  const rows = trends.series;
   const unknown = sum(rows, (row) => row.costUnknown);
   const cost = sum(rows, (row) => row.costUsd);
-  const budgets = status.budgets.toSorted((a, b) => shareOf(b) - shareOf(a));
   return (
     <section class="card stack">
       <div>
@@ -62,7 +57,7 @@ export function Spend({ status, rows }: { status: Status; rows: readonly Summary
           ))}
         />
       )}
-      {status.pauses.map(({ model, reason, until }) => (
+      {pauses.map(({ model, reason, until }) => (
         <p key={model} class="small warn">
           Calls to {model} are paused until {clockTime(until)}. {reason}
         </p>

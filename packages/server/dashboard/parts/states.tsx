@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { codeOf } from "../error-code.js";
 import type { Loading } from "../hooks.js";
 
 /** Errors that trying again cannot mend. */
@@ -11,46 +12,59 @@ const FINAL = new Map([
 
 interface EmptyProps {
   readonly title: string;
+  /** `"h1"` where the page has no other heading. */
+  readonly level?: "h1" | "h2" | undefined;
   readonly children: ComponentChildren;
-  readonly action?: readonly [name: string, onClick: () => void] | undefined;
+  /** Buttons, by name. */
+  readonly actions?: Readonly<Record<string, () => void>>;
 }
 
-export function Empty({ title, children, action }: EmptyProps): VNode {
+export function Empty({ title, level: Heading = "h2", children, actions = {} }: EmptyProps): VNode {
   return (
     <div class="empty" role="status">
-      <h2>{title}</h2>
+      <Heading>{title}</Heading>
       <p>{children}</p>
-      {action && (
-        <button type="button" onClick={action[1]}>
-          {action[0]}
-        </button>
-      )}
+      <div class="row">
+        {Object.entries(actions).map(([name, onClick]) => (
+          <button key={name} type="button" onClick={onClick}>
+            {name}
+          </button>
+        ))}
+      </div>
     </div>
   );
 }
 
-export function Problem({ error }: { error: Error | undefined }): VNode | null {
+export function Problem({
+  error,
+  lead,
+}: {
+  error: Error | undefined;
+  lead?: string;
+}): VNode | null {
   if (!error) return null;
   return (
     <p class="problem" role="alert">
-      {error.message}
+      {lead} {error.message}
     </p>
   );
 }
 
-interface LoadedProps<Data> {
+interface LoadedProps<Data> extends Pick<EmptyProps, "level"> {
   readonly from: Loading<Data | undefined>;
   children(data: Data): VNode;
 }
 
-export function Loaded<Data>({ from, children }: LoadedProps<Data>): VNode {
-  const { data, error, busy, reload } = from;
-  if (error && !busy) {
-    const title = FINAL.get("code" in error ? String(error.code) : "");
+export function Loaded<Data>({ from, level, children }: LoadedProps<Data>): VNode {
+  const { data, busy, reload } = from;
+  const error = busy ? undefined : from.error;
+  const final = FINAL.get(codeOf(error));
+  if (error && (final || data === undefined)) {
     return (
       <Empty
-        title={title ?? "This could not be loaded"}
-        action={title ? undefined : ["Try again", reload]}
+        title={final ?? "This could not be loaded"}
+        level={level}
+        actions={final ? {} : { "Try again": reload }}
       >
         {error.message}
       </Empty>
@@ -58,6 +72,7 @@ export function Loaded<Data>({ from, children }: LoadedProps<Data>): VNode {
   }
   return (
     <div aria-busy={busy}>
+      <Problem error={error} lead="This may be out of date." />
       {data === undefined ? <p class="loading">Loading…</p> : children(data)}
     </div>
   );

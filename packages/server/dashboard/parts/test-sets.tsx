@@ -1,8 +1,40 @@
-import type { VNode } from "preact";
+import type { TestSetEntry } from "@spotcheck/core";
+import type { ComponentChildren, VNode } from "preact";
 import type { RunDetail } from "../../src/views/run-detail.js";
 import { post } from "../api.js";
 import { useAction } from "../hooks.js";
+import { href } from "../location.js";
 import { Form } from "./form.js";
+import { Problem } from "./states.js";
+
+interface EntryProps {
+  readonly entry: TestSetEntry;
+  readonly children: ComponentChildren;
+  onChange(): void;
+}
+
+/** A run's place in a set, with the way to take it out. */
+export function Entry({ entry, children, onChange }: EntryProps): VNode {
+  const { tenantId, runId, set, example } = entry;
+  const action = useAction();
+  return (
+    <div class="entry">
+      <p class="row">
+        <span class="grow">{children}</span>
+        <button
+          type="button"
+          class="quiet"
+          aria-label={`Remove ${runId} from ${set}`}
+          onClick={() => action.run(() => post("demote", { tenantId, runId, set }).then(onChange))}
+        >
+          Remove
+        </button>
+        <span class={`badge ${example}`}>{example} example</span>
+      </p>
+      <Problem error={action.error} />
+    </div>
+  );
+}
 
 export function TestSets({
   detail,
@@ -20,10 +52,10 @@ export function TestSets({
   return (
     <Form class="card stack" action={action} onSubmit={promote}>
       <h2>Test sets</h2>
-      {testSets.map(({ set, example }) => (
-        <p key={set} class="row spread">
-          <strong>{set}</strong> <span class={`badge ${example}`}>{example} example</span>
-        </p>
+      {testSets.map((entry) => (
+        <Entry key={entry.set} entry={entry} onChange={onChange}>
+          <a href={href("test-sets", { set: entry.set })}>{entry.set}</a>
+        </Entry>
       ))}
       <div class="row fill">
         <label>
@@ -40,12 +72,6 @@ export function TestSets({
         </label>
       </div>
       <button type="submit">Add to test set</button>
-      {testSets.length > 0 && (
-        <p class="muted small">
-          <code>spotcheck export</code> writes a set to a file, which <code>spotcheck run</code> can
-          check in CI.
-        </p>
-      )}
     </Form>
   );
 }

@@ -1,4 +1,4 @@
-import type { ToolCallPart, ToolResultPart } from "@spotcheck/core";
+import type { PairedToolCall } from "@spotcheck/core";
 import type { VNode } from "preact";
 import { json } from "../format.js";
 
@@ -8,6 +8,11 @@ function preview(value: unknown): string {
   return (typeof value === "string" ? value : JSON.stringify(value)).slice(0, PREVIEW_LENGTH);
 }
 
+function Block({ text }: { text: string }): VNode {
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+  return <pre tabIndex={0}>{text}</pre>;
+}
+
 /** Long text, closed to its first line. */
 export function Fold({ title, text }: { title: string; text: string }): VNode {
   return (
@@ -15,35 +20,24 @@ export function Fold({ title, text }: { title: string; text: string }): VNode {
       <summary>
         <strong>{title}</strong> <span class="clip muted">{preview(text)}</span>
       </summary>
-      <pre>{text}</pre>
+      <Block text={text} />
     </details>
   );
 }
 
-/** Most tools report an error only in their text. */
-export function looksFailed({ isError, response }: ToolResultPart): boolean {
-  return isError ?? (typeof response === "string" && /^error\b/i.test(response));
-}
-
-interface Props {
-  readonly call: ToolCallPart;
-  readonly result: ToolResultPart | undefined;
-}
-
-export function ToolCall({ call, result }: Props): VNode {
-  const failed = result !== undefined && looksFailed(result);
+export function ToolCall({ call, result, error }: PairedToolCall): VNode {
   return (
-    <details class={failed ? "fold tool failed" : "fold tool"}>
+    <details class={error ? "fold tool failed" : "fold tool"}>
       <summary>
         <strong class="id">{call.name}</strong>{" "}
         <span class="clip muted id">{preview(call.arguments)}</span>
         {!result && <span class="badge warn">No result</span>}
-        {failed && <span class="tool-error">{preview(result.response)}</span>}
+        {error && <span class="tool-error">{preview(error)}</span>}
       </summary>
-      <h4>Arguments</h4>
-      <pre>{json(call.arguments)}</pre>
-      {result && <h4>Result</h4>}
-      {result && <pre>{json(result.response) || "(empty)"}</pre>}
+      <p class="muted">Arguments</p>
+      <Block text={json(call.arguments)} />
+      {result && <p class="muted">Result</p>}
+      {result && <Block text={json(result.response) || "(empty)"} />}
     </details>
   );
 }

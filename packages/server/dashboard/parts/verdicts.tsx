@@ -1,19 +1,26 @@
-import type { StoredResult } from "@spotcheck/core";
 import type { VNode } from "preact";
-import type { RunDetail } from "../../src/views/run-detail.js";
+import type { PendingJob, RunDetail } from "../../src/views/run-detail.js";
+import type { ListedResult } from "../../src/views/view.js";
 import { count, dateTime, dollars, duration, json } from "../format.js";
 import { Outcome } from "./outcome.js";
 import { Fold } from "./tool-call.js";
 
+const WAITS: Record<PendingJob["state"], string> = {
+  due: "Waiting for its turn with a running worker.",
+  leased: "Being judged now.",
+  delayed: "Waiting to be tried again.",
+  held: "Waiting for a budget or a paused model.",
+};
+
 /** Failures, then the lowest scores, then what was skipped. */
-function urgency({ status, score }: StoredResult): number {
+function urgency({ status, score }: ListedResult): number {
   return score ?? (status === "failed" ? -1 : 101);
 }
 
-function factsOf(result: StoredResult): string {
+function factsOf(result: ListedResult): string {
   const { model, version, latencyMs, attempts, costUsd, superseded, judgedAt } = result;
   return [
-    superseded && dateTime(judgedAt),
+    superseded && `${dateTime(judgedAt)}, does not count`,
     `version ${version}`,
     model,
     model && duration(latencyMs),
@@ -24,7 +31,7 @@ function factsOf(result: StoredResult): string {
     .join(" · ");
 }
 
-function Verdict({ result, threshold }: { result: StoredResult; threshold: number }): VNode {
+function Verdict({ result }: { result: ListedResult }): VNode {
   return (
     <li class="verdict">
       <p class="row spread">
@@ -33,7 +40,7 @@ function Verdict({ result, threshold }: { result: StoredResult; threshold: numbe
           {result.status === "scored" && <span class="muted">{result.label}</span>}
           {result.status === "failed" && <code>{result.code}</code>}
         </span>
-        <Outcome result={result} threshold={threshold} />
+        <Outcome result={result} />
       </p>
       {result.reason && <p class="text">{result.reason}</p>}
       {result.status === "failed" && result.reply && <Fold title="Reply" text={result.reply} />}
@@ -45,19 +52,50 @@ function Verdict({ result, threshold }: { result: StoredResult; threshold: numbe
   );
 }
 
-export function Verdicts({ detail: { results, threshold } }: { detail: RunDetail }): VNode {
-  const current = results.filter(({ superseded }) => !superseded);
-  const earlier = results.filter(({ superseded }) => superseded);
-  const list = (some: readonly StoredResult[]): VNode => (
+function Pending({ judge, state, hasWorker }: PendingJob): VNode {
+  return (
+    <li class="verdict">
+      <p class="row spread">
+        <strong>{judge}</strong> <span class={hasWorker ? "badge" : "badge warn"}>Pending</span>
+      </p>
+      <p class="muted">
+        {hasWorker ? (
+          WAITS[state]
+        ) : (
+          <>
+            No running worker has this judge. It waits for <code>spotcheck worker</code> with your
+            app's <code>--config</code>, or for <code>drain()</code>.
+          </>
+        )}
+      </p>
+    </li>
+  );
+}
+
+export function Verdicts({ detail }: { detail: RunDetail }): VNode {
+  const { results, pending } = detail;
+  // A failure replaces no verdict, but whoever asked to judge again must see that it failed.
+  const isShown = (result: ListedResult): boolean =>
+    !result.superseded || result === results.find(({ judge }) => judge === result.judge);
+  const current = results.filter(isShown);
+  const earlier = results.filter((result) => !isShown(result));
+  const list = (some: readonly ListedResult[]): VNode => (
     <ul>
       {some.map((result) => (
-        <Verdict key={result.id} result={result} threshold={threshold} />
+        <Verdict key={result.id} result={result} />
       ))}
     </ul>
   );
-  if (results.length === 0) return <p class="muted">This run is waiting for its judges.</p>;
+  if (results.length + pending.length === 0) {
+    return <p class="muted">No judge has a result for this run.</p>;
+  }
   return (
     <>
+      <ul>
+        {pending.map((job) => (
+          <Pending key={job.judge} {...job} />
+        ))}
+      </ul>
       {list(current.sort((a, b) => urgency(a) - urgency(b)))}
       {earlier.length > 0 && (
         <details class="more">

@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { memoryStore } from "@spotcheck/core";
+import { defineJudge, memoryStore } from "@spotcheck/core";
 import { describe, expect, test } from "vitest";
 import { chromiumPath } from "../../../../tests/support/outside.js";
 import { scratchDir } from "../../../../tests/support/scratch.js";
 import { withBrowser } from "../../test/browser.js";
 import { MARKUP, markupRun } from "../../test/markup.js";
-import { gradedRun, times, world } from "../../test/world.js";
+import { graded, gradedRun, times, world } from "../../test/world.js";
 import { renderReport } from "../index.js";
 
 const MINUTE = 60_000;
@@ -37,6 +37,33 @@ test("a filter narrows all of it", async () => {
   expect(html).toContain("5 scored");
   expect(html.match(/class="target"/g)).toHaveLength(5);
   expect(html).not.toMatch(/globex|earlier/);
+});
+
+test("under a metadata filter it leaves out what is not kept by metadata", async () => {
+  const { spotcheck, feed } = world();
+  await feed([...times(30, (i) => gradedRun(`bad-${i}`, 0)), gradedRun("good", 90)]);
+  expect(await renderReport(spotcheck)).toMatch(/Low score.*Observed/s);
+  const html = await renderReport(spotcheck, { metadata: { grade: 90 } });
+  expect(html).toMatch(/this filter leaves them out.*1 scored/s);
+  expect(html).not.toMatch(/Low score|Observed|bad-/);
+});
+
+test("under a judge it shows that judge's scores and alerts alone", async () => {
+  const harsh = defineJudge({ name: "harsh", evaluate: () => ({ score: 3 }) });
+  const { spotcheck, feed } = world({ judges: [graded, harsh] });
+  await feed(times(30, (i) => gradedRun(`r${i}`, 77)));
+  const html = await renderReport(spotcheck, { judge: "graded" });
+  expect(new Set(html.match(/(?<=badge score[^>]*>)\d+/g))).toEqual(new Set(["77"]));
+  expect(html).not.toMatch(/harsh|Low score/);
+});
+
+test("its heading gives the exact period, and it has no alert from after that", async () => {
+  const { spotcheck, feed } = world();
+  await feed(times(30, (i) => gradedRun(`r${i}`, 0)));
+  expect(await renderReport(spotcheck, { window: "90m" })).toContain("The last 90 minutes, ");
+  const html = await renderReport(spotcheck, { window: "36h", to: new Date(2020, 0, 2, 12, 0, 7) });
+  expect(html).toMatch(/Jan 1, 2020, 00:00:07 to Jan 2, 2020, 12:00:07/);
+  expect(html).not.toContain("Low score");
 });
 
 test("a filter that cannot be read is refused", async () => {

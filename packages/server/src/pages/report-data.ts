@@ -1,31 +1,42 @@
-import type { Alert, Calibration, Filter, Status } from "@spotcheck/core";
+import type { Calibration, Filter, RunKey } from "@spotcheck/core";
 import { duration } from "../api/schemas/inputs.js";
+import { type Overview, readOverview } from "../views/overview.js";
 import { ifSupported, type RunDetail, readRunDetail } from "../views/run-detail.js";
-import { readTrends, type Trends } from "../views/trends.js";
-import type { View } from "../views/view.js";
+import { periodOf } from "../views/trends.js";
+import { type ListedResult, type View, withThresholds } from "../views/view.js";
 
 const WORST_RUNS = 10;
 /** Enough to find that many runs, however many judges scored each. */
 const WORST_RESULTS = 500;
-const MAX_ALERTS = 1000;
+
+export interface WorstRun {
+  /** The run's lowest score among those that the filter takes. */
+  readonly result: ListedResult;
+  readonly detail: RunDetail;
+}
 
 export interface ReportData {
   readonly createdAt: number;
   readonly filter: Filter;
-  readonly trends: Trends;
-  readonly status: Status;
-  readonly alerts: readonly Alert[];
+  /** The ends of the period. It starts at 0 if it covers everything stored. */
+  readonly period: readonly [from: number, to: number];
+  readonly overview: Overview;
   readonly calibrations: readonly Calibration[];
-  readonly worstRuns: readonly RunDetail[];
+  readonly worstRuns: readonly WorstRun[];
 }
 
-async function readWorstRuns(view: View, filter: Filter): Promise<RunDetail[]> {
+async function readWorstRun(view: View, filter: Filter, result: ListedResult): Promise<WorstRun> {
+  const detail = await readRunDetail(view, { tenantId: result.tenantId, runId: result.runId });
+  const results = detail.results.filter(({ judge }) => judge === (filter.judge ?? judge));
+  return { result, detail: { ...detail, results } };
+}
+
+async function readWorstRuns(view: View, filter: Filter): Promise<WorstRun[]> {
   const { items } = await view.results({ ...filter, order: "worst", limit: WORST_RESULTS });
-  const runs = new Map(
-    items.map(({ tenantId, runId }) => [JSON.stringify([tenantId, runId]), { tenantId, runId }]),
-  );
-  const worst = [...runs.values()].slice(0, WORST_RUNS);
-  return Promise.all(worst.map((key) => readRunDetail(view, key)));
+  const firstOfRun = (result: RunKey): boolean =>
+    result === items.find((one) => one.runId === result.runId && one.tenantId === result.tenantId);
+  const worst = await withThresholds(view, items.filter(firstOfRun).slice(0, WORST_RUNS));
+  return Promise.all(worst.map((result) => readWorstRun(view, filter, result)));
 }
 
 export async function readReportData(view: View, given: Filter): Promise<ReportData> {
@@ -35,21 +46,11 @@ export async function readReportData(view: View, given: Filter): Promise<ReportD
     // In milliseconds, as trends need it. One that cannot be read is left for core to refuse.
     window: duration.safeParse(given.window).data ?? given.window,
   };
-  const { tenantId, agentName, from, to, window } = filter;
-  const [trends, status, alerts, calibrations, worstRuns] = await Promise.all([
-    readTrends(view, filter),
-    view.status({ tenantId, agentName, from, to, window }),
-    view.alerts({ tenantId, to, limit: MAX_ALERTS }),
+  const [createdAt, period] = [Date.now(), periodOf(filter)];
+  const [overview, calibrations, worstRuns] = await Promise.all([
+    readOverview(view, filter, {}),
     ifSupported(view.calibrate(filter)),
     readWorstRuns(view, filter),
   ]);
-  return {
-    createdAt: Date.now(),
-    filter,
-    trends,
-    status,
-    alerts,
-    calibrations: calibrations ?? [],
-    worstRuns,
-  };
+  return { createdAt, filter, period, overview, calibrations: calibrations ?? [], worstRuns };
 }

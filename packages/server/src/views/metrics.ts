@@ -1,5 +1,10 @@
 import type { SummaryRow } from "@spotcheck/core";
-import { EVERY_ALERT, type View } from "./view.js";
+import { fullestFirst } from "./overview.js";
+import type { View } from "./view.js";
+
+/** The most tenants, and the most rows of scores, ceilings or alerts, that get series of their own. */
+const MAX_ROWS = 2000;
+const MAX_TENANTS = 1000;
 
 type Labels = Record<string, string | null | undefined>;
 type Sample = readonly [labels: Labels, value: number | null | undefined];
@@ -24,13 +29,38 @@ function byOutcome(counts: Readonly<Record<string, number>> = {}): Sample[] {
   return Object.entries(counts).map(([outcome, count]) => [{ outcome }, count]);
 }
 
+/** A row for each tenant while there are few enough, and otherwise for all tenants together. */
+async function readRows(view: View): Promise<{ rows: SummaryRow[]; isPooled: boolean }> {
+  const window = (await view.policy()).evaluationWindow;
+  // The newest results alone often show that there are too many, which spares a row for each.
+  const seen = (await view.choices({ window, limit: MAX_TENANTS + 1 })).tenantId.values;
+  if (seen.length <= MAX_TENANTS) {
+    const rows = await view.summary({ window });
+    const tenants = new Set(rows.map(({ tenantId }) => tenantId));
+    if (tenants.size <= MAX_TENANTS && rows.length <= MAX_ROWS) return { rows, isPooled: false };
+  }
+  return {
+    rows: await view.summary({ window, groupBy: ["agentName", "version"] }),
+    isPooled: true,
+  };
+}
+
 export async function readMetrics(view: View): Promise<string> {
-  const [rows, status, alerts] = await Promise.all([
-    view.summary(),
+  const [scores, status, active] = await Promise.all([
+    readRows(view),
     view.status(),
-    view.alerts({ active: true, limit: EVERY_ALERT }),
+    view.alerts({ active: true, limit: MAX_ROWS + 1 }),
   ]);
   const { queue, counts, pauses, instance } = status;
+  const rows = scores.rows.slice(0, MAX_ROWS);
+  const budgets = fullestFirst(status.budgets).slice(0, MAX_ROWS);
+  const alerts = active.slice(0, MAX_ROWS);
+  const limited: Sample[] = [
+    [{ what: "tenants" }, Number(scores.isPooled)],
+    [{ what: "scores" }, Number(scores.rows.length > MAX_ROWS)],
+    [{ what: "budgets" }, Number(status.budgets.length > MAX_ROWS)],
+    [{ what: "alerts" }, Number(active.length > MAX_ROWS)],
+  ];
 
   const bySeries = (pick: (row: SummaryRow) => Sample[1], more?: Labels): Sample[] =>
     rows.map((row) => [
@@ -44,7 +74,7 @@ export async function readMetrics(view: View): Promise<string> {
       pick(row),
     ]);
   const byBudget = (field: "used" | "limit"): Sample[] =>
-    status.budgets.map((use) => [
+    budgets.map((use) => [
       { tenant: use.tenantId, unit: use.unit, period: use.period },
       use[field],
     ]);
@@ -57,9 +87,11 @@ export async function readMetrics(view: View): Promise<string> {
     bySeries((row) => row[status], { status }),
   );
   const jobs = (["due", "leased", "delayed", "held"] as const).flatMap((state) =>
-    queue.map((row): Sample => [{ judge: row.judge, state }, row[state]]),
+    queue.map((row): Sample => [{ judge: row.judge, version: row.version, state }, row[state]]),
   );
-  const waits = queue.map(({ judge, oldestDueMs }): Sample => [{ judge }, oldestDueMs / 1000]);
+  const waits = queue.map(
+    ({ judge, version, oldestDueMs }): Sample => [{ judge, version }, oldestDueMs / 1000],
+  );
   const paused = pauses.map(({ model }): Sample => [{ model }, 1]);
   const firing = alerts.map(
     ({ kind, tenantId, agentName, judge, version }): Sample => [
@@ -84,5 +116,6 @@ export async function readMetrics(view: View): Promise<string> {
     family("budget_limit", "A budget's ceiling.", byBudget("limit")),
     family("model_paused", "1 while calls to a model are paused.", paused),
     family("alert_firing", "1 while an alert is firing.", firing),
+    family("series_limited", "1 while there are too many of these for a series each.", limited),
   ].join("");
 }

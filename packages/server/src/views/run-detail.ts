@@ -3,21 +3,33 @@ import {
   type RecordedRun,
   type RunKey,
   SpotcheckError,
-  type StoredResult,
   type TestSetEntry,
 } from "@spotcheck/core";
 import { HttpError } from "../http-error.js";
-import type { View } from "./view.js";
+import { type ListedResult, type View, withThresholds } from "./view.js";
 
 const MAX_RESULTS = 1000;
+const JOB_STATES = ["due", "leased", "delayed", "held"] as const;
+
+export interface PendingJob {
+  readonly judge: string;
+  readonly state: (typeof JOB_STATES)[number];
+  /** Whether a running worker has that judge, in the version that the job asks for. */
+  readonly hasWorker: boolean;
+}
 
 /** Everything that is known of one run. */
 export interface RunDetail extends RunKey {
   /** Null once the transcript is pruned. */
   readonly run: RecordedRun | null;
   /** The latest first, superseded ones included. */
-  readonly results: readonly StoredResult[];
+  readonly results: readonly ListedResult[];
+  /** The pass mark for its labels. */
   readonly threshold: number;
+  /** The judges that have yet to give a result. */
+  readonly pending: readonly PendingJob[];
+  /** Those of this run's judges that a running worker has. */
+  readonly runningJudges: readonly string[];
   /** Null if the store lacks the review capability, as is `testSets`. */
   readonly labels: readonly Label[] | null;
   readonly testSets: readonly TestSetEntry[] | null;
@@ -32,6 +44,8 @@ export function ifSupported<Value>(reading: Promise<Value>): Promise<Value | nul
 }
 
 export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail> {
+  // The queue comes first, so that a job which settles meanwhile is not missed in both places.
+  const { queue, workers = [] } = await view.status(key);
   const [run = null, { items: results }, labels, testSets] = await Promise.all([
     view.getRun(key),
     view.results({ ...key, includeSuperseded: true, limit: MAX_RESULTS }),
@@ -45,6 +59,20 @@ export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail>
       `The tenant ${JSON.stringify(key.tenantId)} has no run ${JSON.stringify(key.runId)}. It was not sampled, or has been erased.`,
     );
   }
-  const threshold = view.thresholdOf({ tenantId: key.tenantId, agentName });
-  return { ...key, run, results, threshold, labels, testSets };
+  const isRunning = (judge: string, version?: string): boolean =>
+    workers.some((one) => one.judge === judge && one.version === (version ?? one.version));
+  return {
+    ...key,
+    run,
+    results: await withThresholds(view, results),
+    threshold: (await view.policy({ tenantId: key.tenantId, agentName })).lowScoreThreshold,
+    pending: queue.map((row) => ({
+      judge: row.judge,
+      state: JOB_STATES.find((state) => row[state] > 0) ?? "due",
+      hasWorker: isRunning(row.judge, row.version),
+    })),
+    runningJudges: [...new Set(results.map(({ judge }) => judge))].filter((one) => isRunning(one)),
+    labels,
+    testSets,
+  };
 }

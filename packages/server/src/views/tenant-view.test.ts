@@ -15,6 +15,7 @@ async function twoTenants(config: SpotcheckConfig = {}, withOther = true) {
   if (withOther) {
     await feed(collapse("globex", { tenantId: "globex", agentName: "globex-bot" }));
     await spotcheck.label({ tenantId: "globex", runId: "globex-1", pass: false });
+    await spotcheck.promote({ tenantId: "globex", runId: "globex-1", set: "golden" });
     await spotcheck.submit(gradedRun("globex-late", 1, { tenantId: "globex" }));
   }
   const incidentOf = async (tenantId: string) =>
@@ -53,7 +54,12 @@ describe.each(everyRoute)("$method $path", ({ id, call }) => {
 
 test("figures are the same as if the tenant were alone", async () => {
   const [shared, alone] = [await twoTenants(), await twoTenants({}, false)];
-  for (const path of ["/api/summary", "/api/status", "/api/calibration", "/metrics"]) {
+  const reads = ["summary", "status", "calibration", "choices", "results/count", "test-sets"];
+  for (const path of [
+    ...reads.map((name) => `/api/${name}`),
+    "/api/results/count?search=globex",
+    "/metrics",
+  ]) {
     expect((await shared.api.get(path)).text).toBe((await alone.api.get(path)).text);
   }
 });

@@ -1,6 +1,9 @@
 import type { Decision } from "@spotcheck/core";
 import { HttpError } from "../http-error.js";
-import { EVERY_ALERT, type View } from "./view.js";
+import type { View } from "./view.js";
+
+/** The most alerts that core lists at once. */
+const EVERY_ALERT = 10_000;
 
 /** Core's own reasons for these name limits that all tenants share. */
 const PLAIN_REASONS: Partial<Record<Decision["status"], string>> = {
@@ -19,20 +22,24 @@ export function tenantView(whole: View, tenantId: string): View {
 
   return {
     tenantId,
-    evaluationWindowMs: whole.evaluationWindowMs,
-    thresholdOf: (series) => whole.thresholdOf(own(series)),
+    takesRuns: whole.takesRuns,
 
+    policy: async (series) => whole.policy(own(series)),
     results: async (filter) => whole.results(own(filter)),
+    count: async (filter) => whole.count(own(filter)),
+    choices: async (filter) => whole.choices(own(filter)),
     summary: async (filter) => whole.summary(own(filter)),
     getRun: async (run) => whole.getRun(own(run)),
     // An alert that pools tenants has no tenant, so this leaves it out.
     alerts: async (filter) => whole.alerts(own(filter)),
     rejudge: async (filter) => whole.rejudge(own(filter)),
     label: async (labels) => whole.label([labels].flat().map(own)),
+    unlabel: async (request) => whole.unlabel(own(request)),
     labels: async (filter) => whole.labels(own(filter)),
     sampleForReview: async (filter) => whole.sampleForReview(own(filter)),
     calibrate: async (filter) => whole.calibrate(own(filter)),
     promote: async (request) => whole.promote(own(request)),
+    demote: async (request) => whole.demote(own(request)),
     testSetEntries: async (filter) => whole.testSetEntries(own(filter)),
 
     async submitAll(runs) {
@@ -44,9 +51,19 @@ export function tenantView(whole: View, tenantId: string): View {
     },
 
     async status(filter) {
-      const { pending, queue, counts, budgets } = await whole.status(own(filter));
+      const { pending, queue, counts, budgets, workers, orphaned } = await whole.status(
+        own(filter),
+      );
       const ownBudgets = budgets.filter((budget) => budget.tenantId === tenantId);
-      return { pending, queue, counts, budgets: ownBudgets, pauses: [] };
+      return {
+        pending,
+        queue,
+        counts,
+        workers,
+        ...(orphaned && { orphaned }),
+        budgets: ownBudgets,
+        pauses: [],
+      };
     },
 
     async acceptRegression(incidentId) {

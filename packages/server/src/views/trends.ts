@@ -16,72 +16,133 @@ const MAX_BUCKETS = 1000;
 const POINTS = { fewest: 8, most: 60 };
 /** With fewer, a point's interval is too wide to say anything. */
 const SCORES_PER_POINT = 15;
+const MAX_SLICES = 20;
+const SERIES = ["agentName", "judge", "version"] as const;
+
+export type Tally = Pick<SummaryRow, "scored" | "skipped" | "failed" | "mean" | "interval">;
+export type Point = Tally & { readonly bucketStart: number };
+/** The results with one value of a metadata key. Null stands for those that lack the key. */
+export type Slice = Tally & { readonly value: string | null };
 
 export interface Series extends SummaryRow {
   readonly threshold: number;
   /** Oldest first. A bucket with no results has no point. */
   readonly points: readonly Point[];
+  /** With a grouping: the commonest values, lowest mean first, and how many others there are. */
+  readonly slices?: { readonly items: readonly Slice[]; readonly others: number };
 }
-
-export type Point = Pick<SummaryRow, "scored" | "skipped" | "failed" | "mean" | "interval"> & {
-  readonly bucketStart: number;
-};
 
 export interface Trends {
   readonly bucketMs: number;
   readonly series: readonly Series[];
 }
 
-/** Whether the results span no more than this. Two reads of one result each find out. */
-async function fitsIn(view: View, filter: Filter, spanMs: number): Promise<boolean> {
-  const { items, cursor } = await view.results({ ...filter, limit: 1 });
-  if (!items[0] || cursor === undefined) return true;
-  const { window, ...rest } = filter;
-  const from = typeof window === "number" ? Number(filter.to ?? Date.now()) - window : filter.from;
-  const to = Math.max(0, items[0].completedAt - spanMs);
-  const older = await view.results({ ...rest, from, to, limit: 1 });
-  return older.items.length === 0;
+export interface Split {
+  readonly bucket?: number | undefined;
+  readonly groupBy?: `metadata.${string}` | undefined;
 }
 
-/** Refuses a bucket that would make too many rows, before any are made. */
+interface Buckets {
+  readonly bucketMs: number;
+  readonly rows: readonly SummaryRow[];
+}
+
+export function tallyOf({ scored, skipped, failed, mean, interval }: Tally): Tally {
+  return { scored, skipped, failed, mean, interval };
+}
+
+/** The ends of a filter's period. Its window is in milliseconds. */
+export function periodOf({ from = 0, to = Date.now(), window }: Filter): [number, number] {
+  const end = +new Date(to);
+  return [window === undefined ? +new Date(from) : end - Number(window), end];
+}
+
+/** Refuses a bucket that would make too many rows. Two reads of one result each find out. */
 export async function checkBucket(view: View, filter: Filter, bucketMs: number): Promise<void> {
-  if (await fitsIn(view, filter, bucketMs * MAX_BUCKETS)) return;
+  const [newest] = (await view.results({ ...filter, limit: 1 })).items;
+  const [from] = periodOf(filter);
+  const to = (newest?.completedAt ?? 0) - bucketMs * MAX_BUCKETS;
+  if (to <= from) return;
+  const older = await view.results({ ...filter, window: undefined, from, to, limit: 1 });
+  if (older.items.length === 0) return;
   throw new HttpError(
     "invalid-argument",
     `bucket: these results span more than ${MAX_BUCKETS} buckets. Use a longer bucket or a shorter time.`,
   );
 }
 
-/** Goes by the time that the results span, which may be far less than the time asked for. */
-async function chooseBucket(view: View, filter: Filter, totals: SummaryRow[]): Promise<number> {
-  const scored = totals.reduce((sum, row) => sum + row.scored, 0) / (totals.length || 1);
-  const points = Math.min(POINTS.most, Math.max(POINTS.fewest, scored / SCORES_PER_POINT));
-  for (const bucketMs of BUCKETS_MS) {
-    if (await fitsIn(view, filter, bucketMs * Math.floor(points))) return bucketMs;
+async function readBuckets(view: View, filter: Filter, bucketMs: number): Promise<Buckets> {
+  return { bucketMs, rows: await view.summary({ ...filter, groupBy: SERIES, bucket: bucketMs }) };
+}
+
+function spanOf({ bucketMs, rows }: Buckets): number {
+  const starts = [...new Set(rows.map(({ bucketStart = 0 }) => bucketStart))];
+  return Math.max(...starts) - Math.min(...starts) + bucketMs;
+}
+
+/**
+ * Goes by the time that the results span, which may be far less than the time asked for. Days and
+ * hours come from rollups, so it tries a finer unit only where the coarser gives too few points.
+ */
+async function chooseBuckets(view: View, filter: Filter, totals: SummaryRow[]): Promise<Buckets> {
+  let buckets: Buckets = { bucketMs: MINUTE_MS, rows: [] };
+  if (totals.length === 0) return buckets;
+  const [from, to] = periodOf(filter);
+  for (const unitMs of [DAY_MS, HOUR_MS, MINUTE_MS]) {
+    if (unitMs > MINUTE_MS && to - from < POINTS.fewest * unitMs) continue;
+    buckets = await readBuckets(view, filter, unitMs);
+    if (spanOf(buckets) >= POINTS.fewest * unitMs) break;
   }
-  return YEAR_MS;
+
+  const scored = totals.reduce((sum, row) => sum + row.scored, 0) / totals.length;
+  const points = Math.min(POINTS.most, Math.max(POINTS.fewest, scored / SCORES_PER_POINT));
+  const shortest = Math.max(buckets.bucketMs, spanOf(buckets) / points);
+  const bucketMs = BUCKETS_MS.find((ms) => ms >= shortest) ?? YEAR_MS;
+  return bucketMs === buckets.bucketMs ? buckets : readBuckets(view, filter, bucketMs);
 }
 
 function keyOf({ agentName, judge, version }: SummaryRow): string {
   return JSON.stringify([agentName, judge, version]);
 }
 
-/** A series for each agent, judge and version, over the tenants that the filter takes. */
-export async function readTrends(view: View, filter: Filter, bucket?: number): Promise<Trends> {
-  if (bucket !== undefined) await checkBucket(view, filter, bucket);
-  const groupBy = ["agentName", "judge", "version"] as const;
-  const totals = await view.summary({ ...filter, groupBy });
-  const bucketMs = bucket ?? (await chooseBucket(view, filter, totals));
-
-  const points = new Map(totals.map((row) => [keyOf(row), [] as Point[]]));
-  for (const row of await view.summary({ ...filter, groupBy, bucket: bucketMs })) {
-    const { bucketStart = 0, scored, skipped, failed, mean, interval } = row;
-    points.get(keyOf(row))?.push({ bucketStart, scored, skipped, failed, mean, interval });
+function bySeries(rows: readonly SummaryRow[]): (series: SummaryRow) => SummaryRow[] {
+  const groups = new Map<string, SummaryRow[]>();
+  for (const row of rows) {
+    const group = groups.get(keyOf(row));
+    if (group) group.push(row);
+    else groups.set(keyOf(row), [row]);
   }
-  const series = totals.map((row) => ({
+  return (series) => groups.get(keyOf(series)) ?? [];
+}
+
+function slicesOf(rows: readonly SummaryRow[]): NonNullable<Series["slices"]> {
+  const items = rows
+    .toSorted((a, b) => b.scored - a.scored)
+    .slice(0, MAX_SLICES)
+    .sort((a, b) => (a.mean ?? 101) - (b.mean ?? 101))
+    .map((row) => ({
+      value: Object.values(row.metadata ?? {})[0]?.toString() ?? null,
+      ...tallyOf(row),
+    }));
+  return { items, others: rows.length - items.length };
+}
+
+/** A series for each agent, judge and version, over the tenants that the filter takes. */
+export async function readTrends(view: View, filter: Filter, split: Split): Promise<Trends> {
+  const { bucket, groupBy } = split;
+  if (bucket !== undefined) await checkBucket(view, filter, bucket);
+  const totals = await view.summary({ ...filter, groupBy: SERIES });
+  const [{ bucketMs, rows }, sliced] = await Promise.all([
+    bucket === undefined ? chooseBuckets(view, filter, totals) : readBuckets(view, filter, bucket),
+    groupBy ? view.summary({ ...filter, groupBy: [...SERIES, groupBy] }) : [],
+  ]);
+
+  const [pointsIn, slicesIn] = [bySeries(rows), bySeries(sliced)];
+  const series = totals.map(async (row) => ({
     ...row,
-    threshold: view.thresholdOf({ tenantId: filter.tenantId, agentName: row.agentName }),
-    points: points.get(keyOf(row)) ?? [],
+    threshold: (await view.policy({ ...row, tenantId: filter.tenantId })).lowScoreThreshold,
+    points: pointsIn(row).map((one) => ({ bucketStart: one.bucketStart ?? 0, ...tallyOf(one) })),
+    ...(groupBy && { slices: slicesOf(slicesIn(row)) }),
   }));
-  return { bucketMs, series };
+  return { bucketMs, series: await Promise.all(series) };
 }

@@ -1,45 +1,65 @@
-import type { Decision, Run, Spotcheck } from "@spotcheck/core";
+import type { Decision, Run, Spotcheck, StoredResult } from "@spotcheck/core";
 
-/** The most alerts that core lists at once. */
-export const EVERY_ALERT = 10_000;
+export type Total = Awaited<ReturnType<Spotcheck["count"]>>;
+export type Choices = Awaited<ReturnType<Spotcheck["choices"]>>;
+
+/** A result with the `lowScoreThreshold` in force for its tenant, agent and judge. */
+export type ListedResult = StoredResult & { readonly threshold: number };
 
 /** All that a route can reach. Routes never hold the instance, so none can forget to confine. */
 export interface View
   extends Pick<
     Spotcheck,
     | "results"
+    | "count"
+    | "choices"
     | "summary"
     | "getRun"
     | "alerts"
     | "acceptRegression"
     | "status"
+    | "policy"
     | "rejudge"
     | "label"
+    | "unlabel"
     | "labels"
     | "sampleForReview"
     | "calibrate"
     | "promote"
+    | "demote"
     | "testSetEntries"
   > {
   /** The only tenant in view, if there is only one. */
   readonly tenantId: string | undefined;
-  readonly evaluationWindowMs: number;
+  readonly takesRuns: boolean;
   submitAll(runs: readonly Run[]): Promise<Decision[]>;
-  /** The `lowScoreThreshold` in force. With no tenant, the one for all tenants pooled. */
-  thresholdOf(series: { tenantId?: string | undefined; agentName?: string | undefined }): number;
 }
 
-/** The view of every tenant. Make one for each request, since options change live. */
+/** The view of every tenant. Make one for each request: it reads each policy only once. */
 export function wholeView(spotcheck: Spotcheck): View {
-  const { tenants, agents, lowScoreThreshold, evaluationWindow } = spotcheck.options;
+  const policies = new Map<string, ReturnType<Spotcheck["policy"]>>();
   return {
     ...spotcheck,
     tenantId: undefined,
-    evaluationWindowMs: evaluationWindow,
+    takesRuns: spotcheck.options.enabled,
     submitAll: (runs) => Promise.all(runs.map((run) => spotcheck.submit(run))),
-    thresholdOf: ({ tenantId = "", agentName = "" }) =>
-      tenants[tenantId]?.lowScoreThreshold ??
-      agents[agentName]?.lowScoreThreshold ??
-      lowScoreThreshold,
+    policy({ tenantId, agentName, judge } = {}) {
+      const key = JSON.stringify([tenantId, agentName, judge]);
+      const policy = policies.get(key) ?? spotcheck.policy({ tenantId, agentName, judge });
+      policies.set(key, policy);
+      return policy;
+    },
   };
+}
+
+export function withThresholds(
+  view: View,
+  results: readonly StoredResult[],
+): Promise<ListedResult[]> {
+  return Promise.all(
+    results.map(async (result) => ({
+      ...result,
+      threshold: (await view.policy(result)).lowScoreThreshold,
+    })),
+  );
 }

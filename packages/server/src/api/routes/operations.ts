@@ -46,11 +46,13 @@ export const operationRoutes: readonly Route[] = [
     output: z.object({
       tenantId: z.string().nullable().describe("The tenant that the caller is confined to."),
       evaluationWindowMs: z.int(),
+      takesRuns: z.boolean().describe("Whether this server samples runs that are sent to it."),
       latestAt: z.int().nullable().describe("When the newest judged run completed."),
     }),
     handle: async (view) => ({
       tenantId: view.tenantId ?? null,
-      evaluationWindowMs: view.evaluationWindowMs,
+      evaluationWindowMs: (await view.policy()).evaluationWindow,
+      takesRuns: view.takesRuns,
       latestAt: (await view.results({ limit: 1 })).items[0]?.completedAt ?? null,
     }),
   }),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageOf, paging } from "../paging.js";
 import { type Route, route } from "../route.js";
 import { fields, filter, limit, name, oneOrMany, runKey } from "../schemas/inputs.js";
 import * as output from "../schemas/outputs.js";
@@ -11,7 +12,7 @@ const label = fields({
   author: name
     .optional()
     .describe('A new label replaces its author\'s old one. Default: "anonymous".'),
-  comment: z.string().optional(),
+  comment: z.string().optional().describe('Default: the author\'s earlier one. "" clears it.'),
   random: z.boolean().optional().describe("True only if the run was drawn at random."),
 });
 
@@ -26,24 +27,23 @@ export const reviewRoutes: readonly Route[] = [
     handle: (view, labels) => view.label(labels),
   }),
   route({
+    id: "unlabel",
+    method: "POST",
+    path: "/api/unlabel",
+    summary: "Take back an author's label on a run",
+    input: fields({ ...runKey, author: name }),
+    output: output.removal,
+    handle: async (view, request) => ({ removed: await view.unlabel(request) }),
+  }),
+  route({
     id: "listLabels",
     method: "GET",
     path: "/api/labels",
     summary: "A page of labels, newest first",
-    input: fields({
-      tenantId: name.optional(),
-      runId: name.optional(),
-      limit: limit(100),
-      cursor: z.string().regex(/^\d+$/, "pass the cursor of the previous page").optional(),
-    }),
+    input: fields({ tenantId: name.optional(), runId: name.optional(), ...paging }),
     output: output.page(output.label),
-    async handle(view, { limit, cursor, ...query }) {
-      const labels = await view.labels(query);
-      // The cursor counts from the oldest, so that new labels do not shift the pages.
-      const start = cursor === undefined ? 0 : Math.max(0, labels.length - Number(cursor));
-      const left = labels.length - start - limit;
-      return { items: labels.slice(start, start + limit), ...(left > 0 && { cursor: `${left}` }) };
-    },
+    handle: async (view, { limit, cursor, ...query }) =>
+      pageOf(await view.labels(query), limit, cursor),
   }),
   route({
     id: "sampleForReview",
@@ -67,7 +67,7 @@ export const reviewRoutes: readonly Route[] = [
           z.number("must be a number from 0 to 100"),
         )
         .optional()
-        .describe("A score of at least this is a pass. Default: lowScoreThreshold."),
+        .describe("A score of at least this is a pass. Default: each run's lowScoreThreshold."),
     }),
     output: output.list(output.calibration),
     handle: (view, query) => view.calibrate(query),
@@ -84,5 +84,29 @@ export const reviewRoutes: readonly Route[] = [
     }),
     output: output.testSetEntry,
     handle: (view, request) => view.promote(request),
+  }),
+  route({
+    id: "demote",
+    method: "POST",
+    path: "/api/demote",
+    summary: "Take a run out of a test set",
+    input: fields({ ...runKey, set: name }),
+    output: output.removal,
+    handle: async (view, request) => ({ removed: await view.demote(request) }),
+  }),
+  route({
+    id: "listTestSetEntries",
+    method: "GET",
+    path: "/api/test-sets",
+    summary: "A page of the runs in test sets, newest first",
+    input: fields({ tenantId: name.optional(), set: name.optional(), ...paging }),
+    output: output.page(output.testSetEntry),
+    async handle(view, { limit, cursor, tenantId, set }) {
+      const entries = await view.testSetEntries({
+        ...(tenantId && { tenantId }),
+        ...(set && { set }),
+      });
+      return pageOf(entries.toReversed(), limit, cursor);
+    },
   }),
 ];

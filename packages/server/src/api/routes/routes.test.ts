@@ -175,6 +175,19 @@ describe("posting runs", () => {
     });
   });
 
+  test("long integers keep their digits", async () => {
+    const { spotcheck, api } = served();
+    const call = '{"type":"tool_use","id":"1","name":"refund","input":{"order":9007199254740993}}';
+    await api.post(
+      "/api/runs",
+      `{"id":1234567890123456789,"agent_name":"a","messages":"Hi","metadata":{"user":-9007199254740995},
+        "response":{"role":"assistant","content":[${call}]}}`,
+    );
+    const run = await spotcheck.getRun({ runId: "1234567890123456789" });
+    expect(run?.metadata).toEqual({ user: "-9007199254740995" });
+    expect(JSON.stringify(run?.inputs)).toContain("9007199254740993");
+  });
+
   test("a body saved with a BOM is read", async () => {
     const { json } = await served().api.post(
       "/api/runs",
@@ -287,4 +300,19 @@ test("metrics escape their labels, and give no mean where there is no score", as
   ]);
   expect(lines).toContain('spotcheck_runs_total{outcome="admitted"} 2');
   expect(lines).toContain("# TYPE spotcheck_runs_total counter");
+});
+
+test("metrics pool the tenants once there are too many, and say so", async () => {
+  const { feed, api } = served({ options: { maxScoresPerHourTotal: 1e6 } });
+  const scrape = async () => (await api.get("/metrics")).text.match(/^\w+(score_mean|limited).*/gm);
+  await feed(times(2100, (i) => gradedRun(`r${i}`, 70, { tenantId: `t${i % 1000}` })));
+  expect(await scrape()).toHaveLength(1000 + 4);
+  await feed([gradedRun("a", 70, { tenantId: "one-more" })]);
+  expect(await scrape()).toEqual([
+    'spotcheck_score_mean{agent="support",judge="graded",version="1"} 70',
+    'spotcheck_series_limited{what="tenants"} 1',
+    'spotcheck_series_limited{what="scores"} 0',
+    'spotcheck_series_limited{what="budgets"} 0',
+    'spotcheck_series_limited{what="alerts"} 0',
+  ]);
 });

@@ -1,8 +1,10 @@
 import type { GroupKey } from "@spotcheck/core";
 import { z } from "zod";
+import { readOverview } from "../../views/overview.js";
 import { checkBucket, readTrends } from "../../views/trends.js";
+import { withThresholds } from "../../views/view.js";
 import { type Route, route } from "../route.js";
-import { duration, fields, filter, limit } from "../schemas/inputs.js";
+import { duration, fields, filter, limit, name, scope, window } from "../schemas/inputs.js";
 import * as output from "../schemas/outputs.js";
 
 const TREND_WINDOW_MS = 24 * 60 * 60 * 1000;
@@ -13,6 +15,17 @@ function withWindow<Query extends { from?: number | undefined; window?: number |
 ): Query {
   return query.from === undefined ? { window, ...query } : query;
 }
+
+const search = name.optional().describe("Text in the run's id or the reason, in any case.");
+
+const trendsInput = fields({
+  ...filter,
+  bucket: duration.optional().describe("Default: chosen to suit the results."),
+  groupBy: z
+    .templateLiteral(["metadata.", z.string().min(1)], 'must be such as "metadata.release"')
+    .optional()
+    .describe('Also break each series down by one key, such as "metadata.release".'),
+});
 
 export const scoreRoutes: readonly Route[] = [
   route({
@@ -31,8 +44,9 @@ export const scoreRoutes: readonly Route[] = [
     }),
     output: output.list(output.summaryRow),
     async handle(view, { groupBy, bucket, ...query }) {
-      if (bucket) await checkBucket(view, withWindow(query, view.evaluationWindowMs), bucket);
-      return view.summary({ ...query, groupBy, bucket });
+      const timed = withWindow(query, (await view.policy(query)).evaluationWindow);
+      if (bucket) await checkBucket(view, timed, bucket);
+      return view.summary({ ...timed, groupBy, bucket });
     },
   }),
   route({
@@ -40,13 +54,20 @@ export const scoreRoutes: readonly Route[] = [
     method: "GET",
     path: "/api/trends",
     summary: "Each agent and judge over time, for the last 24 hours by default",
-    input: fields({
-      ...filter,
-      bucket: duration.optional().describe("Default: chosen to suit the results."),
-    }),
+    input: trendsInput,
     output: output.trends,
-    handle: (view, { bucket, ...query }) =>
-      readTrends(view, withWindow(query, TREND_WINDOW_MS), bucket),
+    handle: (view, { bucket, groupBy, ...query }) =>
+      readTrends(view, withWindow(query, TREND_WINDOW_MS), { bucket, groupBy }),
+  }),
+  route({
+    id: "getOverview",
+    method: "GET",
+    path: "/api/overview",
+    summary: "The trends, with the alerts, counts of runs and budgets that go with them",
+    input: trendsInput,
+    output: output.overview,
+    handle: (view, { bucket, groupBy, ...query }) =>
+      readOverview(view, withWindow(query, TREND_WINDOW_MS), { bucket, groupBy }),
   }),
   route({
     id: "listResults",
@@ -55,6 +76,7 @@ export const scoreRoutes: readonly Route[] = [
     summary: "A page of results, each one judge's on one run",
     input: fields({
       ...filter,
+      search,
       order: z.enum(["newest", "worst"]).default("newest").describe('"worst" has only scores.'),
       limit: limit(100),
       cursor: z.string().optional().describe("From the previous page."),
@@ -62,8 +84,25 @@ export const scoreRoutes: readonly Route[] = [
     output: output.page(output.listedResult),
     async handle(view, query) {
       const page = await view.results(query);
-      const items = page.items.map((item) => ({ ...item, threshold: view.thresholdOf(item) }));
-      return { ...page, items };
+      return { ...page, items: await withThresholds(view, page.items) };
     },
+  }),
+  route({
+    id: "countResults",
+    method: "GET",
+    path: "/api/results/count",
+    summary: "How many results a filter takes",
+    input: fields({ ...filter, search }),
+    output: output.total,
+    handle: (view, query) => view.count(query),
+  }),
+  route({
+    id: "getChoices",
+    method: "GET",
+    path: "/api/choices",
+    summary: "The tenants, agents, judges and metadata that there are to filter by",
+    input: fields({ ...scope, window, limit: limit(200) }),
+    output: output.choices,
+    handle: (view, query) => view.choices(query),
   }),
 ];

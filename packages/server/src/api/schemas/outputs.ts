@@ -67,12 +67,37 @@ export const summaryRow = z.object({
   costUnknown: count.describe("How many results have an unknown cost."),
 });
 
+const values = z.object({
+  values: list(text),
+  more: z.boolean().describe("Whether some were left out."),
+});
+
+export const choices = z.object({
+  tenantId: values,
+  agentName: values,
+  judge: values,
+  metadata: z.record(text, values),
+});
+
+export const total = z.object({
+  count,
+  exact: z.boolean().describe("False when counting stopped early, and there may be more."),
+});
+
+export const removal = z.object({ removed: z.boolean().describe("False if it was not there.") });
+
 export const trends = z.object({
   bucketMs: count,
   series: list(
     summaryRow.extend({
       threshold: score,
       points: list(z.object({ bucketStart: time, ...tally })),
+      slices: z
+        .object({ items: list(z.object({ value: text.nullable(), ...tally })), others: count })
+        .optional()
+        .describe(
+          "With groupBy: the commonest values, lowest mean first, and how many are left out.",
+        ),
     }),
   ),
 });
@@ -90,6 +115,7 @@ export const result = runKey.extend({
   code: text.optional().describe("Why it failed."),
   reply: text.optional().describe("The model's last reply, where that was the trouble."),
   completedAt: time,
+  admittedAt: time.optional(),
   judgedAt: time,
   latencyMs: z.number(),
   attempts: count,
@@ -129,6 +155,7 @@ const part = z.looseObject({
 export const message = z.object({
   role: z.enum(["system", "user", "assistant", "tool"]),
   parts: list(part),
+  midTurn: z.boolean().optional().describe("The user said this while the agent was at work."),
 });
 
 const recordedRun = z.object({
@@ -154,8 +181,16 @@ const recordedRun = z.object({
 
 export const runDetail = runKey.extend({
   run: recordedRun.nullable().describe("Null once the transcript is pruned."),
-  results: list(result),
+  results: list(listedResult),
   threshold: score,
+  pending: list(
+    z.object({
+      judge: text,
+      state: z.enum(["due", "leased", "delayed", "held"]),
+      hasWorker: z.boolean(),
+    }),
+  ),
+  runningJudges: list(text).describe("Those of this run's judges that a running worker has."),
   labels: list(label).nullable().describe("Null if the store keeps none."),
   testSets: list(testSetEntry).nullable().describe("Null if the store keeps none."),
 });
@@ -194,11 +229,34 @@ const budget = z.object({
 
 export const status = z.object({
   pending: count,
-  queue: list(z.object({ judge: text, ...jobs, oldestDueMs: z.number() })),
+  queue: list(
+    z.object({ judge: text, version: text.optional(), ...jobs, oldestDueMs: z.number() }),
+  ),
+  workers: list(z.object({ judge: text, version: text }))
+    .optional()
+    .describe("What running workers have."),
+  orphaned: list(z.object({ judge: text, version: text.optional(), jobs: count }))
+    .optional()
+    .describe("Jobs that no running worker will take."),
   counts: numbers.describe('Observed runs by fate, such as "admitted" or "dropped:buffer-full".'),
   budgets: list(budget),
   pauses: list(z.object({ model: text, reason: text, until: z.number() })),
   instance: z.object({ counts: numbers, buffered: count, judging: count }).optional(),
+});
+
+const incident = alert.extend({
+  resolved: alert.optional(),
+  windowMs: count,
+  now: z.object(tally).optional().describe("Its results in the evaluation window that ends now."),
+});
+
+export const overview = status.pick({ budgets: true, pauses: true }).extend({
+  trends,
+  activity: status
+    .pick({ counts: true, pending: true })
+    .extend({ incidents: list(incident) })
+    .nullable()
+    .describe("Null under a filter that these are not kept by, such as metadata."),
 });
 
 const passRate = z.object({ rate: score, interval });
@@ -215,6 +273,13 @@ export const calibration = z.object({
   disagreements: list(
     runKey.extend({ kind: z.enum(["false-pass", "false-fail"]), score, label: score }),
   ),
+  passScore: score.nullable().describe("Null when these runs have different pass marks."),
+  splits: list(runKey.extend({ labels: list(label) })).describe(
+    "As many passes as fails: left out.",
+  ),
+  people: z
+    .object({ n: count, agreement: z.number().nullable(), kappa: z.number().nullable() })
+    .describe("How well labels of one run agree with each other."),
   scored: count,
   raw: passRate,
   randomLabels: count,

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import type { Series, Slice } from "../../src/views/trends.js";
+import { count, range, score } from "../format.js";
+import { href, METADATA, type Params } from "../location.js";
+import { IntervalBar } from "./interval-bar.js";
+import { ShortList } from "./short-list.js";
+
+interface Props {
+  readonly series: Series;
+  readonly groupBy: string;
+  /** The filters under which the Runs page lists the whole series. */
+  readonly runs: Params;
+}
+
+/** One series, broken down by the values of a metadata key. */
+export function Slices({ series: { slices, threshold }, groupBy, runs }: Props): VNode {
+  const key = groupBy.slice(METADATA.length);
+  if (!slices?.items.some(({ value }) => value !== null)) {
+    return <p class="slices muted small">None of these results has the key "{key}".</p>;
+  }
+  const line = ({ value, mean, interval, scored }: Slice): VNode => (
+    <li key={value}>
+      <p class="row spread small">
+        {value ? (
+          <a class="clip" href={href("runs", { ...runs, [groupBy]: value })}>
+            {key} {value}
+          </a>
+        ) : (
+          <span class="clip muted">{value === null ? `No ${key}` : `Empty ${key}`}</span>
+        )}{" "}
+        <span class="nowrap muted">
+          {mean !== null && (
+            <strong class={mean < threshold ? "low" : "plain"}>{score(mean)}</strong>
+          )}{" "}
+          {interval && `(${range(interval)}) · `}
+          {count(scored)} scored
+        </span>
+      </p>
+      {mean !== null && interval && (
+        <IntervalBar value={mean} interval={interval} threshold={threshold} />
+      )}
+    </li>
+  );
+  return (
+    <div class="slices">
+      <ShortList shown={5} items={slices.items.map(line)} />
+      {slices.others > 0 && (
+        <p class="muted small">Leaves out {count(slices.others, "rarer value")}.</p>
+      )}
+    </div>
+  );
+}

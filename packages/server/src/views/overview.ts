@@ -1,0 +1,50 @@
+import type { Filter, Status } from "@spotcheck/core";
+import { type Incident, readIncidents } from "./incidents.js";
+import { readTrends, type Split, type Trends } from "./trends.js";
+import type { View } from "./view.js";
+
+const MAX_BUDGETS = 50;
+
+/** What the first page of the dashboard and the top of the report show. */
+export interface Overview extends Pick<Status, "budgets" | "pauses"> {
+  readonly trends: Trends;
+  /** Null under a filter that these are not kept by, such as metadata. */
+  readonly activity: Activity | null;
+}
+
+export interface Activity {
+  readonly incidents: readonly Incident[];
+  /** Observed runs by fate. */
+  readonly counts: Status["counts"];
+  /** Jobs that are not settled. The queue is not kept by agent or time. */
+  readonly pending: number;
+}
+
+/** The ceilings on all tenants together come before any tenant's. */
+export function fullestFirst(budgets: Status["budgets"]): Status["budgets"] {
+  const urgency = ({ tenantId, used, limit }: Status["budgets"][number]): number =>
+    tenantId === null ? Number.MAX_VALUE : limit > 0 ? used / limit : 1;
+  return budgets.toSorted((a, b) => urgency(b) - urgency(a));
+}
+
+export async function readOverview(view: View, filter: Filter, split: Split): Promise<Overview> {
+  const { tenantId, agentName, judge, version, from, to, window, includeSuperseded, ...rest } =
+    filter;
+  const isNarrow = Object.values({ ...rest, metadata: Object.keys(rest.metadata ?? {})[0] }).some(
+    (value) => value !== undefined,
+  );
+  const [trends, { counts, queue, budgets, pauses }, incidents] = await Promise.all([
+    readTrends(view, filter, split),
+    view.status({ tenantId, agentName, from, to, window }),
+    isNarrow ? null : readIncidents(view, filter),
+  ]);
+  const pending = queue
+    .filter((row) => row.judge === (judge ?? row.judge))
+    .reduce((sum, row) => sum + row.due + row.leased + row.delayed + row.held, 0);
+  return {
+    trends,
+    activity: incidents && { incidents, counts, pending },
+    budgets: fullestFirst(budgets).slice(0, MAX_BUDGETS),
+    pauses,
+  };
+}
