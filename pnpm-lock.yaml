@@ -567,6 +567,9 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+      zod-openapi:
+        specifier: ^5.4.6
+        version: 5.4.6(zod@4.6.7)
     devDependencies:
       '@seriousme/openapi-schema-validator':
         specifier: ^2
@@ -574,6 +577,12 @@ importers:
       '@spotcheck/core':
         specifier: workspace:^
         version: link:../core
+      '@spotcheck/openai':
+        specifier: workspace:^
+        version: link:../openai
+      '@spotcheck/postgres':
+        specifier: workspace:^
+        version: link:../postgres
       '@spotcheck/sqlite':
         specifier: workspace:^
         version: link:../sqlite
@@ -583,6 +592,9 @@ importers:
       '@types/d3-shape':
         specifier: ^3
         version: 3.2.0
+      axe-core:
+        specifier: ^4.14.1
+        version: 4.14.1
       d3-scale:
         specifier: ^4.0.2
         version: 4.0.3
@@ -592,6 +604,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(undici@6.29.2)(ws@8.23.4)(zod@4.6.7)
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -2012,6 +2027,10 @@ packages:
     engines: {npm: please-use-pnpm, pnpm: '>=10.27.0', yarn: please-use-pnpm}
     peerDependencies:
       zod: ^3.25.0 || ^4.0.0
+
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
 
   bail@2.0.2:
     resolution: {integrity: sha512-0xO6mYd7JB2YesxDKplafRpsiOzPt9V02ddPCLbY1xYGPOX24NTyN50qnUxgCPcSoYMhKpAuBTjQoRZCAkUDRw==}
@@ -3458,6 +3477,12 @@ packages:
   zod-from-json-schema@0.5.2:
     resolution: {integrity: sha512-/dNaicfdhJTOuUd4RImbLUE2g5yrSzzDjI/S6C2vO2ecAGZzn9UcRVgtyLSnENSmAOBRiSpUdzDS6fDWX3Z35g==}
 
+  zod-openapi@5.4.6:
+    resolution: {integrity: sha512-P2jsOOBAq/6hCwUsMCjUATZ8szkMsV5VAwZENfyxp2Hc/XPJQpVwAgevWZc65xZauCwWB9LAn7zYeiCJFAEL+A==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      zod: ^3.25.74 || ^4.0.0
+
   zod-to-json-schema@3.25.0:
     resolution: {integrity: sha512-HvWtU2UG41LALjajJrML6uQejQhNJx+JBO9IflpSja4R03iNWfKXrj6W2h7ljuLyc1nKS+9yDyL/9tD1U/yBnQ==}
     peerDependencies:
@@ -4752,6 +4777,8 @@ snapshots:
       - '@smithy/hash-node'
       - '@smithy/signature-v4'
       - ws
+
+  axe-core@4.14.1: {}
 
   bail@2.0.2: {}
 
@@ -6238,6 +6265,10 @@ snapshots:
   yoctocolors@2.2.0: {}
 
   zod-from-json-schema@0.5.2:
+    dependencies:
+      zod: 4.6.7
+
+  zod-openapi@5.4.6(zod@4.6.7):
     dependencies:
       zod: 4.6.7
 
