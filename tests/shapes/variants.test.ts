@@ -309,6 +309,13 @@ it.each([
     [["find", { id: "-90071992547409931" }, "open"]],
   ],
   ["what Python printed", "[{'role': 'assistant', 'content': 'Done.', 'tool_calls': None}]", []],
+  ["a Gemini candidate", { content: { role: "model", parts: [{ text: "Done." }] } }, []],
+  ["Mastra's output with its usage", { text: "Done.", files: [], toolCalls: [], usage: {} }, []],
+  [
+    "a legacy completion's chunks",
+    ["Do", "ne."].map((text) => ({ object: "text_completion", choices: [{ text }] })),
+    [],
+  ],
   ["JSON text in JSON text", json(json([assistant("Done.")])), []],
   ["a legacy completion", { object: "text_completion", choices: [{ text: "Done." }] }, []],
 ])("reads %s", (_, response, calls) => {
@@ -416,6 +423,27 @@ it.each([
   [
     { response: [chunk({ calls: [{ name: "find", arguments: "" }] }), chunk({}, "stop")] },
     "response.chunks[0][0] holds",
+  ],
+  [
+    { response: [{ "message.role": "assistant", "message.content": "SECRET" }] },
+    "response[0] holds",
+  ],
+  [{ response: { Role: "Assistant", Items: [{ Text: "SECRET" }] } }, "response holds"],
+  [{ response: { role: "assistant", reply: "SECRET" } }, "response holds"],
+  [{ response: [asks("a", "find"), tool("b", "Error: SECRET")] }, "with no call for it"],
+  [
+    {
+      response: { ...assistant("x"), calls: json([{ name: "find", arguments: { q: "SECRET" } }]) },
+    },
+    "response holds",
+  ],
+  [
+    { response: { output: "x", steps: [[{ tool: "find", tool_input: "SECRET" }, "y"]] } },
+    "response.steps[0][0] holds",
+  ],
+  [
+    { response: [1, 2].map(() => ({ data: { type: "text_delta", delta: "SECRET" } })) },
+    "response[0].data holds",
   ],
   [{ response: chunk({ content: "SECRET" }) }, "response is one chunk"],
   [

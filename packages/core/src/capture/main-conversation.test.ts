@@ -58,6 +58,10 @@ const SIDE_CALLS = {
     call([user(`Write a title for: ${REQUEST}`)], "A question about where order 7 is."),
   "a title from the whole conversation": (call) =>
     call([...OPENING, assistant(ANSWER), user("Name this chat.")], "Order status"),
+  "a title under another system prompt": (call) =>
+    call([system("Name this chat."), user(REQUEST), assistant(ANSWER)], "Order status"),
+  "a classifier with only a system prompt": (call) =>
+    call([system(`Classify: ${REQUEST}`)], "shipping"),
   "a summary of the answer": (call) =>
     call(
       [user(`Sum up. ${REQUEST} ${ANSWER}`)],
@@ -125,6 +129,18 @@ it("keeps the tool calls of an agent that another one called or followed", async
     said: ["Found.", ANSWER],
     calls: [["query", "shipped"]],
   });
+});
+
+it("leaves out helpers that are shown the loop's own steps", async () => {
+  const shown = (prompt, ...more) => [system(prompt), user(REQUEST), ...found, ...more];
+  const run = await captured((call) => {
+    call(OPENING, found[0]);
+    call(shown("Is the result safe?"), "safe");
+    call([...OPENING, ...found], ANSWER);
+    call(shown("Name this chat."), "Order status");
+    call(shown("Name this chat.", assistant(ANSWER)), "Order status");
+  });
+  expect(run).toMatchObject({ ...RUN, calls: [["find", "shipped"]] });
 });
 
 it("follows a retry, a change of prompt inside the loop, and a revision", async () => {

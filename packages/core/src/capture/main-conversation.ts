@@ -51,6 +51,7 @@ function weightOf(thread: Thread, all: readonly Thread[], returned: string | und
     [answer === returned, 100],
     [ranTools(thread), 50],
     [first.step.isTail === true, -50],
+    [first.sent.at(-1)?.role === "tool", 3],
     [isChore(thread, all), -5],
     [givesLabel(thread), -3],
     [first.step.sent.tools !== undefined && answer !== "", 3],
@@ -97,5 +98,7 @@ export function mainConversation(
     .filter((each, index) => index < MAX_COMPARED || each === joined[0]);
   const weights = candidates.map((each) => weightOf(each, candidates, returned));
   const main = candidates[weights.indexOf(Math.max(...weights))];
-  return { main, delegated: joined.filter((each) => each !== main && ranTools(each)) };
+  // Forks begin with the same call, and hold the same steps.
+  const others = joined.filter((each) => each[0] !== main?.[0] && ranTools(each));
+  return { main, delegated: [...new Map(others.map((each) => [each[0], each])).values()] };
 }

@@ -82,15 +82,16 @@ function read(step: Step): Exchange {
   return { step, sent: withSystem(system, readInput(messages)), results: [], said };
 }
 
-const lastSaid = (thread: Thread): readonly Message[] =>
-  thread.findLast((exchange) => statusOf(exchange) !== "failed")?.said ?? [];
+function lastSaid(exchanges: readonly Exchange[]): readonly Message[] {
+  return exchanges.findLast((exchange) => statusOf(exchange) !== "failed")?.said ?? [];
+}
 
 /** What the exchange was sent after the model last spoke. */
 function tailOf({ sent }: Exchange): readonly Message[] {
   return sent.slice(sent.findLastIndex(({ role }) => role === "assistant") + 1);
 }
 
-function answersCalls(next: Exchange, thread: Thread): boolean {
+function answersCalls(next: Exchange, thread: readonly Exchange[]): boolean {
   const open = pairToolCalls(lastSaid(thread)).filter(({ result }) => !result);
   const asked: Message = { role: "assistant", parts: open.map(({ call }) => call) };
   return pairToolCalls([asked, ...tailOf(next)]).some(({ result }) => result);
@@ -100,11 +101,22 @@ function answersCalls(next: Exchange, thread: Thread): boolean {
 function resumes(next: Exchange, thread: Thread): boolean {
   const last = thread.at(-1) ?? thread[0];
   // With the history at the provider, a request may hold nothing but an approval.
-  const isHeadless = !next.step.isTail && !next.sent.some(({ role }) => role === "user");
-  if (isHeadless && last.step.continues) return true;
-  if (next.step.isTail || textBy("user", next) !== textBy("user", thread[0])) return false;
-  if (statusOf(last) !== "completed") return textBy("system", next) === textBy("system", thread[0]);
-  return turnStart(next.sent) < next.sent.length;
+  const roles = next.sent.map(({ role }) => role);
+  if (next.step.isTail || (roles.includes("tool") && !roles.includes("user"))) {
+    return last.step.continues === true;
+  }
+  const isSame = (role: "system" | "user"): boolean =>
+    textBy(role, next) === textBy(role, thread[0]);
+  if (!isSame("user") || !isSame("system")) return false;
+  return statusOf(last) !== "completed" || turnStart(next.sent) < next.sent.length;
+}
+
+/** The thread up to its last call, if that call was sent the same results. One of the two is a side call. */
+function forkFor(next: Exchange, threads: readonly Thread[]): Thread | undefined {
+  const forked = threads
+    .slice(-MAX_COMPARED)
+    .findLast((each) => answersCalls(next, each.slice(0, -1)));
+  return forked && [forked[0], ...forked.slice(1, -1), next];
 }
 
 /** Sorts a run's model calls into the conversations that they belong to, in order of their start. */
@@ -112,22 +124,22 @@ export function threadsOf(steps: readonly Step[]): Thread[] {
   const threads: Thread[] = [];
   for (const next of steps.map(read)) {
     const hasResults = tailOf(next).some(({ role }) => role === "tool");
-    const thread =
-      (hasResults ? threads.findLast((each) => answersCalls(next, each)) : undefined) ??
-      threads.slice(-MAX_COMPARED).findLast((each) => resumes(next, each));
-    if (thread || next.step.isTail)
+    const answered = hasResults ? threads.findLast((each) => answersCalls(next, each)) : undefined;
+    const fork = hasResults && !answered ? forkFor(next, threads) : undefined;
+    const resumed = (each: Thread): boolean => !fork && resumes(next, each);
+    const thread = answered ?? threads.slice(-MAX_COMPARED).findLast(resumed);
+    if (thread || fork || next.step.isTail) {
       next.results = tailOf(next).filter(({ role }) => role === "tool");
+    }
     if (thread) thread.push(next);
-    else threads.push([next]);
+    else threads.push(fork ?? [next]);
   }
   return threads;
 }
 
 /** Whether a tool really ran. A model that is made to call one, to get a label, gets no result. */
 export function ranTools(thread: Thread): boolean {
-  const [{ sent, step }] = thread;
-  const earlier = step.isTail ? [] : sent.slice(turnStart(sent));
-  const steps = [...earlier, ...thread.flatMap(({ results, said }) => [...results, ...said])];
+  const steps = thread.flatMap(({ results, said }) => [...results, ...said]);
   const parts = steps.flatMap((message) => message.parts);
   return parts.some(isCall) && parts.some(isResult);
 }

@@ -77,6 +77,15 @@ function isResponse(value: Json): boolean {
   return hasCandidate || isObject(promptFeedback) || hasOnlyUsage;
 }
 
+/** A candidate, or its content with no role, as a whole response. */
+function asCandidate(value: JsonObject): JsonObject {
+  if (fieldsOf(value.content).role === "model") return { candidates: [value] };
+  const isText = (part: Json): boolean => Object.keys(camelFields(part)).join() === "text";
+  const isContent =
+    Object.keys(camelFields(value)).join() === "parts" && listOf(value.parts).some(isText);
+  return isContent ? { candidates: [{ content: value }] } : {};
+}
+
 /** The first candidate's blocks. A safety block leaves no answer, and a note of why. */
 function blocksOf(response: JsonObject): Json[] {
   const { content, finishReason } = camelFields(listOf(response.candidates)[0]);
@@ -127,7 +136,7 @@ export const gemini: Reader = {
   response(value, at) {
     if (listOf(value.steps).map(fieldsOf).some(isStep)) return at.in("steps").messages(value.steps);
     // The older SDK's result has the response inside it.
-    const source = [value, fieldsOf(value.response)].find(isResponse);
+    const source = [value, fieldsOf(value.response), asCandidate(value)].find(isResponse);
     if (!source) return undefined;
     const response = camelFields(source);
     for (const other of listOf(response.candidates).slice(1)) at.vouchFor(other);

@@ -4,15 +4,20 @@ import { fieldsOf, firstText, isList, isObject, listOf } from "../parts/fields.j
 import type { Reader } from "../parts/reader.js";
 import { assembleParts } from "./ai-sdk.js";
 
+const OUTPUT_KEY = /^(text|files|object|usage|reasoning\w*|sources|warnings|tool(Call|Result)s)$/;
+
 /** Mastra's second format is a UI message of the AI SDK, kept under `content`. */
 function isStored({ role, content }: JsonObject): boolean {
   return typeof role === "string" && fieldsOf(content).format === 2;
 }
 
 /** What an agent's span records as its output. */
-function isSpanOutput({ text, files, object: _, ...rest }: JsonObject): boolean {
-  const areFiles = isList(files) && files.every((file) => "mimeType" in fieldsOf(fileOf(file)));
-  return typeof text === "string" && areFiles && Object.keys(rest).length === 0;
+function isSpanOutput(output: JsonObject): boolean {
+  const { text, files } = output;
+  const areFiles = isList(files) && files.every((file) => "mimeType" in fileOf(file));
+  return (
+    typeof text === "string" && areFiles && Object.keys(output).every((key) => OUTPUT_KEY.test(key))
+  );
 }
 
 function fileOf(file: JsonObject[string]): JsonObject {

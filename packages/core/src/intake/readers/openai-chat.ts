@@ -199,7 +199,8 @@ export const openAiChat: Reader = {
   },
 
   stream(chunks) {
-    if (!chunks.some(isChunk)) return undefined;
+    const isLegacy = chunks.some((chunk) => fieldsOf(chunk).object === "text_completion");
+    if (!isLegacy && !chunks.some(isChunk)) return undefined;
     const draft = new Draft();
     let completion: Json | undefined;
     let hasEnded = false;
@@ -213,7 +214,7 @@ export const openAiChat: Reader = {
       if (!choice) continue;
       // A tool loop streams one completion after another.
       if (hasEnded && (chunk.id !== completion || !choice.finish_reason)) draft.endStep();
-      addDelta(draft, fieldsOf(choice.delta));
+      addDelta(draft, fieldsOf(choice.delta ?? { content: choice.text ?? null }));
       [completion, hasEnded] = [chunk.id, Boolean(choice.finish_reason)];
     }
     return draft.response();

@@ -9,6 +9,7 @@ import { readMessages, readResponse, withSystem } from "./normalise.js";
 import { snapshotRun } from "./snapshot.js";
 import { textOf } from "./text.js";
 import { pairToolCalls } from "./tool-calls.js";
+import { errorOf } from "./tool-error.js";
 import { turnStart } from "./turn.js";
 
 interface Conversation extends Pick<RecordedRun, "inputs" | "wholeConversation" | "followUp"> {
@@ -36,19 +37,21 @@ function isReadable(part: Part): boolean {
   return part.type === "text" ? part.content.trim() !== "" : part.type !== "other";
 }
 
-/** A result that follows a step with no call shows that the call was not read. */
-function refuseLostCalls(judged: readonly Message[]): void {
-  const suspects = judged.flatMap(({ role, parts }, index) => {
-    const step = judged[index - 1];
-    const isCallless = role === "tool" && step?.role === "assistant" && !step.parts.some(isCall);
-    return isCallless ? parts.filter(isResult) : [];
+/** A result that answers no call is a sign that one was not read. If it failed, it would go unseen. */
+function refuseLostCalls(conversation: readonly Message[], judgedFrom: number): void {
+  let step: Message | undefined;
+  const suspects = conversation.slice(judgedFrom).flatMap((message) => {
+    if (message.role !== "tool") step = message;
+    if (message.role !== "tool" || step?.role !== "assistant") return [];
+    const hasCalls = step.parts.some(isCall);
+    return message.parts.filter(isResult).filter((result) => !hasCalls || errorOf(result));
   });
   if (suspects.length === 0) return;
-  const paired = new Set(pairToolCalls(judged).map(({ result }) => result));
+  const paired = new Set(pairToolCalls(conversation).map(({ result }) => result));
   if (suspects.every((result) => paired.has(result))) return;
   throw invalidRun(
-    "messages or response holds a tool's result after an assistant message with no tool call " +
-      "that can be read. Put each call under that message's tool_calls.",
+    "messages or response holds a tool's result after an assistant message with no call for it. " +
+      "Put each call under that message's tool_calls, with the id that its result has.",
   );
 }
 
@@ -70,9 +73,7 @@ export function readConversation(run: JsonObject): Conversation {
     ? [transcript.slice(0, start), transcript.slice(start, end)]
     : withoutEcho(transcript, returned);
   const inputs = { messages, modelResponse: modelResponse(steps) };
-  refuseLostCalls(
-    wholeConversation ? transcript : [...messages, ...steps].slice(turnStart(messages)),
-  );
+  refuseLostCalls([...messages, ...steps], wholeConversation ? 0 : turnStart(messages));
   return {
     inputs,
     wholeConversation,

@@ -4,7 +4,7 @@ import { ARGUMENT_KEYS } from "../parts/build.js";
 import { fieldsOf, firstText, isList, isObject, isPresent } from "../parts/fields.js";
 import { jsonIn } from "../parts/json-text.js";
 import type { Place } from "../parts/reader.js";
-import { parseArguments } from "./serialised.js";
+import { parseArguments, serialisedIn } from "./serialised.js";
 
 // Finds what the readers passed over. It goes by the look of a value, whatever key it is under.
 
@@ -14,9 +14,14 @@ type Test = (value: JsonObject) => boolean | undefined;
 
 const CALLS_KEY = /^(tool|function)[_-]?(calls?|uses?|invocations?|requests?)$/i;
 const CALL_TYPE = /^(tool|function)([_-]?(call|use|invocation))?$/i;
-const SPEAKER_KEYS = ["role", "speaker", "sender", "author", "from", "source", "type", "kind"];
-const SPEAKER = /^(user|human|assistant|ai|gpt|model|bot|chatbot|agent|tool|system)(_?message)?$/i;
-const WORDS_KEY = /^(content|parts|blocks|text|message|msg|body|value|utterance|says?|said)s?$/i;
+const SPEAKER_KEY = /(^|\.)(role|speaker|sender|author|from)$/i;
+const SPEAKER = /^(user|human|assistant|ai|gpt|model|bot|chatbot|agent|tool|system)$/i;
+/** Much data has a type or a source of "user", "model" or "system". */
+const KIND_KEY = /^(type|kind|source)$/i;
+const KIND = /^(human|assistant|(user|human|assistant|ai|tool)_?message)$/i;
+const WORDS_KEY =
+  /(^|\.)(content|parts|blocks|items|text|message|msg|body|value|utterance|say|said)s?$/i;
+const SPEECH_KEY = /content|text|reasoning|thinking|refusal/;
 const DELTA_KEY = /^(delta|text_?delta|content_?delta)$/i;
 
 function search(value: Json, test: Test): Path | undefined {
@@ -51,6 +56,7 @@ function sightCall(value: JsonObject): Sighting | undefined {
   const written = fields[key];
   const certain =
     CALL_TYPE.test(firstText(value.type) ?? "") ||
+    key.startsWith("tool") ||
     (isObject(jsonIn(written) ?? written) && (tool !== undefined || key.startsWith("arg")));
   const id = value.toolCallId ?? value.tool_call_id ?? value.call_id ?? value.toolUseId ?? value.id;
   return { id, name, written, certain };
@@ -67,15 +73,25 @@ function looksSpoken(value: JsonObject): boolean {
   if (firstText(value.tool_call_id, value.toolCallId, value.tool_use_id, value.part_kind))
     return true;
   if (/^(function|tool)_call$/.test(firstText(value.from, value.role) ?? "")) return true;
-  const speaks = SPEAKER_KEYS.some((key) => {
-    const speaker = firstText(value[key], fieldsOf(value[key]).role);
-    // Much data has a type or a source of "user", "model" or "system".
-    const isLoose = key === "type" || key === "kind" || key === "source";
-    return (
-      speaker && SPEAKER.test(speaker) && (!isLoose || /human|assistant|message/i.test(speaker))
-    );
+  const entries = Object.entries(value);
+  const speaks = entries.some(([key, field]) => {
+    const name = firstText(field, fieldsOf(field).role, fieldsOf(field).label) ?? "";
+    return (SPEAKER_KEY.test(key) && SPEAKER.test(name)) || (KIND_KEY.test(key) && KIND.test(name));
   });
-  return speaks && Object.keys(value).some((key) => WORDS_KEY.test(key) && value[key]);
+  // A person in a list may have the role "user", but an assistant has something to say.
+  const isWords = (key: string): boolean =>
+    WORDS_KEY.test(key) || (value.role === "assistant" && !/^(role|name|id)$/.test(key));
+  return speaks && entries.some(([key, field]) => field && isWords(key));
+}
+
+/** A `delta` of numbers or words is ordinary data, unless its event says otherwise. */
+function looksStreamed(value: JsonObject): boolean {
+  const isEvent = /delta|token|chunk/i.test(firstText(value.type, value.event) ?? "");
+  const hasText = (delta: Json): boolean =>
+    Object.values(fieldsOf(delta)).some((each) => firstText(each));
+  return Object.entries(value).some(
+    ([key, delta]) => DELTA_KEY.test(key) && (isEvent || hasText(delta)),
+  );
 }
 
 /** Where a value that no reader knows holds a message. */
@@ -85,14 +101,9 @@ export function findMessage(value: Json, at: Place): Path | undefined {
 
 /** Where a value that no reader knows shows that it is more than an agent's structured output. */
 export function findConversation(value: Json, at: Place): Path | undefined {
-  const isChunk = (item: Json): boolean =>
-    Object.entries(fieldsOf(item)).some(
-      ([key, delta]) =>
-        DELTA_KEY.test(key) &&
-        (isObject(delta) ||
-          /delta|token|chunk/i.test(String(fieldsOf(item).type ?? fieldsOf(item).event))),
-    );
-  if (isList(value) && value.length > 1 && value.some(isChunk)) return [value.findIndex(isChunk)];
+  const chunk =
+    isList(value) && value.length > 1 && search(value, (each) => looksStreamed(each) || undefined);
+  if (chunk) return chunk;
   return search(
     value,
     (each) =>
@@ -112,12 +123,20 @@ export function findUnreadCall(
 ): Path | undefined {
   const ids = new Set(calls.map(({ id, name }) => id && `${name} ${id}`));
   let spelt: Set<string> | undefined;
-  return search(value, (each) => {
+  const isUnread: Test = (each) => {
     if (vouchedFor.has(each)) return false;
     const call = sightCall(each);
-    if (!call) return (calls.length === 0 && listsCalls(each)) || undefined;
+    if (!call) return (calls.length === 0 && listsCalls(each)) || inText(each) || undefined;
     if (ids.has(`${call.name} ${call.id}`)) return false;
     spelt ??= new Set(calls.map((read) => JSON.stringify([read.name, read.arguments])));
     return !spelt.has(JSON.stringify([call.name, parseArguments(call.written)]));
-  });
+  };
+  // A database row may keep a message's calls as JSON text, in a column of any name.
+  const inText = (message: JsonObject): boolean =>
+    message.role === "assistant" &&
+    Object.entries(message).some(([key, field]) => {
+      const isColumn = typeof field === "string" && !SPEECH_KEY.test(key);
+      return isColumn && search(serialisedIn(field) ?? null, isUnread);
+    });
+  return search(value, isUnread);
 }
