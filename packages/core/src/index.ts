@@ -53,6 +53,8 @@ export type {
   ReviewCapability,
   TestSetEntry,
 } from "./contracts/store/capabilities.js";
+export type { ConversationCapability } from "./contracts/store/conversations.js";
+export type { Feedback, FeedbackCapability, FeedbackQuery } from "./contracts/store/feedback.js";
 export type {
   ConversationKey,
   HistoryCapability,

@@ -6,6 +6,10 @@ import type { Time, Usage } from "./run.js";
 export const RESULT_STATUSES = ["scored", "skipped", "failed"] as const;
 export type ResultStatus = (typeof RESULT_STATUSES)[number];
 
+export const ORIGINS = ["sample", "priority"] as const;
+/** Why a run was judged: the hash chose it, or `prioritize` or feedback did. Only a sample is fair. */
+export type Origin = (typeof ORIGINS)[number];
+
 /** What came of one judge on one run. A failure cannot hold a score. */
 export type Outcome =
   | {
@@ -56,6 +60,14 @@ interface ResultFacts {
   readonly inclusionProbability: number;
   /** True when `retry` or `rejudge` asked for this result. */
   readonly rejudged?: boolean;
+  /** Absent only as a store gives back an older result, which is of the sample. */
+  readonly origin?: Origin;
+  /** Set when it is about the whole conversation. `runId` is then the turn that came last. */
+  readonly scope?: "conversation";
+  /** How many turns of the conversation were judged. */
+  readonly turns?: number;
+  /** True when the cap, or the limit on size, left out some of the conversation's turns. */
+  readonly cutShort?: boolean;
   readonly conversationId?: string;
   readonly metadata?: ResultMetadata;
   readonly traceId?: string;

@@ -20,6 +20,14 @@ export interface Admission {
   readonly caps: readonly Cap[];
   /** Kept with the run, and given back on its jobs. */
   readonly inclusionProbability: number;
+  /**
+   * For a run with a `conversationId`. If it is admitted, the jobs that earlier turns queued in this
+   * way for these judges are deleted, even under a lease. This run gets one for each, `held` for
+   * `idleMs`.
+   */
+  readonly conversation?:
+    | { readonly judges: readonly string[]; readonly idleMs: number }
+    | undefined;
 }
 
 /** A run that is both a duplicate and over a cap is a `"duplicate"`. */

@@ -23,6 +23,8 @@ export interface ResultQuery {
   readonly limit: number;
   /** From the previous page. Results settled between pages never cause a repeat or a gap. */
   readonly cursor?: string | undefined;
+  /** A hint that only this conversation's results will be read, and others may be left out. */
+  readonly conversationId?: string | undefined;
   /** A hint that `reason`, `details` and `reply` will not be read, and may be left out. */
   readonly brief?: boolean | undefined;
 }

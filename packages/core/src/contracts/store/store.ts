@@ -1,6 +1,8 @@
 import type { Page, Result, StoredResult } from "../result.js";
 import type { RecordedRun, RunKey } from "../run.js";
 import type { MaintenanceCapability, ReviewCapability } from "./capabilities.js";
+import type { ConversationCapability } from "./conversations.js";
+import type { FeedbackCapability } from "./feedback.js";
 import type { HistoryCapability } from "./history.js";
 import type {
   Admission,
@@ -78,4 +80,8 @@ export interface Store {
   readonly review?: ReviewCapability;
   /** Without it, summaries read every result, and any version of a judge takes any job. */
   readonly history?: HistoryCapability;
+  /** Needed for judges with the scope `"conversation"`. */
+  readonly conversations?: ConversationCapability;
+  /** Needed for `feedback`. */
+  readonly feedback?: FeedbackCapability;
 }

@@ -27,6 +27,8 @@ export class JobTable {
   readonly #queue = new JobQueue<JobRow>();
   readonly byRun = new Map<string, Map<string, JobRow>>();
   readonly #leases = new Map<string, JobRow>();
+  /** The jobs that wait for a conversation to end, by its hash and their judge. */
+  readonly #awaiting = new Map<string | undefined, Map<string, JobRow>>();
   readonly #runs: RunTable;
   #lastId = 0;
 
@@ -64,6 +66,27 @@ export class JobTable {
     return true;
   }
 
+  /** Moves the conversation's job for this judge to its latest turn. */
+  awaitEnd(run: RunRow, judge: string, now: number, idleMs: number): void {
+    const earlier = this.#awaiting.get(run.conversation)?.get(judge);
+    if (earlier) this.#remove(earlier);
+    this.add(run, judge, now);
+    const row = this.byRun.get(run.hash)?.get(judge) as JobRow;
+    this.#wait(row, now + idleMs, "held");
+    entryOf(this.#awaiting, run.conversation, () => new Map()).set(judge, row);
+  }
+
+  end(conversation: string | undefined, now: number): RunKey[] {
+    const rows = [...(this.#awaiting.get(conversation)?.values() ?? [])];
+    for (const row of rows) {
+      if (row.waitsAs !== "leased" && row.dueAt > now) this.#wait(row, now, "delayed");
+    }
+    return [...new Set(rows.map(({ run }) => run))].map(({ tenantId, runId }) => ({
+      tenantId,
+      runId,
+    }));
+  }
+
   claim(request: ClaimRequest, now: number): Job[] {
     const runs = "runs" in request ? request.runs : undefined;
     return this.#queue.take(request, now, runs && this.#jobsOf(runs)).map((row) => {
@@ -93,30 +116,19 @@ export class JobTable {
     const row = this.#leases.get(lease);
     if (!row) return false;
     row.progress = JSON.stringify(progress);
-    this.#withdraw(row);
-    row.dueAt = Math.ceil(now + delayMs);
-    row.waitsAs = held ? "held" : "delayed";
-    this.#queue.add(row);
+    this.#wait(row, now + delayMs, held ? "held" : "delayed");
     return true;
   }
 
   /** Ends the job and returns its run, unless the lease is stale. */
   finish(lease: string): RunRow | undefined {
     const row = this.#leases.get(lease);
-    if (!row) return undefined;
-    this.#withdraw(row);
-    const ofRun = this.byRun.get(row.run.hash);
-    ofRun?.delete(row.judge);
-    if (ofRun?.size === 0) {
-      this.byRun.delete(row.run.hash);
-      this.#runs.markIdle(row.run);
-    }
-    return row.run;
+    if (row) this.#remove(row);
+    return row?.run;
   }
 
   erase(runHash: string): void {
-    for (const row of this.byRun.get(runHash)?.values() ?? []) this.#withdraw(row);
-    this.byRun.delete(runHash);
+    for (const row of this.byRun.get(runHash)?.values() ?? []) this.#remove(row);
   }
 
   rows({ tenantId, runs }: QueueFilter, now: number): QueueRow[] {
@@ -132,6 +144,25 @@ export class JobTable {
     for (const { tenantId, runId } of runs ?? []) {
       yield* this.byRun.get(storeHash(tenantId, runId))?.values() ?? [];
     }
+  }
+
+  #wait(row: JobRow, dueAt: number, waitsAs: "held" | "delayed"): void {
+    this.#withdraw(row);
+    row.dueAt = Math.ceil(dueAt);
+    row.waitsAs = waitsAs;
+    this.#queue.add(row);
+  }
+
+  #remove(row: JobRow): void {
+    this.#withdraw(row);
+    const awaiting = this.#awaiting.get(row.run.conversation);
+    if (awaiting?.get(row.judge) === row) awaiting.delete(row.judge);
+    if (awaiting?.size === 0) this.#awaiting.delete(row.run.conversation);
+    const ofRun = this.byRun.get(row.run.hash);
+    ofRun?.delete(row.judge);
+    if (ofRun?.size !== 0) return;
+    this.byRun.delete(row.run.hash);
+    this.#runs.markIdle(row.run);
   }
 
   #withdraw(row: JobRow): void {

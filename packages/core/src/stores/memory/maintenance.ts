@@ -2,10 +2,11 @@ import type { Clock } from "../../contracts/clock.js";
 import type { MaintenanceCapability } from "../../contracts/store/capabilities.js";
 import { storeHash } from "../store-hash.js";
 import { firstOf } from "./first-of.js";
+import { conversationHash } from "./run-table.js";
 import type { Tables } from "./tables.js";
 
 export function memoryMaintenance(tables: Tables, clock: Clock): MaintenanceCapability {
-  const { runs, jobs, results, state, counts, labels, testSets } = tables;
+  const { runs, jobs, results, state, counts, feedback, labels, testSets } = tables;
 
   const isSpared = (hash: string): boolean =>
     [jobs, labels, testSets].some((table) => table.byRun.has(hash));
@@ -13,7 +14,10 @@ export function memoryMaintenance(tables: Tables, clock: Clock): MaintenanceCapa
   function eraseRun(hash: string): boolean {
     const rows = results.ofRun(hash);
     const existed = runs.byHash.has(hash) || rows.length > 0 || isSpared(hash);
-    for (const row of rows) results.delete(row);
+    const conversation =
+      runs.byHash.get(hash)?.conversation ?? (rows[0] && conversationHash(rows[0].result));
+    const ofWhole = results.ofConversation(conversation).filter(({ result }) => result.scope);
+    for (const row of new Set([...rows, ...ofWhole])) results.delete(row);
     jobs.erase(hash);
     runs.delete(hash);
     labels.byRun.delete(hash);
@@ -54,11 +58,15 @@ export function memoryMaintenance(tables: Tables, clock: Clock): MaintenanceCapa
       );
       for (const row of oldRuns) runs.delete(row.hash);
       for (const row of oldResults) results.delete(row);
+      feedback.deleteWhere(({ at }) => at < transcriptsBefore);
       counts.prune(resultsBefore);
       return { transcripts: oldRuns.length, results: oldResults.length };
     },
 
     async erase({ tenantId, runId }) {
+      feedback.deleteWhere(
+        (each) => each.tenantId === tenantId && each.runId === (runId ?? each.runId),
+      );
       if (runId !== undefined) return Number(eraseRun(storeHash(tenantId, runId)));
       state.erase(tenantId);
       counts.erase(tenantId);

@@ -2,10 +2,12 @@ import { type Clock, systemClock } from "../../contracts/clock.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import type { Admission, AdmissionStatus } from "../../contracts/store/queue.js";
 import type { Store } from "../../contracts/store/store.js";
+import { runKeyOf } from "../run-key.js";
 import { storeHash } from "../store-hash.js";
 import { firstOf } from "./first-of.js";
 import { memoryHistory } from "./history.js";
 import { memoryMaintenance } from "./maintenance.js";
+import { conversationHash } from "./run-table.js";
 import { emptyTables } from "./tables.js";
 
 export interface MemoryStoreOptions {
@@ -31,7 +33,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
     );
   }
   const tables = emptyTables(maxResults);
-  const { runs, jobs, slots, results, state, counts, labels, testSets } = tables;
+  const { runs, jobs, slots, results, state, counts, feedback, labels, testSets } = tables;
 
   function admit(admission: Admission): AdmissionStatus {
     const now = clock.now();
@@ -40,7 +42,9 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
     if (!slots.take(admission.caps, now)) return "capped";
     const run = runs.add(hash, admission, now);
     for (const judge of admission.judges) jobs.add(run, judge, now);
-    if (admission.judges.length === 0) runs.markIdle(run);
+    const { judges = [], idleMs = 0 } = admission.conversation ?? {};
+    for (const judge of judges) jobs.awaitEnd(run, judge, now, idleMs);
+    if (!jobs.byRun.has(hash)) runs.markIdle(run);
     return "admitted";
   }
 
@@ -97,5 +101,19 @@ export function memoryStore(options: MemoryStoreOptions = {}): Required<Store> {
       deleteTestSetEntry: async (entry) => testSets.delete(entry.set, entry),
     },
     history: memoryHistory(results),
+    conversations: {
+      turns: async (key, limit) =>
+        [...(runs.byConversation.get(conversationHash(key)) ?? [])]
+          .slice(-limit)
+          .reverse()
+          .map(({ runId }) => runId),
+      end: async (key) => jobs.end(conversationHash(key), clock.now()),
+    },
+    feedback: {
+      put: async (given) => feedback.put(given),
+      ofRuns: async (keys) =>
+        [...new Set(keys.map(runKeyOf))].flatMap((key) => feedback.byRun.get(key) ?? []),
+      list: async (query) => feedback.list(query),
+    },
   };
 }

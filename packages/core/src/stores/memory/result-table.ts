@@ -5,6 +5,7 @@ import { parseCursor, type ResultPosition, toPage } from "../paging.js";
 import { storeHash } from "../store-hash.js";
 import { entryOf } from "./entry-of.js";
 import { RollupTable } from "./rollup-table.js";
+import { conversationHash } from "./run-table.js";
 import { SortedList } from "./sorted-list.js";
 
 export interface ResultRow extends ResultPosition {
@@ -34,6 +35,7 @@ export class ResultTable {
   readonly unseen = new Map<string, ResultRow>();
   readonly rollups = new RollupTable();
   readonly #byRun = new Map<string, Set<ResultRow>>();
+  readonly #byConversation = new Map<string | undefined, Set<ResultRow>>();
   /** The key undefined stands for all tenants. */
   readonly #byTime = new Map<string | undefined, SortedList<ResultRow, ResultPosition>>();
   #lastId = 0;
@@ -42,7 +44,9 @@ export class ResultTable {
     const id = ++this.#lastId;
     const { score, completedAt, judge, tenantId, status } = result;
     const ofRun = entryOf(this.#byRun, runHash, () => new Set());
-    const current = [...ofRun].find((row) => row.result.judge === judge && !row.result.superseded);
+    const conversation = conversationHash(result);
+    const rivals = result.scope && conversation ? this.ofConversation(conversation) : [...ofRun];
+    const current = rivals.find((row) => row.result.judge === judge && !row.result.superseded);
     const superseded = status === "failed" && (current?.result.status ?? status) !== status;
     if (current && !superseded) {
       current.result = Object.freeze({ ...current.result, superseded: true });
@@ -52,6 +56,7 @@ export class ResultTable {
     const row = { id, runHash, score: score ?? 0, completedAt, result: deepFreeze(stored) };
     this.rollups.noteChange(completedAt);
     ofRun.add(row);
+    if (conversation) entryOf(this.#byConversation, conversation, () => new Set()).add(row);
     this.bySettling.add(row);
     this.unseen.set(stored.id, row);
     for (const key of [undefined, tenantId]) {
@@ -63,6 +68,9 @@ export class ResultTable {
     this.rollups.noteChange(row.completedAt);
     this.bySettling.delete(row);
     this.unseen.delete(row.result.id);
+    const conversation = conversationHash(row.result);
+    const kin = this.#byConversation.get(conversation);
+    if (kin?.delete(row) && kin.size === 0) this.#byConversation.delete(conversation);
     this.#byRun.get(row.runHash)?.delete(row);
     if (this.#byRun.get(row.runHash)?.size === 0) this.#byRun.delete(row.runHash);
     for (const key of [undefined, row.result.tenantId]) {
@@ -73,6 +81,10 @@ export class ResultTable {
 
   ofRun(runHash: string): ResultRow[] {
     return [...(this.#byRun.get(runHash) ?? [])];
+  }
+
+  ofConversation(hash: string | undefined): ResultRow[] {
+    return [...(this.#byConversation.get(hash) ?? [])];
   }
 
   page(query: ResultQuery): Page<StoredResult> {
@@ -92,7 +104,11 @@ export class ResultTable {
     );
   }
 
-  #newestFirst({ tenantId, runId, to }: ResultQuery, start?: ResultPosition): Iterable<ResultRow> {
+  #newestFirst(query: ResultQuery, start?: ResultPosition): Iterable<ResultRow> {
+    const { tenantId, runId, conversationId, to } = query;
+    if (tenantId !== undefined && conversationId !== undefined) {
+      return this.ofConversation(storeHash(tenantId, conversationId)).sort(newest);
+    }
     if (tenantId !== undefined && runId !== undefined) {
       return this.ofRun(storeHash(tenantId, runId)).sort(newest);
     }

@@ -1,14 +1,25 @@
 import type { RecordedRun } from "../../contracts/run.js";
 import type { Admission } from "../../contracts/store/queue.js";
+import { storeHash } from "../store-hash.js";
+import { entryOf } from "./entry-of.js";
 import { SortedList } from "./sorted-list.js";
 
 const MAX_IDLE_CHARACTERS = 64_000_000;
+
+export function conversationHash({
+  tenantId,
+  conversationId,
+}: Pick<RecordedRun, "tenantId" | "conversationId">): string | undefined {
+  return conversationId === undefined ? undefined : storeHash(tenantId, conversationId);
+}
 
 export interface RunRow {
   readonly id: number;
   readonly hash: string;
   readonly tenantId: string;
   readonly runId: string;
+  /** Its conversation's hash. */
+  readonly conversation: string | undefined;
   readonly json: string;
   readonly admittedAt: number;
   readonly inclusionProbability: number;
@@ -17,6 +28,7 @@ export interface RunRow {
 /** Transcripts, and the hashes by which a run stays a duplicate after its transcript has gone. */
 export class RunTable {
   readonly byHash = new Map<string, RunRow>();
+  readonly byConversation = new Map<string | undefined, Set<RunRow>>();
   /** Runs with no pending job, in order of admission. Only these are evicted. */
   readonly idle = new SortedList<RunRow>((a, b) => a.id - b.id);
   readonly #maxIdle: number;
@@ -44,7 +56,9 @@ export class RunTable {
   add(hash: string, { run, inclusionProbability }: Admission, admittedAt: number): RunRow {
     const json = JSON.stringify(run);
     const id = ++this.#lastId;
+    const conversation = conversationHash(run);
     const row = {
+      conversation,
       id,
       hash,
       tenantId: run.tenantId,
@@ -54,6 +68,7 @@ export class RunTable {
       inclusionProbability,
     };
     this.byHash.set(hash, row);
+    if (conversation) entryOf(this.byConversation, conversation, () => new Set()).add(row);
     return row;
   }
 
@@ -74,6 +89,8 @@ export class RunTable {
     if (!row) return;
     this.markBusy(row);
     this.byHash.delete(hash);
+    const turns = this.byConversation.get(row.conversation);
+    if (turns?.delete(row) && turns.size === 0) this.byConversation.delete(row.conversation);
     if (this.#gone.size >= this.#minHashes) {
       this.#goneEarlier = this.#gone;
       this.#gone = new Set();

@@ -1,6 +1,7 @@
 import type { Label, TestSetEntry } from "../../contracts/store/capabilities.js";
 import { CapSlots } from "./cap-slots.js";
 import { CountTable } from "./count-table.js";
+import { FeedbackTable } from "./feedback-table.js";
 import { JobTable } from "./job-table.js";
 import { ResultTable } from "./result-table.js";
 import { ReviewTable } from "./review-table.js";
@@ -15,6 +16,7 @@ export interface Tables {
   readonly results: ResultTable;
   readonly state: StateTable;
   readonly counts: CountTable;
+  readonly feedback: FeedbackTable;
   readonly labels: ReviewTable<Label>;
   readonly testSets: ReviewTable<TestSetEntry>;
 }
@@ -28,6 +30,7 @@ export function emptyTables(maxRuns: number): Tables {
     results: new ResultTable(),
     state: new StateTable(),
     counts: new CountTable(),
+    feedback: new FeedbackTable(maxRuns),
     labels: new ReviewTable(maxRuns),
     testSets: new ReviewTable(maxRuns),
   };

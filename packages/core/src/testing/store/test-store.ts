@@ -4,6 +4,12 @@ import type { Store } from "../../contracts/store/store.js";
 import { manualClock } from "../manual-clock.js";
 import { admissionCases } from "./admission-cases.js";
 import { claimCases } from "./claim-cases.js";
+import {
+  conversationCases,
+  conversationMaintenanceCases,
+  feedbackCases,
+  feedbackMaintenanceCases,
+} from "./conversation-cases.js";
 import { countCases } from "./count-cases.js";
 import { historyCases, historyMaintenanceCases } from "./history-cases.js";
 import { leaseCases } from "./lease-cases.js";
@@ -35,7 +41,10 @@ export function testStore(
   it: (title: string, test: () => Promise<void>) => unknown,
   open: OpenStore,
 ): void {
-  const { maintenance, review, history } = open({ clock: manualClock(START), name: newName() });
+  const { maintenance, review, history, conversations, feedback } = open({
+    clock: manualClock(START),
+    name: newName(),
+  });
   const groups: Record<string, Cases<Required<Store>> | undefined> = {
     admission: admissionCases,
     claims: claimCases,
@@ -48,6 +57,10 @@ export function testStore(
     review: review && reviewCases,
     "review with maintenance": review && maintenance && reviewMaintenanceCases,
     "taking back": review?.deleteLabel && review.deleteTestSetEntry && takingBackCases,
+    conversations: conversations && conversationCases,
+    "conversations with maintenance": conversations && maintenance && conversationMaintenanceCases,
+    feedback: feedback && feedbackCases,
+    "feedback with maintenance": feedback && maintenance && feedbackMaintenanceCases,
     history: history && historyCases,
     "history with maintenance": history && maintenance && historyMaintenanceCases,
   };
