@@ -1,4 +1,5 @@
 import type { Notifier } from "./contracts/alert.js";
+import { DAY_MS } from "./contracts/clock.js";
 import type { SpotcheckConfig } from "./contracts/config.js";
 import { kindOf, SpotcheckError } from "./contracts/errors.js";
 import type { Result } from "./contracts/result.js";
@@ -6,6 +7,7 @@ import { callSafely } from "./host/reporter.js";
 import type { Runtime } from "./host/runtime.js";
 import { Scheduler } from "./host/scheduler.js";
 import { createAlerting } from "./insight/alerts/alerting.js";
+import { takeTurn } from "./insight/alerts/stored.js";
 import { Fleet } from "./insight/fleet/fleet.js";
 import { rollUp } from "./insight/summary/choices.js";
 import { Entrance } from "./intake/admission/entrance.js";
@@ -19,6 +21,7 @@ import { JobRunner } from "./judging/worker/job-runner.js";
 import { Worker } from "./judging/worker/worker.js";
 import type { Parts } from "./operations/parts.js";
 import { prune } from "./operations/retention.js";
+import { pruneConversationNotes } from "./stores/conversation-notes.js";
 
 const DEFAULT_CONCURRENCY = 8;
 const DEFAULT_MAX_ATTEMPTS = 3;
@@ -107,14 +110,19 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
     async tidy(signal) {
       if (!worker.servesAll) return;
       if (store.maintenance && config.autoPrune !== false) await prune(runtime, signal);
+      if (await takeTurn(store, "notes", await store.now(), DAY_MS))
+        await pruneConversationNotes(store, signal);
       if (store.history) await rollUp(store, signal);
     },
   });
   const flush = (): Promise<void> => intake.settled().then(() => scheduler.writeCounts());
-  const entrance = new Entrance(runtime, fates, intake, () => {
-    if (!waitUntil) return;
-    const stored = flush();
-    callSafely(() => waitUntil(stored), threw("waitUntil"));
+  const entrance = new Entrance(runtime, fates, intake, {
+    prioritize: config.prioritize,
+    onAccepted() {
+      if (!waitUntil) return;
+      const stored = flush();
+      callSafely(() => waitUntil(stored), threw("waitUntil"));
+    },
   });
 
   return {

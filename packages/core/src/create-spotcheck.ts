@@ -12,6 +12,7 @@ import { parseOptions } from "./contracts/options/parse-options.js";
 import type { RecordedRun, Run } from "./contracts/run.js";
 import { createRuntime } from "./host/create-runtime.js";
 import { createKeepAlive } from "./host/keep-alive.js";
+import { listFeedback, summariseFeedback } from "./insight/feedback/read-feedback.js";
 import { listResults } from "./insight/results/list.js";
 import { createReviewing } from "./insight/review/reviewing.js";
 import { choices, countResults } from "./insight/summary/choices.js";
@@ -21,8 +22,10 @@ import { prepareNow } from "./intake/admission/prepare.js";
 import { estimate } from "./judging/worker/estimate.js";
 import { Evaluator } from "./judging/worker/evaluate.js";
 import { close } from "./operations/close.js";
+import { endConversation, getConversation } from "./operations/conversations.js";
 import { drain } from "./operations/drain.js";
 import { explain } from "./operations/explain.js";
+import { giveFeedback } from "./operations/give-feedback.js";
 import { judgeAll } from "./operations/judge-all.js";
 import { readStatus } from "./operations/read-status.js";
 import { rejudge } from "./operations/rejudge.js";
@@ -75,6 +78,11 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     observe: (run) => void entrance.offer(run),
     submit: (run) => keepAlive(entrance.submit(run)),
     read,
+    endConversation: (request) => keepAlive(endConversation(parts, request)),
+    async feedback(feedback) {
+      refuseIfClosed();
+      return keepAlive(giveFeedback(parts, config.redact, { ...feedback }));
+    },
     async flush() {
       await keepAlive(parts.flush());
       return parts.fates.takeReport(intake.buffered);
@@ -110,6 +118,10 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     policy: async (filter = {}) => keepAlive(fleet.policy(parseArgument(seriesSchema, filter))),
     summary: (filter = {}) => keepAlive(summarise(runtime, filter)),
     compare: (request) => keepAlive(compare(runtime, request)),
+    listFeedback: (filter = {}) => keepAlive(listFeedback(store, filter)),
+    feedbackSummary: (filter = {}) =>
+      keepAlive(fleet.standards().then((policies) => summariseFeedback(store, policies, filter))),
+    getConversation: (request) => keepAlive(getConversation(store, request)),
     getRun: async (run) => keepAlive(store.getRun(parseArgument(runRefSchema, run))),
     alerts: (filter = {}) => keepAlive(alerting.list(filter)),
     acceptRegression: (incidentId) => keepAlive(alerting.acceptRegression(incidentId)),

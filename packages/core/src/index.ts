@@ -5,6 +5,7 @@ export type { Clock } from "./contracts/clock.js";
 export type { Redactor, SpotcheckConfig } from "./contracts/config.js";
 export type { Decision, FlushReport } from "./contracts/decision.js";
 export { type ErrorCode, SpotcheckError } from "./contracts/errors.js";
+export type { FeedbackInput, FeedbackSummary } from "./contracts/feedback.js";
 export type { Json, JsonObject } from "./contracts/json.js";
 export type { BatchApi, BatchState, BatchTicket } from "./contracts/judge/batch-api.js";
 export {

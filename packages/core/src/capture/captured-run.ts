@@ -1,8 +1,8 @@
-import type { Call, CallInput, CallOutput, Scope } from "../contracts/capture.js";
+import type { Annotation, Call, CallInput, CallOutput, Scope } from "../contracts/capture.js";
 import { SECOND_MS } from "../contracts/clock.js";
 import { type Fate, fate } from "../contracts/decision.js";
 import { SpotcheckError } from "../contracts/errors.js";
-import type { JsonObject } from "../contracts/json.js";
+import type { Json, JsonObject } from "../contracts/json.js";
 import type { Run, RunStatus } from "../contracts/run.js";
 import type { Needs } from "../host/runtime.js";
 import type { Entrance } from "../intake/admission/entrance.js";
@@ -31,6 +31,7 @@ export class CapturedRun {
   readonly #steps: Step[] = [];
   #gate: Pass | Fate;
   #header: JsonObject = {};
+  readonly #passages: Json[] = [];
   #boundary: Boundary | undefined;
   #bytes = 0;
   #openCalls = 0;
@@ -45,7 +46,7 @@ export class CapturedRun {
     this.#entrance = entrance;
     this.fields = fields;
     this.#startedAt = runtime.clock.now();
-    this.#gate = openingGates(runtime.options, fields);
+    this.#gate = openingGates(runtime.options, fields, entrance.picks);
     this.#record(() => {
       this.#header = this.#copy(fields);
     });
@@ -69,6 +70,18 @@ export class CapturedRun {
     if (this.recording) this.#gate = fate;
     this.#steps.length = 0;
     this.#boundary = undefined;
+  }
+
+  annotate({ metadata, context, reference }: Annotation): void {
+    this.#record(() => {
+      const { context: passages = [], ...note } = this.#copy({ metadata, context, reference });
+      const merged = note.metadata && {
+        ...(this.#header.metadata as JsonObject),
+        ...(note.metadata as JsonObject),
+      };
+      this.#header = { ...this.#header, ...note, ...(merged && { metadata: merged }) };
+      for (const passage of [passages].flat()) this.#passages.push(passage);
+    });
   }
 
   setInput(input: () => unknown): void {
@@ -184,11 +197,8 @@ export class CapturedRun {
     } catch (error) {
       this.refuse(unreadable(error));
     }
-    const gate = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
-    if (!isPass(gate)) {
-      this.#entrance.refuse(this.fields, gate);
-      return;
-    }
+    const opening = (this.recording && statusGate(this.#runtime.options, status)) || this.#gate;
+    if (!isPass(opening)) return void this.#entrance.refuse(this.fields, opening);
 
     const now = this.#runtime.clock.now();
     const durationMs = Math.max(
@@ -197,8 +207,27 @@ export class CapturedRun {
       Number(this.#steps[0]?.received?.durationMs) || 0,
     );
     const header = { ...this.#header, status, durationMs };
-    this.#entrance.accept(gate, this.#bytes, () =>
-      recordRun({ ...compose(this.#steps, this.#boundary), ...header }, now),
-    );
+    let content: JsonObject | undefined;
+    const contentOf = (): JsonObject => (content ??= this.#compose());
+    const gate = this.#entrance.picks
+      ? this.#entrance.pick(opening, lazyRun(header, contentOf))
+      : opening;
+    if (!isPass(gate)) return void this.#entrance.refuse(this.fields, gate);
+    this.#entrance.accept(gate, this.#bytes, () => recordRun({ ...contentOf(), ...header }, now));
   }
+
+  #compose(): JsonObject {
+    const content = compose(this.#steps, this.#boundary);
+    if (this.#passages.length === 0) return content;
+    return { ...content, context: [content.context ?? [], this.#passages].flat() };
+  }
+}
+
+/** A run whose content is put together only if it is read. */
+function lazyRun(header: JsonObject, contentOf: () => JsonObject): Run {
+  const run = { ...header };
+  for (const key of ["messages", "response", "tools", "context", "usage"]) {
+    Object.defineProperty(run, key, { enumerable: true, get: () => contentOf()[key] });
+  }
+  return run as unknown as Run;
 }

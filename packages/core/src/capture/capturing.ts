@@ -3,12 +3,21 @@ import type { Spotcheck } from "../contracts/api.js";
 import type { Call, CaptureSink, Scope, WrapOptions } from "../contracts/capture.js";
 import { fate } from "../contracts/decision.js";
 import { kindOf, SpotcheckError } from "../contracts/errors.js";
+import { DEFAULT_TENANT } from "../contracts/run.js";
 import type { Needs } from "../host/runtime.js";
 import type { Entrance } from "../intake/admission/entrance.js";
 import { isName } from "../intake/gates/gates.js";
 import { insideJudge } from "../intake/gates/self-judging.js";
 import { CapturedRun } from "./captured-run.js";
-import { activeRun, type Context, enter, isNested, isOtherTenant, takeFields } from "./context.js";
+import {
+  activeRun,
+  type Context,
+  enter,
+  isNested,
+  isOtherTenant,
+  promiseKey,
+  takeFields,
+} from "./context.js";
 import { type Follower, followOutput } from "./follow-output.js";
 import { outputFollower } from "./wrapped-output.js";
 
@@ -24,7 +33,7 @@ const WRONG_TENANT = fate(
 export function createCapturing(
   runtime: Needs<"options" | "clock" | "report">,
   entrance: Entrance,
-): Pick<Spotcheck, "wrap" | "scope" | "capture"> {
+): Pick<Spotcheck, "wrap" | "scope" | "annotate" | "capture"> {
   const contexts = new AsyncLocalStorage<Context>();
   const hinted = new Set<string>();
 
@@ -75,6 +84,25 @@ export function createCapturing(
     return enter(outer, own, wrapped);
   }
 
+  function startRun(context: Context, defaults: Parameters<typeof takeFields>[1]): CapturedRun {
+    const run = new CapturedRun(runtime, entrance, takeFields(context, defaults));
+    for (const note of context.notes) run.annotate(note);
+    return run;
+  }
+
+  const annotate: Spotcheck["annotate"] = (annotation = {}) =>
+    guarded(() => {
+      const context = contexts.getStore();
+      if (!context) return undefined;
+      if (!context.run) {
+        context.notes.push({ ...annotation });
+        return promiseKey(context);
+      }
+      context.run.annotate(annotation);
+      const { tenantId = DEFAULT_TENANT, id } = context.run.fields;
+      return { tenantId, runId: id };
+    });
+
   const scope: Spotcheck["scope"] = (fields, body) => {
     const context = runtime.options.enabled && guarded(() => open(fields, false));
     return context ? follow(context, body) : body();
@@ -91,7 +119,7 @@ export function createCapturing(
         true,
       );
       if (!context) return undefined;
-      context.run = new CapturedRun(runtime, entrance, takeFields(context, { agentName }));
+      context.run = startRun(context, { agentName });
       context.run.setInput(() => (input ? input(...args) : args[0]));
       return context;
     } catch (error) {
@@ -131,7 +159,7 @@ export function createCapturing(
       return IGNORED;
     }
 
-    const run = new CapturedRun(runtime, entrance, takeFields(context, defaults));
+    const run = startRun(context, defaults);
     const call = run.beginCall(input);
     if (contexts.getStore() && !context.ended) {
       context.run = run;
@@ -162,5 +190,5 @@ export function createCapturing(
     insideJudge,
   };
 
-  return { wrap, scope, capture };
+  return { wrap, scope, annotate, capture };
 }

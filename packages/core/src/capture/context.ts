@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { Scope } from "../contracts/capture.js";
+import type { Annotation, Scope } from "../contracts/capture.js";
 import { withoutUndefined } from "../contracts/json.js";
-import { DEFAULT_TENANT } from "../contracts/run.js";
+import { DEFAULT_TENANT, type RunKey } from "../contracts/run.js";
 import type { CapturedRun, Fields } from "./captured-run.js";
 
 /** What the code inside one `scope` or wrapped call shares. */
 export interface Context {
   readonly scope: Scope;
   /** How many runs have taken the scope's id. Shared with the contexts that inherit that id. */
-  readonly idUses: { count: number };
+  readonly idUses: { count: number; promised?: string | undefined };
+  /** What `annotate` was given before there was a run. */
+  readonly notes: Annotation[];
   readonly wrapped: boolean;
   /** A wrapped call's run starts with it, and a scope's at its first model call. */
   run?: CapturedRun;
@@ -24,6 +26,7 @@ export function enter(outer: Context | undefined, own: Scope, wrapped = false): 
   return {
     scope: merge(outer?.scope ?? {}, own),
     idUses: own.id === undefined && outer ? outer.idUses : { count: 0 },
+    notes: [...(outer?.notes ?? [])],
     wrapped,
     ended: false,
   };
@@ -36,7 +39,19 @@ export function takeFields(
 ): Fields {
   const { id = randomUUID(), agentName = defaults.agentName, ...rest } = merge(defaults, scope);
   const use = scope.id === undefined ? 1 : ++idUses.count;
-  return { ...rest, agentName, id: use === 1 ? id : `${id}:${use}` };
+  const { promised } = idUses;
+  idUses.promised = undefined;
+  return { ...rest, agentName, id: promised ?? numbered(id, use) };
+}
+
+function numbered(id: string, use: number): string {
+  return use === 1 ? id : `${id}:${use}`;
+}
+
+/** The key of the run that the context's first model call will begin. */
+export function promiseKey({ scope, idUses }: Context): RunKey {
+  idUses.promised ??= scope.id === undefined ? randomUUID() : numbered(scope.id, idUses.count + 1);
+  return { tenantId: scope.tenantId ?? DEFAULT_TENANT, runId: idUses.promised };
 }
 
 export function activeRun(context: Context | undefined): CapturedRun | undefined {

@@ -1,6 +1,13 @@
 import type { Alert, AlertFilter } from "./alert.js";
-import type { CaptureSink, Scope, WrapOptions } from "./capture.js";
+import type { Annotation, CaptureSink, Scope, WrapOptions } from "./capture.js";
 import type { Decision, FlushReport } from "./decision.js";
+import type {
+  FeedbackInput,
+  FeedbackListFilter,
+  FeedbackReceipt,
+  FeedbackSummary,
+  FeedbackSummaryFilter,
+} from "./feedback.js";
 import type { Estimate, ModelCall } from "./judge/model-call.js";
 import type { Duration } from "./options/duration.js";
 import type { OnlineEvaluationOptions, OptionsInput } from "./options/options.js";
@@ -17,6 +24,7 @@ import type {
 } from "./run-set.js";
 import type { DrainReport, Status, StatusFilter } from "./status.js";
 import type { Label, TestSetEntry } from "./store/capabilities.js";
+import type { Feedback } from "./store/feedback.js";
 import type { Choices, CompareRequest, Comparison, SummaryFilter, SummaryRow } from "./summary.js";
 
 /** Ways to hand over runs. */
@@ -32,6 +40,18 @@ interface Observing {
   ): (this: This, ...args: Args) => Output;
   /** Runs `body`. The captured model calls inside it make one run, with the scope's fields. */
   scope<Output>(scope: Scope, body: () => Output): Output;
+  /**
+   * Adds to the run that is under way, inside a scope or a wrapped function. Returns that run's
+   * key, or undefined outside one or while Spotcheck is off. Never throws.
+   */
+  annotate(annotation?: Annotation): RunKey | undefined;
+  /** Has the conversation's judges run now. `queued` is false if none was waiting. */
+  endConversation(conversation: {
+    conversationId: string;
+    tenantId?: string | undefined;
+  }): Promise<{ queued: boolean }>;
+  /** Records what an end user thought of a run, sampled or not. Given again, it replaces. */
+  feedback(feedback: FeedbackInput): Promise<FeedbackReceipt>;
   /** Where integrations report model calls. You need it only to write one. */
   readonly capture: CaptureSink;
   /** Resolves once everything observed so far is in the store, or the store has failed. */
@@ -39,7 +59,9 @@ interface Observing {
   /** A run as judges would see it: normalised and redacted. Throws if it is invalid. */
   read(run: Run): RecordedRun;
   /** Why a run was, or would be, judged or not. Stores nothing. */
-  explain(run: Run | (RunRef & { agentName?: string | undefined })): Promise<string>;
+  explain(
+    run: Run | (RunRef & { agentName?: string | undefined; conversationId?: string | undefined }),
+  ): Promise<string>;
 }
 
 /** Ways to have runs judged. */
@@ -81,6 +103,14 @@ interface Reading {
   summary(filter?: SummaryFilter): Promise<SummaryRow[]>;
   /** Whether two releases or periods differ. */
   compare(request: CompareRequest): Promise<Comparison[]>;
+  /** End users' feedback, the latest first. */
+  listFeedback(filter?: FeedbackListFilter): Promise<Feedback[]>;
+  feedbackSummary(filter?: FeedbackSummaryFilter): Promise<FeedbackSummary>;
+  /** All of a conversation's stored turns as one run, as its judges get it. */
+  getConversation(conversation: {
+    conversationId: string;
+    tenantId?: string | undefined;
+  }): Promise<RecordedRun | undefined>;
   /** A stored run, unless it has been pruned or erased. */
   getRun(run: RunRef): Promise<RecordedRun | undefined>;
   /** Alerts, newest first. */

@@ -10,6 +10,15 @@ export interface Scope {
   metadata?: Record<string, unknown> | undefined;
 }
 
+/** What may be known of a run only half-way through. */
+export interface Annotation {
+  /** Laid over what the run has. */
+  metadata?: Record<string, unknown> | undefined;
+  /** Added to the run's passages. */
+  context?: unknown;
+  reference?: string | undefined;
+}
+
 type Settled<Output> =
   Awaited<Output> extends AsyncIterable<infer Chunk> ? Chunk[] : Awaited<Output>;
 

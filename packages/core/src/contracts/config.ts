@@ -5,6 +5,7 @@ import type { Judge } from "./judge/judge.js";
 import type { Prices } from "./judge/model-call.js";
 import type { ResponseCache } from "./judge/response-cache.js";
 import type { OptionsInput } from "./options/options.js";
+import type { Run } from "./run.js";
 import type { Store } from "./store/store.js";
 
 /**
@@ -26,13 +27,18 @@ export interface SpotcheckConfig {
   autoPrune?: boolean | undefined;
   /**
    * For a script on an application's store: its alert options count only for judges that no
-   * application has set a policy for. Default: false.
+   * application has set a policy for. `"unless-set"` does so only if it sets none. Default: false.
    */
-  followPolicy?: boolean | undefined;
+  followPolicy?: boolean | "unless-set" | undefined;
   /** Jobs judged at once by this instance. Default: 8, or the number of judges if that is more. */
   concurrency?: number | undefined;
   /** Tries of one judge on one run. Default: 3. */
   maxAttempts?: number | undefined;
+  /**
+   * Picks runs to judge even if the sample leaves them out. Their results stay out of every mean. It
+   * is called on the caller's stack, with the run as it was given, so keep it quick.
+   */
+  prioritize?: ((run: Run) => boolean | undefined) | undefined;
   /** Applied to every piece of a run's content, before the store and before any judge. */
   redact?: Redactor | undefined;
   /** Bounds on sampled runs that wait for the store. Default: 10,000 runs and 64 MiB. */

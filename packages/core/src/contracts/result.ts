@@ -95,7 +95,10 @@ export interface Filter {
   judge?: string | undefined;
   version?: string | undefined;
   runId?: string | undefined;
+  conversationId?: string | undefined;
   status?: ResultStatus | undefined;
+  /** Lists take both by default. Means take the sample, unless they are grouped by origin. */
+  origin?: Origin | undefined;
   /** Values of the run's metadata, compared as text. */
   metadata?: ResultMetadata | undefined;
   /** Inclusive. */
@@ -115,6 +118,8 @@ export interface ListFilter extends Filter {
    * finds that run alone, however old.
    */
   search?: string | undefined;
+  /** Only runs with such feedback. It looks as far as `search` does. */
+  feedback?: "positive" | "negative" | undefined;
 }
 
 export interface PageOptions {

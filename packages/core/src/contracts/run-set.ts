@@ -5,7 +5,7 @@ import type { SummaryRow } from "./summary.js";
 
 /** What came of judging a set of runs. */
 export interface JudgedRuns {
-  /** A row for each of the instance's judges, in their order, weighted as in `summary`. */
+  /** A row for each of the instance's judges, in their order, weighted as in `summary`, of the sample. */
   readonly rows: readonly SummaryRow[];
   /** Jobs that still wait, held by a budget or a pause, or because the instance closed. */
   readonly pending: number;
@@ -25,6 +25,8 @@ export interface JudgeAllOptions {
 }
 
 export interface RejudgeRequest extends Filter {
+  /** Only these runs. Instead of `runId`. */
+  runIds?: readonly string[] | undefined;
   /** Default: the judge of each matching result. */
   judges?: readonly string[] | undefined;
   /** Leave out the runs on which the judge's current version has a verdict. */

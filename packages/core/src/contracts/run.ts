@@ -23,13 +23,15 @@ export interface Usage {
 
 /** The fields of a run that the gates read. They are all that is touched in an unsampled run. */
 export interface RunHeader {
-  /** Unique within the tenant. It alone decides whether the run is sampled. */
+  /** Unique within the tenant. By default, it alone decides whether the run is sampled. */
   id: string;
   agentName: string;
   /** Default: `"default"`. */
   tenantId?: string | undefined;
   /** Default: `"completed"`. */
   status?: RunStatus | undefined;
+  /** Runs that share one are not independent, so intervals widen for them. See also `sampleBy`. */
+  conversationId?: string | undefined;
   /** Set on a run that is part of another. Only top-level runs are sampled. */
   parentRunId?: string | undefined;
 }
@@ -45,8 +47,6 @@ export interface Run extends RunHeader {
   response?: unknown;
   /** Default: when the run was observed. Summaries and alerts go by this time. */
   completedAt?: Time | undefined;
-  /** Runs that share a conversation are not independent, so intervals widen for them. */
-  conversationId?: string | undefined;
   /** The system prompt, where it is not among the messages. */
   system?: unknown;
   /** The tool definitions, in any supported provider's shape. */
@@ -89,6 +89,8 @@ export interface RecordedRun {
   /** What the user said after the last answer. */
   readonly followUp: readonly Message[];
   readonly conversationId?: string;
+  /** Set on a run that was admitted though the sample left it out. */
+  readonly origin?: "priority";
   readonly tools?: readonly ToolDefinition[];
   readonly context?: readonly string[];
   readonly reference?: string;

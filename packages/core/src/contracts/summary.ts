@@ -1,5 +1,5 @@
 import type { Duration } from "./options/duration.js";
-import type { Filter, ResultMetadata } from "./result.js";
+import type { Filter, Origin, ResultMetadata } from "./result.js";
 
 /** A 95% interval. */
 export interface Interval {
@@ -7,7 +7,8 @@ export interface Interval {
   readonly high: number;
 }
 
-export type GroupKey = "tenantId" | "agentName" | "judge" | "version" | `metadata.${string}`;
+export type GroupKey =
+  "tenantId" | "agentName" | "judge" | "version" | "origin" | `metadata.${string}`;
 
 /** With no `from` and no `window`, a summary covers `evaluationWindow`. */
 export interface SummaryFilter extends Filter {
@@ -23,6 +24,7 @@ export interface SummaryRow {
   readonly agentName?: string;
   readonly judge: string;
   readonly version?: string;
+  readonly origin?: Origin;
   /** The grouped metadata keys that these runs have. */
   readonly metadata?: ResultMetadata;
   /** When the bucket starts, in milliseconds since the Unix epoch. */

@@ -3,6 +3,8 @@ import type { Decision } from "../contracts/decision.js";
 import { SpotcheckError } from "../contracts/errors.js";
 import { DEFAULT_TENANT, type RecordedRun, type Run } from "../contracts/run.js";
 import type { JudgeAllOptions, JudgedRuns } from "../contracts/run-set.js";
+import type { ConversationKey } from "../contracts/store/history.js";
+import { sampleKeyOf } from "../intake/gates/sampling.js";
 import { storeHash } from "../stores/store-hash.js";
 import type { Parts } from "./parts.js";
 import { RunSet } from "./run-set.js";
@@ -37,6 +39,11 @@ export async function judgeAll(
   }
   const set = new RunSet(parts, { again: false, onResult });
   const judges = runtime.judges.map(({ name }) => name);
+  const ofWhole = runtime.judges.flatMap(({ name, scope }) =>
+    scope === "conversation" ? name : [],
+  );
+  const ofTurn = judges.filter((name) => !ofWhole.includes(name));
+  const conversations = new Map<string, ConversationKey>();
   /** 52 bits of each run's hash, so that a million runs take little memory. */
   const seen = new Set<number>();
 
@@ -50,7 +57,27 @@ export async function judgeAll(
     const hash = Number.parseInt(storeHash(key.tenantId, key.runId).slice(0, 13), 16);
     const isRepeat = decision.status === "duplicate" && seen.has(hash);
     seen.add(hash);
-    set.add(key, isRepeat ? [] : judges, isSame);
+    const conversationId = ofWhole.length > 0 && sampleKeyOf("conversation", { ...run, id: "" });
+    if (conversationId) {
+      conversations.set(storeHash(key.tenantId, conversationId), {
+        tenantId: key.tenantId,
+        conversationId,
+      });
+    }
+    set.add(key, isRepeat ? [] : conversationId ? ofTurn : judges, isSame);
+  }
+
+  /** Ends a conversation, and follows the turn that holds each of its judges' job or result. */
+  async function followWhole(key: ConversationKey): Promise<void> {
+    const [waiting] = (await runtime.store.conversations?.end(key)) ?? [];
+    if (waiting) return set.add(waiting, ofWhole);
+    for (const judge of ofWhole) {
+      const query = { ...key, judge, limit: 1, brief: true };
+      const [result] = (await runtime.store.results({ ...query, order: "newest" })).items;
+      set.add({ tenantId: key.tenantId, runId: result?.runId ?? storeHash(key.conversationId) }, [
+        judge,
+      ]);
+    }
   }
 
   return set.judge(async () => {
@@ -64,9 +91,13 @@ export async function judgeAll(
         followed.catch(() => {});
         if (intake.isCrowded) await followed;
       }
-      return true;
     } finally {
       await followed;
     }
+    for (const key of conversations.values()) {
+      if (!(await set.makeRoom())) return false;
+      await followWhole(key);
+    }
+    return true;
   });
 }

@@ -1,13 +1,15 @@
+import { z } from "zod";
+import { nameSchema, parseArgument } from "../contracts/arguments.js";
 import { yieldToHost } from "../contracts/clock.js";
 import { SpotcheckError } from "../contracts/errors.js";
 import { versionOf } from "../contracts/judge/judge.js";
-import type { StoredResult } from "../contracts/result.js";
+import type { Filter, StoredResult } from "../contracts/result.js";
 import type { RejudgeRequest, Requeued, WaitOptions } from "../contracts/run-set.js";
 import type { JobKey } from "../contracts/store/capabilities.js";
 import type { Store } from "../contracts/store/store.js";
 import { scanResults, select } from "../insight/results/query.js";
+import { capabilityOf } from "../stores/capability.js";
 import { runKeyOf } from "../stores/run-key.js";
-import { maintenanceOf } from "./capability.js";
 import type { Parts } from "./parts.js";
 import { RunSet } from "./run-set.js";
 
@@ -20,6 +22,7 @@ function checkRequest(request: RejudgeRequest, known: readonly string[]): void {
       "runId is empty or undefined. To choose runs by the rest of the filter, leave the key out.",
     );
   }
+  parseArgument(z.object({ runIds: z.array(nameSchema).optional() }), request);
   const unknown = request.judges?.find((name) => !known.includes(name));
   if (unknown === undefined && !(request.outdated && known.length === 0)) return;
   const problem =
@@ -32,10 +35,11 @@ function checkRequest(request: RejudgeRequest, known: readonly string[]): void {
 
 async function latestOf(
   store: Store,
-  { tenantId, runId, judge }: JobKey,
+  { tenantId, runId, judge, conversationId }: JobKey & Pick<Filter, "conversationId">,
   includeSuperseded: boolean,
 ): Promise<StoredResult | undefined> {
-  const query = { tenantId, runId, judge, includeSuperseded, limit: 1, brief: true };
+  const of = conversationId === undefined ? { runId } : { conversationId };
+  const query = { tenantId, ...of, judge, includeSuperseded, limit: 1, brief: true };
   return (await store.results({ ...query, order: "newest" })).items[0];
 }
 
@@ -58,26 +62,34 @@ async function versionsWanted(
 /** All are chosen before any is queued, or a result that arrives meanwhile would be chosen too. */
 async function chooseJobs(parts: Parts, request: RejudgeRequest): Promise<JobKey[]> {
   const { store } = parts.runtime;
-  const { judges, outdated, ...filter } = request;
+  const { judges, outdated, runIds = [request.runId], ...filter } = request;
   const versions = await versionsWanted(parts, Boolean(judges || outdated));
   checkRequest(request, [...versions.keys()]);
   const selection = await select(store, filter);
   // A failure that left an earlier score standing is superseded, and still wants another try.
   const seeksFailures = selection.status === "failed" && selection.includeSuperseded === undefined;
 
-  const chosen = new Map<string, JobKey>();
+  const chosen = new Map<string, JobKey & Pick<Filter, "conversationId">>();
   const scope = seeksFailures ? { ...selection, includeSuperseded: true } : selection;
-  for await (const page of scanResults(store, scope)) {
+  const isOfWhole = (name: string): boolean =>
+    parts.runtime.judges.some((judge) => judge.name === name && judge.scope === "conversation");
+  async function* pages(): AsyncGenerator<StoredResult[]> {
+    for (const runId of runIds) yield* scanResults(store, { ...scope, runId });
+  }
+  for await (const page of pages()) {
     for (const result of page) {
       const { tenantId, runId, judge: own } = result;
       // Nobody would take a retired judge's job.
       if (!judges && filter.judge === undefined && versions.size > 0 && !versions.has(own))
         continue;
       const isPast = seeksFailures && result.superseded;
-      if (isPast && (await latestOf(store, result, true))?.id !== result.id) continue;
+      const subject = { ...result, conversationId: result.scope && result.conversationId };
+      if (isPast && (await latestOf(store, subject, true))?.id !== result.id) continue;
       for (const judge of judges ?? [own]) {
         const job = { tenantId, runId, judge, version: versions.get(judge) };
-        chosen.set(`${runKeyOf(job)}\0${judge}`, job);
+        const conversationId = isOfWhole(judge) ? result.conversationId : undefined;
+        const key = JSON.stringify([tenantId, conversationId ?? [runId], judge]);
+        if (!chosen.has(key)) chosen.set(key, { ...job, conversationId });
       }
     }
   }
@@ -98,7 +110,7 @@ export async function rejudge(
   request: RejudgeRequest,
   { wait, onQueued, onResult }: WaitOptions = {},
 ): Promise<Requeued> {
-  const maintenance = maintenanceOf(parts.runtime.store, "Judging again");
+  const maintenance = capabilityOf(parts.runtime.store, "maintenance", "Judging again");
   const set = wait && new RunSet(parts, { again: true, onResult });
   const jobs = await chooseJobs(parts, request);
   let queued = 0;

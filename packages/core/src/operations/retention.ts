@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema, parseArgument } from "../contracts/arguments.js";
 import { yieldToHost } from "../contracts/clock.js";
 import type { Needs } from "../host/runtime.js";
-import { maintenanceOf } from "./capability.js";
+import { capabilityOf } from "../stores/capability.js";
 
 /** Small, so that no batch holds a write lock or the event loop for long. */
 const PRUNE_BATCH = 200;
@@ -11,7 +11,7 @@ export async function prune(
   { store, options }: Needs<"store" | "options">,
   signal?: AbortSignal,
 ): Promise<{ transcripts: number; results: number }> {
-  const maintenance = maintenanceOf(store, "prune");
+  const maintenance = capabilityOf(store, "maintenance", "prune");
   const now = await store.now();
   const request = {
     transcriptsBefore: now - options.transcriptRetention,
@@ -43,5 +43,9 @@ export async function erase(
   { store }: Needs<"store" | "options">,
   target: unknown,
 ): Promise<{ runs: number }> {
-  return { runs: await maintenanceOf(store, "erase").erase(parseArgument(erasureSchema, target)) };
+  return {
+    runs: await capabilityOf(store, "maintenance", "erase").erase(
+      parseArgument(erasureSchema, target),
+    ),
+  };
 }

@@ -75,7 +75,8 @@ export class RunSet {
   }
 
   add(run: RunKey, judges: Iterable<string>, counts = true): void {
-    const missing = new Set([...judges].filter((judge) => this.#totals.has(judge)));
+    const earlier = this.#open.get(runKeyOf(run))?.missing ?? [];
+    const missing = new Set([...earlier, ...judges].filter((judge) => this.#totals.has(judge)));
     if (missing.size > 0) this.#open.set(runKeyOf(run), { ...run, missing, counts });
     if (!counts) this.#left.changed++;
     this.#parts.worker.wake();
@@ -88,7 +89,7 @@ export class RunSet {
     if (!run.missing.delete(result.judge)) return;
     if (run.missing.size === 0) this.#open.delete(runKeyOf(run));
     if (!run.counts) return;
-    totals.add(result);
+    if (result.origin !== "priority") totals.add(result);
     this.#settings.onResult?.(result, isNew);
   }
 

@@ -24,7 +24,9 @@ export function resultMetrics(meter: Meter): (result: Result) => void {
   return (result) => {
     const attributes = resultAttributes(result);
     results.add(1, attributes);
-    if (result.score !== null) scores.record(result.score, attributes);
+    // Runs that were picked, such as complaints, would drag the mean down.
+    if (result.score !== null && result.origin !== "priority")
+      scores.record(result.score, attributes);
     const spender = {
       "gen_ai.evaluation.name": result.judge,
       "gen_ai.agent.name": result.agentName,
@@ -62,10 +64,14 @@ export function statusMetrics(meter: Meter, spotcheck: Pick<Spotcheck, "status">
     }
     for (const { judge } of queue) judges.add(judge);
     for (const judge of judges) {
-      const row = queue.find((each) => each.judge === judge);
+      const rows = queue.filter((each) => each.judge === judge);
+      const pending = rows.reduce(
+        (sum, row) => sum + row.due + row.leased + row.delayed + row.held,
+        0,
+      );
       const attributes = { "gen_ai.evaluation.name": judge };
-      observer.observe(jobs, row ? row.due + row.leased + row.delayed + row.held : 0, attributes);
-      observer.observe(age, (row?.oldestDueMs ?? 0) / 1000, attributes);
+      observer.observe(jobs, pending, attributes);
+      observer.observe(age, Math.max(0, ...rows.map((row) => row.oldestDueMs)) / 1000, attributes);
     }
   }
 

@@ -47,6 +47,8 @@ export interface Judge {
   readonly models?: readonly JudgeModel[] | undefined;
   /** Judge only this fraction of all runs. It lies inside the main sample; the rest are skipped. */
   readonly sampleRate?: number | undefined;
+  /** `"conversation"` judges all the turns together, once they have ended. Default: `"run"`. */
+  readonly scope?: "run" | "conversation" | undefined;
   evaluate(inputs: EvaluationInputs, context: JudgeContext): Verdict | Promise<Verdict>;
 }
 
@@ -62,7 +64,9 @@ function problemWith(judge: Judge): string | undefined {
     return "needs a name of 1 to 128 printable characters.";
   }
   if (typeof judge.evaluate !== "function") return "needs an evaluate function.";
-  const { version, sampleRate, models } = judge;
+  const { version, sampleRate, models, scope = "run" } = judge;
+  if (scope !== "run" && scope !== "conversation")
+    return 'needs a scope of "run" or "conversation".';
   if (version !== undefined && !(typeof version === "string" && PRINTABLE_NAME.test(version))) {
     return 'needs its version as a short string, such as "2".';
   }

@@ -34,9 +34,12 @@ const shape = {
     .literal(["background", "manual", true, false], 'must be "background", "manual" or false.')
     .optional(),
   autoPrune: flag.optional(),
-  followPolicy: flag.optional(),
+  followPolicy: z
+    .literal([true, false, "unless-set"], 'must be true, false or "unless-set".')
+    .optional(),
   concurrency: wholeNumber(1).optional(),
   maxAttempts: wholeNumber(1).optional(),
+  prioritize: callback.optional(),
   redact: callback.optional(),
   buffer: section({
     maxRuns: wholeNumber(1).optional(),
@@ -82,6 +85,24 @@ function hasMoneyBudget({ budget, tenantBudget, tenants }: OnlineEvaluationOptio
   );
 }
 
+function checkConversations(
+  options: OnlineEvaluationOptions,
+  { judges, store }: SpotcheckConfig,
+): void {
+  const judge = judges?.find(({ scope }) => scope === "conversation");
+  if (!judge || !options.enabled) return;
+  if (store && !store.conversations) {
+    const message = `The judge "${judge.name}" needs a store with the conversations capability.`;
+    throw new SpotcheckError("unsupported", message);
+  }
+  const rates = [options, ...Object.values(options.agents), ...Object.values(options.tenants)];
+  if (options.sampleBy === "run" && rates.some(({ sampleRate = 0 }) => sampleRate % 1 > 0)) {
+    refuse(
+      `The judge "${judge.name}" takes whole conversations, but runs are sampled one by one. Set sampleBy: "conversation".`,
+    );
+  }
+}
+
 const digitsOf = (name: string): string => name.replace(/\D/g, "");
 
 /** Checks that the judges, prices and store can do what the options ask. */
@@ -89,6 +110,7 @@ export function checkFit(
   options: OnlineEvaluationOptions,
   { judges = [], prices, store }: SpotcheckConfig,
 ): void {
+  checkConversations(options, { judges, store });
   const setsRetention =
     options.transcriptRetention !== DEFAULT_TRANSCRIPT_RETENTION_MS ||
     options.resultRetention !== undefined;

@@ -44,6 +44,12 @@ export interface OnlineEvaluationOptions {
   readonly maxScoresPerHourTotal?: number | undefined;
   /** Spread a tenant's slots over the hour once demand exceeds its cap. Default: true. */
   readonly paceCap: boolean;
+  /** What the hash is taken of. A run with no `conversationId` goes by its id. Default: `"run"`. */
+  readonly sampleBy: "run" | "conversation";
+  /** How long a conversation must be quiet before it is judged. Default: 10 minutes. */
+  readonly conversationIdle: number;
+  /** The most of each cap that runs outside the sample may take, from 0 to 1. Default: 0.25. */
+  readonly priorityShare: number;
   /** Runs that ended in these ways are sampled. Default: `["completed"]`. */
   readonly runStatuses: readonly RunStatus[];
 
@@ -75,7 +81,12 @@ export interface OnlineEvaluationOptions {
   readonly resultRetention?: number | undefined;
 }
 
-type DurationKey = "evaluationWindow" | "judgeTimeout" | "transcriptRetention" | "resultRetention";
+type DurationKey =
+  | "conversationIdle"
+  | "evaluationWindow"
+  | "judgeTimeout"
+  | "transcriptRetention"
+  | "resultRetention";
 
 /** Options as you write them: all optional, and durations may be text. */
 export type OptionsInput = {

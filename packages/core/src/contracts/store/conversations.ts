@@ -4,7 +4,7 @@ import type { ConversationKey } from "./history.js";
 /**
  * Lets a conversation be judged as a whole. A store that has it also promises that:
  *
- * - It honours `conversation` in an admission.
+ * - It honours `conversation` in an admission, and `conversationId` in a query of results.
  * - A result with the scope `"conversation"` supersedes by its conversation, and not by its run.
  * - Erasing a run also deletes those results of its conversation, since they may quote it.
  */

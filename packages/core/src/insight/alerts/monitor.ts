@@ -77,6 +77,11 @@ export function isLive(result: Result, { now, options }: Check): boolean {
   return !rejudged && completedAt >= admittedAt - options.evaluationWindow;
 }
 
+/** A score that says how the agent does at present. A run that was picked says nothing of that. */
+export function isLiveScore(result: Result, check: Check): boolean {
+  return result.status === "scored" && result.origin !== "priority" && isLive(result, check);
+}
+
 /** The check as it applies to one judge. */
 export function forJudge<Given extends Check>(check: Given, judge: string | null): Given {
   return { ...check, options: check.policies.optionsFor(judge) };

@@ -1,18 +1,17 @@
 import type { Alert, WorstRun } from "../../contracts/alert.js";
 import type { Store } from "../../contracts/store/store.js";
-import type { Selection } from "../results/query.js";
+import { readPage, type Selection } from "../results/query.js";
 
 const WORST_RUNS = 5;
+/** More are read, since the worst may be outside the sample. */
+const WORST_READ = 200;
 
 /** The lowest scores, without their reasons. */
 export async function findWorstRuns(store: Store, selection: Selection): Promise<WorstRun[]> {
-  const page = await store.results({
-    ...selection,
-    order: "worst",
-    limit: WORST_RUNS,
-    brief: true,
-  });
-  return page.items.map(({ runId, tenantId, score }) => ({ runId, tenantId, score: score ?? 0 }));
+  const page = await readPage(store, selection, { order: "worst", limit: WORST_READ, brief: true });
+  return page.items
+    .slice(0, WORST_RUNS)
+    .map(({ runId, tenantId, score }) => ({ runId, tenantId, score: score ?? 0 }));
 }
 
 /**

@@ -37,7 +37,7 @@ export interface Member extends Bid {
 
 export interface FleetSettings {
   readonly works: boolean;
-  readonly follows: boolean;
+  readonly follows: boolean | "unless-set";
   /** The options as they were written. */
   readonly input: OptionsInput | undefined;
 }
@@ -65,7 +65,7 @@ export class Fleet {
   constructor(runtime: Needs<"store" | "judges" | "options">, settings: FleetSettings) {
     this.#runtime = runtime;
     this.#settings = settings;
-    this.#chooses = choosesPolicy(settings.input);
+    this.#chooses = choosesPolicy(settings.input ?? {});
   }
 
   noteChanges(changes: OptionsInput): void {
@@ -145,7 +145,8 @@ export class Fleet {
   }
 
   async #join(now: number): Promise<void> {
-    const { works, follows } = this.#settings;
+    const { works } = this.#settings;
+    const follows = this.#settings.follows === true || (this.#settings.follows && !this.#chooses);
     const isRenewed = this.#isRenewed;
     this.#isRenewed = false;
     const options = alertOptionsOf(this.#runtime.options);

@@ -1,6 +1,7 @@
 import { MINUTE_MS } from "../../contracts/clock.js";
 import { isRecord, withoutUndefined } from "../../contracts/json.js";
 import type { OnlineEvaluationOptions, OptionsInput } from "../../contracts/options/options.js";
+import { parseOptions } from "../../contracts/options/parse-options.js";
 
 const KEYS = [
   "lowScoreThreshold",
@@ -58,10 +59,13 @@ export function alertOptionsOf(options: OnlineEvaluationOptions): AlertOptions {
   } as AlertOptions;
 }
 
-export function choosesPolicy(input: OptionsInput | undefined): boolean {
+/** `loadOptions` fills in every default, so of whole options only what differs counts as chosen. */
+export function choosesPolicy(input: OptionsInput = {}): boolean {
+  const defaults = parseOptions();
+  const isWhole = Object.keys(defaults).every((key) => key in input);
   return (
-    KEYS.some((key) => input?.[key] !== undefined) ||
-    [input?.tenants, input?.agents].some((own) => Object.keys(thresholdsOf(own ?? {})).length > 0)
+    KEYS.some((key) => input[key] !== undefined && !(isWhole && input[key] === defaults[key])) ||
+    [input.tenants, input.agents].some((own) => Object.keys(thresholdsOf(own ?? {})).length > 0)
   );
 }
 

@@ -3,7 +3,9 @@ import { nameSchema, parseArgument } from "../../contracts/arguments.js";
 import { yieldToHost } from "../../contracts/clock.js";
 import type { ListFilter, Page, PageOptions, StoredResult } from "../../contracts/result.js";
 import type { Store } from "../../contracts/store/store.js";
-import { hasMetadata, SCAN_PAGE_SIZE, select } from "./query.js";
+import { capabilityOf } from "../../stores/capability.js";
+import { runKeyOf } from "../../stores/run-key.js";
+import { readPage, SCAN_PAGE_SIZE, select } from "./query.js";
 
 export const MAX_PAGE_SIZE = 10_000;
 /** No index finds a word in a reason, so one call reads only so far. */
@@ -14,6 +16,7 @@ const pageSchema = z.lazy(() =>
     order: z.enum(["newest", "worst"]).default("newest"),
     limit: z.int().min(1).max(MAX_PAGE_SIZE).default(100),
     cursor: z.string().optional(),
+    feedback: z.enum(["positive", "negative"]).optional(),
     search: z
       .string()
       .trim()
@@ -27,38 +30,56 @@ function mentions({ runId, reason = "" }: StoredResult, text: string): boolean {
   return runId.toLowerCase().includes(text) || reason.toLowerCase().includes(text);
 }
 
+async function withFeedback(
+  store: Store,
+  results: StoredResult[],
+  kind: ListFilter["feedback"],
+): Promise<StoredResult[]> {
+  if (!kind) return results;
+  const given = await capabilityOf(store, "feedback", "The feedback filter").ofRuns(
+    results.map(({ tenantId, runId }) => ({ tenantId, runId })),
+  );
+  const runs = new Set(
+    given.filter(({ positive }) => positive === (kind === "positive")).map(runKeyOf),
+  );
+  return results.filter((result) => runs.has(runKeyOf(result)));
+}
+
 /** One page of results, for `Spotcheck.results`. */
 export async function listResults(
   store: Store,
-  { order, limit, cursor, search: asked, ...filter }: ListFilter & PageOptions,
+  { order, limit, cursor, search: asked, feedback: kind, ...filter }: ListFilter & PageOptions,
 ): Promise<Page<StoredResult>> {
-  const { search, ...paging } = parseArgument(pageSchema, { order, limit, cursor, search: asked });
-  const { metadata, ...query } = await select(store, filter);
-  if (!metadata && !search) return store.results({ ...query, ...paging });
-  if (search && query.runId === undefined) {
-    const named = await store.results({ ...query, runId: search, order: "newest", limit: 1 });
-    if (named.items.length > 0) query.runId = search;
+  const given = { order, limit, cursor, search: asked, feedback: kind };
+  const { search, feedback, ...paging } = parseArgument(pageSchema, given);
+  let selection = await select(store, filter);
+  if (search && selection.runId === undefined) {
+    const named = { ...selection, runId: search };
+    if ((await readPage(store, named, { order: "newest", limit: 1 })).read.length > 0)
+      selection = named;
   }
 
   const text = search?.toLowerCase();
-  const isWanted = (result: StoredResult): boolean =>
-    hasMetadata(result, metadata ?? {}) && (!text || mentions(result, text));
   const items: StoredResult[] = [];
   let next = paging.cursor;
-  let size = SCAN_PAGE_SIZE;
-  for (let read = size; ; read += size) {
-    const page = await store.results({ ...query, ...paging, limit: size, cursor: next });
-    const matches = page.items.filter(isWanted);
+  // The first page often has all that is wanted.
+  let size = feedback ? SCAN_PAGE_SIZE : paging.limit;
+  for (let searched = size; ; searched += size) {
+    const page = await readPage(store, selection, { ...paging, limit: size, cursor: next });
+    const found = page.items.filter((result) => !text || mentions(result, text));
+    const matches = await withFeedback(store, found, feedback);
     const lastWanted = matches[paging.limit - items.length - 1];
-    if (lastWanted && lastWanted !== page.items.at(-1)) {
+    if (lastWanted && lastWanted !== page.read.at(-1)) {
       // Read again up to the last match that fits, to get a cursor at exactly that place.
-      size = page.items.indexOf(lastWanted) + 1;
+      size = page.read.indexOf(lastWanted) + 1;
       continue;
     }
     items.push(...matches);
     next = page.cursor;
     if (next === undefined) return { items };
-    if (lastWanted || (text && read >= MAX_SEARCHED)) return { items, cursor: next };
+    if (lastWanted || ((text || feedback) && searched >= MAX_SEARCHED))
+      return { items, cursor: next };
+    size = SCAN_PAGE_SIZE;
     await yieldToHost();
   }
 }

@@ -9,6 +9,8 @@ import { yieldToHost } from "../../contracts/clock.js";
 import { type Duration, durationMs } from "../../contracts/options/duration.js";
 import {
   type Filter,
+  ORIGINS,
+  type Origin,
   type Page,
   RESULT_STATUSES,
   type Result,
@@ -20,9 +22,10 @@ import type { Store } from "../../contracts/store/store.js";
 
 export const SCAN_PAGE_SIZE = 1000;
 
-/** A filter with its times resolved. Stores match all of it but `metadata`, which core matches. */
+/** A filter with its times resolved. Stores match its `ResultQuery`, and core matches the rest. */
 export type Selection = Omit<ResultQuery, "order" | "limit" | "cursor" | "brief"> & {
   readonly metadata?: ResultMetadata | undefined;
+  readonly origin?: Origin | undefined;
 };
 
 // Strict, because a misspelt `tenantId` that was ignored would select every tenant.
@@ -34,6 +37,8 @@ const filterSchema = z.lazy(() =>
       judge: nameSchema,
       version: nameSchema,
       runId: nameSchema,
+      conversationId: z.string(),
+      origin: z.enum(ORIGINS),
       status: z.enum(RESULT_STATUSES),
       metadata: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
       from: timeSchema,
@@ -58,7 +63,15 @@ export async function select(
   return { ...selection, from: (selection.to ?? (await store.now())) - window };
 }
 
-const MATCHED_FIELDS = ["tenantId", "agentName", "judge", "version", "runId", "status"] as const;
+const MATCHED_FIELDS = [
+  "tenantId",
+  "agentName",
+  "judge",
+  "version",
+  "runId",
+  "status",
+  "conversationId",
+] as const;
 
 export function hasMetadata(result: Pick<Result, "metadata">, wanted: ResultMetadata): boolean {
   const own = result.metadata ?? {};
@@ -72,6 +85,7 @@ export function isSelected(result: StoredResult, selection: Selection): boolean 
   const { from = -Infinity, to = Infinity, includeSuperseded, metadata } = selection;
   return (
     MATCHED_FIELDS.every((field) => (selection[field] ?? result[field]) === result[field]) &&
+    (!selection.origin || selection.origin === (result.origin ?? "sample")) &&
     result.completedAt >= from &&
     result.completedAt < to &&
     (includeSuperseded || !result.superseded) &&
@@ -79,23 +93,39 @@ export function isSelected(result: StoredResult, selection: Selection): boolean 
   );
 }
 
+/** A page from the store, with the results that core's part of the selection leaves. */
+export async function readPage(
+  store: Store,
+  selection: Selection,
+  paging: Pick<ResultQuery, "order" | "limit" | "cursor" | "brief">,
+): Promise<Page<StoredResult> & { read: StoredResult[] }> {
+  const { metadata, origin, ...query } = selection;
+  const page = await store.results({ ...query, ...paging });
+  const read = page.items.map(withOrigin);
+  const isSifted = metadata ?? origin ?? query.conversationId !== undefined;
+  return {
+    ...page,
+    read,
+    items: isSifted ? read.filter((one) => isSelected(one, selection)) : read,
+  };
+}
+
+function withOrigin(result: StoredResult): StoredResult {
+  return result.origin ? result : { ...result, origin: "sample" };
+}
+
 /** Every selected result without its long texts, newest first, a page at a time. */
 export async function* scanResults(
   store: Store,
-  { metadata, ...query }: Selection,
+  selection: Selection,
   signal?: AbortSignal,
 ): AsyncGenerator<StoredResult[]> {
   let cursor: string | undefined;
   do {
     signal?.throwIfAborted();
-    const page: Page<StoredResult> = await store.results({
-      ...query,
-      order: "newest",
-      limit: SCAN_PAGE_SIZE,
-      cursor,
-      brief: true,
-    });
-    yield metadata ? page.items.filter((result) => hasMetadata(result, metadata)) : page.items;
+    const paging = { order: "newest", limit: SCAN_PAGE_SIZE, cursor, brief: true } as const;
+    const page: Page<StoredResult> = await readPage(store, selection, paging);
+    yield page.items;
     cursor = page.cursor;
     if (cursor !== undefined) await yieldToHost();
   } while (cursor !== undefined);

@@ -1,42 +1,63 @@
 import { z } from "zod";
 import { parseArgument } from "../../contracts/arguments.js";
-import type { Agreement, Disagreement } from "../../contracts/review.js";
-import { DEFAULT_TENANT, type RunRef } from "../../contracts/run.js";
+import type { Agreement, Calibration, Disagreement } from "../../contracts/review.js";
+import { DEFAULT_TENANT, type RunKey, type RunRef } from "../../contracts/run.js";
 import { cohensKappa } from "../statistics/kappa.js";
+import { labelVerdict, peopleAgreement } from "./verdicts.js";
 
 /** A judge's score and the label of one run, both from 0 to 100. */
 export interface LabelledScore extends RunRef {
   readonly score: number;
   readonly label: number;
+  /** Where several people labelled the run, their labels. They decide instead of `label`. */
+  readonly labels?: readonly number[] | undefined;
 }
 
 export const scoreSchema: z.ZodNumber = z.number("must be a number from 0 to 100").min(0).max(100);
 
 const argumentsSchema = z.lazy(() =>
   z.object({
-    pairs: z.array(z.object({ score: scoreSchema, label: scoreSchema })),
+    pairs: z.array(
+      z.object({
+        score: scoreSchema,
+        label: scoreSchema,
+        labels: z.array(scoreSchema).min(1).optional(),
+      }),
+    ),
     passScore: scoreSchema,
   }),
 );
 
-/** How well one judge matches the labels. A score or label of at least `passScore` is a pass. */
+/**
+ * How well one judge matches the labels. A score or label of at least `passScore` is a pass. Where
+ * any run has `labels`, it also gives the splits, which are left out, and the people's agreement.
+ */
 export function agreement(
   pairs: readonly LabelledScore[],
   { passScore }: { passScore: number },
-): Agreement {
+): Agreement & Partial<Pick<Calibration, "people"> & { splits: RunKey[] }> {
   parseArgument(argumentsSchema, { pairs, passScore });
-  return agreementOf(
-    pairs.map((pair) => ({
-      ...pair,
-      passed: pair.score >= passScore,
-      deserved: pair.label >= passScore,
-    })),
-  );
+  const runs = pairs.map(({ labels: given, ...pair }) => {
+    const labels = (given ?? [pair.label]).map((score) => ({ score }));
+    const verdict = labelVerdict(labels, passScore);
+    const passed = pair.score >= passScore;
+    return { ...pair, labels, passScore, verdict, passed, deserved: verdict === "pass" };
+  });
+  const splits = runs
+    .filter(({ verdict }) => verdict === "split")
+    .map(({ tenantId = DEFAULT_TENANT, runId }) => ({ tenantId, runId }));
+  return {
+    ...agreementOf(runs.filter(({ verdict }) => verdict !== "split")),
+    ...(pairs.some(({ labels }) => labels) && { splits, people: peopleAgreement(runs) }),
+  };
 }
 
 /** `passed` is by the judge, and `deserved` by the labels. */
 export function agreementOf(
-  pairs: readonly (LabelledScore & { readonly passed: boolean; readonly deserved: boolean })[],
+  pairs: readonly (Omit<LabelledScore, "labels"> & {
+    readonly passed: boolean;
+    readonly deserved: boolean;
+  })[],
 ): Agreement {
   const disagreements: Disagreement[] = [];
   let bothPass = 0;

@@ -49,7 +49,7 @@ function calibration(
   }));
   // A split counts as half a pass here. Leaving out the hard runs would bias the rate.
   const random = decided.flatMap(({ result, labels, passed, passScore }) => {
-    const drawn = labels.filter((label) => label.random);
+    const drawn = labels.filter((label) => label.random && result.origin !== "priority");
     const label = { pass: 100, split: 50, fail: 0 }[labelVerdict(drawn, passScore)];
     return drawn.length > 0 ? { ...result, score: passed ? 100 : 0, label } : [];
   });

@@ -75,10 +75,15 @@ export async function choices(
 
 export async function countResults(
   store: Store,
-  { search, ...filter }: ListFilter,
+  { search, feedback, ...filter }: ListFilter,
 ): Promise<{ count: number; exact: boolean }> {
-  if (search) {
-    const { items, cursor } = await listResults(store, { ...filter, search, limit: MAX_PAGE_SIZE });
+  if (search || feedback) {
+    const { items, cursor } = await listResults(store, {
+      ...filter,
+      search,
+      feedback,
+      limit: MAX_PAGE_SIZE,
+    });
     return { count: items.length, exact: cursor === undefined };
   }
   const selection = await select(store, filter);

@@ -22,7 +22,7 @@ const requestSchema = z.lazy(() =>
 
 /** A side may set its own times, but may not reach past the shared tenant, agent or judge. */
 function narrow(shared: Filter, side: Filter): Filter {
-  for (const field of ["tenantId", "agentName", "judge", "version"] as const) {
+  for (const field of ["tenantId", "agentName", "judge", "version", "origin"] as const) {
     if (shared[field] !== undefined && (side[field] ?? shared[field]) !== shared[field]) {
       const message = `${field} is set for both sides, and differently for one. Set it in one place.`;
       throw new SpotcheckError("invalid-argument", message);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Result } from "../../contracts/result.js";
 import type { GroupKey, SummaryRow } from "../../contracts/summary.js";
 
-const FIELDS = ["tenantId", "agentName", "judge", "version"] as const;
+const FIELDS = ["tenantId", "agentName", "judge", "version", "origin"] as const;
 const METADATA = "metadata.";
 
 /** What the results of one row share. */

@@ -7,7 +7,7 @@ import { type Lens, Table, through } from "./totals.js";
 
 export interface TotalsOptions {
   readonly lens?: Lens | undefined;
-  /** Set when no interval will be read, which may spare reading results. */
+  /** Set when no mean will be read. Every origin then counts, and fewer results may be read. */
   readonly countsOnly?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -45,13 +45,18 @@ function vagueParts(table: Table, selection: Selection): Selection[] {
 /** The one way in which stored results are added up: from rollups where it can, else one by one. */
 export async function totalsByGroup(
   store: Store,
-  selection: Selection,
+  chosen: Selection,
   grouping: Grouping,
   options: TotalsOptions = {},
 ): Promise<Table> {
+  // No mean ever pools the sample with runs that were picked.
+  const takesBoth = options.countsOnly || grouping.keys.includes("origin");
+  const selection: Selection = takesBoth
+    ? chosen
+    : { ...chosen, origin: chosen.origin ?? "sample" };
   const { history } = store;
   const stretches =
-    history && selection.runId === undefined
+    history && selection.runId === undefined && selection.conversationId === undefined
       ? stretchesOf(selection, await store.now(), grouping.bucketMs)
       : [];
   const table =

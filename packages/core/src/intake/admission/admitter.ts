@@ -1,17 +1,25 @@
 import { HOUR_MS, SECOND_MS } from "../../contracts/clock.js";
 import { type Fate, fate } from "../../contracts/decision.js";
 import type { RecordedRun } from "../../contracts/run.js";
+import type { ConversationKey } from "../../contracts/store/history.js";
 import type { Admission } from "../../contracts/store/queue.js";
 import type { Count } from "../../contracts/store/records.js";
 import type { Needs } from "../../host/runtime.js";
+import { noteConversations } from "../../stores/conversation-notes.js";
+import type { Pass } from "../gates/gates.js";
 import { sampleFraction } from "../gates/sampling.js";
-import { capsFor, type NamedCap, paceShare } from "./caps.js";
+import { capsFor, type NamedCap, paceShare, priorityCaps } from "./caps.js";
 
 export type AdmitterNeeds = Needs<"store" | "clock" | "judges" | "options">;
 
 const DEMAND_REFRESH_MS = 10 * SECOND_MS;
 
 const ADMITTED = fate("admitted", "The run is stored, and queued for each judge.");
+const PRIORITY = fate(
+  "admitted",
+  "The run is queued as a priority, outside the sample.",
+  "priority",
+);
 const DUPLICATE = fate("duplicate", "A run with this tenant and id was admitted before.");
 const PACED = fate(
   "capped",
@@ -21,16 +29,17 @@ const PACED = fate(
 /** A paced-out run still goes to the store, which alone can tell that it is a duplicate. */
 const NO_SLOT = [{ option: "paceCap", key: "paced", limit: 0 }];
 
-function capped(caps: readonly NamedCap[]): Fate {
+type Planned = Omit<Admission, "caps"> & { readonly caps: readonly NamedCap[] };
+
+function capped({ caps, run }: Planned): Fate {
   if (caps === NO_SLOT) return PACED;
   const limits = caps.map(({ option, limit }) => `${option} is ${limit}`).join(", and ");
-  return fate("capped", `No slot is left in this hour: ${limits}.`);
+  return fate("capped", `No slot is left in this hour: ${limits}.`, run.origin);
 }
 
 export interface Candidate {
   readonly run: RecordedRun;
-  /** The rate at which it was sampled. */
-  readonly rate: number;
+  readonly pass: Pass;
 }
 
 /** Decides which sampled runs get a slot, and stores those. */
@@ -46,30 +55,81 @@ export class Admitter {
   }
 
   async admit(candidates: readonly Candidate[]): Promise<Fate[]> {
-    const { store, options } = this.#runtime;
-    const judges = this.#runtime.judges.map((judge) => judge.name);
-    const admissions: (Admission & { caps: readonly NamedCap[] })[] = [];
-
-    for (const { run, rate } of candidates) {
-      const caps = capsFor(options, run.tenantId, run.agentName);
-      const share =
-        options.paceCap && caps.length > 0 && caps.every((cap) => cap.limit > 0)
-          ? paceShare(options, run.tenantId, run.agentName, await this.#countsOf(run.tenantId))
-          : 1;
-      const pacedOut = share < 1 && sampleFraction(run.id) >= rate * share;
-      admissions.push({
-        run,
-        judges,
-        caps: pacedOut ? NO_SLOT : caps,
-        inclusionProbability: rate * share,
-      });
-    }
-
+    const { store, clock } = this.#runtime;
+    const shares = await this.#shares(candidates);
+    const admissions = candidates.map((each) => this.#plan(each, shares.get(each) ?? 1));
     const statuses = await store.admit(admissions);
-    return admissions.map(({ caps }, index) => {
-      if (statuses[index] === "capped") return capped(caps);
-      return statuses[index] === "admitted" ? ADMITTED : DUPLICATE;
+
+    const cut = admissions.flatMap(({ run, caps }, index) => {
+      const key = statuses[index] === "capped" && caps !== NO_SLOT && this.#conversationOf(run);
+      return key ? { ...key, cut: true as const } : [];
     });
+    await noteConversations(store, cut, clock.now());
+    return admissions.map((planned, index) => {
+      if (statuses[index] === "capped") return capped(planned);
+      if (statuses[index] === "duplicate") return DUPLICATE;
+      return planned.run.origin ? PRIORITY : ADMITTED;
+    });
+  }
+
+  #plan({ run, pass }: Candidate, share: number): Planned {
+    const { options, judges } = this.#runtime;
+    const sampleKey = this.#conversationOf(run)?.conversationId ?? run.id;
+    const isSampled = share === 1 ? pass.rate > 0 : sampleFraction(sampleKey) < pass.rate * share;
+    const isPriority = pass.isPicked && (!isSampled || pass.wasCapped);
+    const caps = capsFor(options, run.tenantId, run.agentName);
+    const waiting =
+      run.conversationId === undefined
+        ? []
+        : judges.filter(({ scope }) => scope === "conversation");
+    // A sampled conversation's result must stay in the sample, whichever turn comes last.
+    const ofWhole = isPriority && isSampled ? [] : waiting.map(({ name }) => name);
+    return {
+      judges: judges.filter((judge) => !waiting.includes(judge)).map(({ name }) => name),
+      ...(ofWhole.length > 0 && {
+        conversation: { judges: ofWhole, idleMs: options.conversationIdle },
+      }),
+      ...(isPriority
+        ? {
+            run: { ...run, origin: "priority" },
+            caps: priorityCaps(caps, options.priorityShare),
+            inclusionProbability: 1,
+          }
+        : { run, caps: isSampled ? caps : NO_SLOT, inclusionProbability: pass.rate * share }),
+    };
+  }
+
+  /** The run's conversation, if its turns are to be in or out together. */
+  #conversationOf({ tenantId, conversationId }: RecordedRun): ConversationKey | undefined {
+    const { options, judges } = this.#runtime;
+    const isWhole =
+      options.sampleBy === "conversation" || judges.some(({ scope }) => scope === "conversation");
+    return isWhole && conversationId !== undefined ? { tenantId, conversationId } : undefined;
+  }
+
+  /** What pacing lets through. A conversation keeps the share that its first turn met. */
+  async #shares(candidates: readonly Candidate[]): Promise<Map<Candidate, number>> {
+    const { store, clock, options } = this.#runtime;
+    const shares = new Map<Candidate, number>();
+    const turns: { candidate: Candidate; news: ConversationKey & { share: number } }[] = [];
+    for (const candidate of options.paceCap ? candidates : []) {
+      const { tenantId, agentName } = candidate.run;
+      const caps = capsFor(options, tenantId, agentName);
+      if (candidate.pass.rate === 0 || caps.length === 0 || caps.some(({ limit }) => limit === 0))
+        continue;
+      const share = paceShare(options, tenantId, agentName, await this.#countsOf(tenantId));
+      const key = this.#conversationOf(candidate.run);
+      if (key) turns.push({ candidate, news: { ...key, share } });
+      else shares.set(candidate, share);
+    }
+    const notes = await noteConversations(
+      store,
+      turns.map(({ news }) => news),
+      clock.now(),
+    );
+    for (const [index, { candidate }] of turns.entries())
+      shares.set(candidate, notes[index]?.share ?? 1);
+    return shares;
   }
 
   async #countsOf(tenantId: string): Promise<readonly Count[]> {

@@ -34,6 +34,16 @@ export function capsFor(
   return caps;
 }
 
+/** The caps of a run outside the sample: the usual ones, and a share of each. */
+export function priorityCaps(caps: readonly NamedCap[], share: number): NamedCap[] {
+  const shares = caps.map(({ option, key, limit }) => ({
+    option: `the priorityShare of ${option}`,
+    key: `${key}.priority`,
+    limit: Math.floor(limit * share + 1e-9),
+  }));
+  return [...caps, ...shares];
+}
+
 /**
  * The share of an agent's sampled runs to let through, so that a tenant's slots last the hour.
  * `counts` are the tenant's over the past hour. Until a cap has refused a run the share is 1, so a
@@ -45,7 +55,7 @@ export function paceShare(
   agentName: string,
   counts: readonly Count[],
 ): number {
-  const refused = counts.filter(({ reason }) => reason.startsWith("capped"));
+  const refused = counts.filter(({ reason }) => reason === "capped" || reason === "capped:paced");
   if (refused.length === 0) return 1;
 
   const demand = new Map<string, number>();
@@ -58,8 +68,13 @@ export function paceShare(
   const tenantDemand = [...demand.keys()].reduce((sum, agent) => sum + withinOwnCap(agent), 0);
   const share = (slots: number, wanted: number): number => (wanted > slots ? slots / wanted : 1);
 
+  const taken = counts.reduce(
+    (sum, row) => sum + (row.reason === "admitted:priority" ? row.count : 0),
+    0,
+  );
+
   return (
     share(withinOwnCap(agentName), demand.get(agentName) ?? 0) *
-    share(capFor(options, tenantId), tenantDemand)
+    share(Math.max(1, capFor(options, tenantId) - taken), tenantDemand)
   );
 }

@@ -1,7 +1,10 @@
+import type { SpotcheckConfig } from "../../contracts/config.js";
 import type { Decision, Fate } from "../../contracts/decision.js";
+import { kindOf, SpotcheckError } from "../../contracts/errors.js";
 import { DEFAULT_TENANT, type RecordedRun, type Run } from "../../contracts/run.js";
+import { callSafely } from "../../host/reporter.js";
 import type { Needs } from "../../host/runtime.js";
-import { gates, isPass, type Pass } from "../gates/gates.js";
+import { gates, isPass, NOT_SAMPLED, type Pass } from "../gates/gates.js";
 import { recordRun } from "../run/record.js";
 import { snapshotRun } from "../run/snapshot.js";
 import type { Entry } from "./buffer.js";
@@ -9,30 +12,54 @@ import type { Fates, Subject } from "./fates.js";
 import type { Intake } from "./intake.js";
 import { unreadable } from "./prepare.js";
 
+type EntranceNeeds = Needs<"clock" | "options" | "report">;
+
+interface EntranceSettings extends Pick<SpotcheckConfig, "prioritize"> {
+  onAccepted(): void;
+}
+
 /** The part of the way that is on the caller's stack. It never throws, and does no I/O. */
 export class Entrance {
-  readonly #runtime: Needs<"clock" | "options">;
+  readonly #runtime: EntranceNeeds;
   readonly #fates: Fates;
   readonly #intake: Intake;
-  readonly #onAccepted: () => void;
+  readonly #settings: EntranceSettings;
+  /** Whether `prioritize` may yet want a run that the hash leaves out. */
+  readonly picks: boolean;
 
-  constructor(
-    runtime: Needs<"clock" | "options">,
-    fates: Fates,
-    intake: Intake,
-    onAccepted: () => void,
-  ) {
+  constructor(runtime: EntranceNeeds, fates: Fates, intake: Intake, settings: EntranceSettings) {
     this.#runtime = runtime;
     this.#fates = fates;
     this.#intake = intake;
-    this.#onAccepted = onAccepted;
+    this.#settings = settings;
+    this.picks = settings.prioritize !== undefined;
+  }
+
+  /** The last gate, once all of the run is known. A `prioritize` that fails picks nothing. */
+  pick(pass: Pass, run: Run, isComplaint = false): Pass | Fate {
+    if (isComplaint) {
+      const earlier = this.#fates.recall({ tenantId: pass.tenantId, runId: pass.id });
+      return { ...pass, isPicked: true, wasCapped: earlier?.status === "capped" };
+    }
+    const { prioritize } = this.#settings;
+    if (!prioritize) return pass;
+    let answer: unknown;
+    callSafely(
+      () => (answer = prioritize(run)),
+      (error) => this.#blame(`prioritize threw ${kindOf(error)}.`),
+    );
+    if (answer instanceof Promise)
+      this.#blame("prioritize must answer at once, not with a promise.");
+    else if (answer) return { ...pass, isPicked: true };
+    return pass.rate > 0 ? pass : NOT_SAMPLED;
   }
 
   /** Returns the run's fate if that is sealed here. Otherwise the waiter hears of it. */
-  offer(run: Run, waiter?: Entry["waiter"]): Fate | undefined {
+  offer(run: Run, waiter?: Entry["waiter"], isComplaint = false): Fate | undefined {
     let subject: Subject = {};
     try {
-      const gate = gates(this.#runtime.options, run);
+      const opening = gates(this.#runtime.options, run, this.picks || isComplaint);
+      const gate = isPass(opening) ? this.pick(opening, run, isComplaint) : opening;
       if (!isPass(gate)) return this.#sealed(run ?? subject, gate);
       subject = gate;
       const refusal = this.#intake.refusal(0);
@@ -54,9 +81,9 @@ export class Entrance {
   }
 
   /** Resolves once the decision is stored. Rejects if the store is down. */
-  async submit(run: Run): Promise<Decision> {
+  async submit(run: Run, isComplaint = false): Promise<Decision> {
     const { status, reason } = await new Promise<Fate>((resolve, reject) => {
-      const sealed = this.offer(run, { resolve, reject });
+      const sealed = this.offer(run, { resolve, reject }, isComplaint);
       if (sealed) resolve(sealed);
     });
     return { status, reason };
@@ -64,7 +91,7 @@ export class Entrance {
 
   accept(pass: Pass, bytes: number, record: () => RecordedRun, waiter?: Entry["waiter"]): void {
     this.#intake.accept(pass, bytes, record, waiter);
-    if (!waiter) this.#onAccepted();
+    if (!waiter) this.#settings.onAccepted();
   }
 
   refuse(subject: Subject, fate: Fate): void {
@@ -74,6 +101,10 @@ export class Entrance {
   /** Counts a run without reporting it. */
   count(subject: Subject, counter: string): void {
     this.#fates.counters.add(subject.tenantId ?? DEFAULT_TENANT, subject.agentName, counter);
+  }
+
+  #blame(message: string): void {
+    this.#runtime.report(new SpotcheckError("callback-failed", message));
   }
 
   #sealed(subject: Subject, fate: Fate): Fate {

@@ -140,7 +140,7 @@ export class Intake {
       return [];
     }
     entry.content = run;
-    return [{ entry, run, rate: entry.pass.rate }];
+    return [{ entry, run, pass: entry.pass }];
   }
 
   /** Admits a batch. Resolves to the store's error if any of it has to wait. */

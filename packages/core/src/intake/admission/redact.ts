@@ -41,15 +41,19 @@ function redactPart(part: Part, redact: Redactor): Part {
   }
 }
 
-/** Redacts all content. Ids, names and roles stay, since runs and tool calls are found by them. */
-export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
-  const redact: Redactor = (text, key) => {
+export function checkedRedactor(redactor: Redactor): Redactor {
+  return (text, key) => {
     const redacted: unknown = redactor(text, key);
     if (typeof redacted === "string") return redacted;
     // An async redactor's rejection must not go unhandled in the host.
     if (redacted instanceof Promise) redacted.catch(() => {});
     throw new TypeError("redact must return a string");
   };
+}
+
+/** Redacts all content. Ids, names and roles stay, since runs and tool calls are found by them. */
+export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
+  const redact = checkedRedactor(redactor);
   const messages = (list: readonly Message[]): Message[] =>
     list.map((one) => ({ ...one, parts: one.parts.map((part) => redactPart(part, redact)) }));
   const { inputs, followUp, tools, context, reference, metadata } = run;

@@ -7,7 +7,7 @@ import {
   type RunHeader,
   type RunStatus,
 } from "../../contracts/run.js";
-import { sampleFraction } from "./sampling.js";
+import { sampleFraction, sampleKeyOf } from "./sampling.js";
 import { insideJudge } from "./self-judging.js";
 
 export const MAX_NAME_LENGTH = 512;
@@ -17,8 +17,12 @@ export interface Pass {
   readonly id: string;
   readonly tenantId: string;
   readonly agentName: string;
-  /** The rate at which it was sampled. */
+  /** The rate at which it was sampled. 0 if it was not, and goes on only in case it is picked. */
   readonly rate: number;
+  /** Whether `prioritize` or feedback asked for it. */
+  readonly isPicked?: boolean;
+  /** Whether a cap has refused it before. A second chance would tilt the sample towards such runs. */
+  readonly wasCapped?: boolean;
 }
 
 // Made once, so that turning a run away allocates nothing.
@@ -28,7 +32,7 @@ const OTHER_AGENT = fate("filtered", "The agent is not in agentNames.", "agent")
 const NESTED = fate("filtered", "The run is part of another, and not top-level.", "nested");
 const OTHER_STATUS = fate("filtered", "The run's status is not in runStatuses.", "status");
 const RATE_ZERO = fate("not-sampled", "sampleRate is 0.");
-const NOT_SAMPLED = fate("not-sampled", "The hash of the run's id is not below sampleRate.");
+export const NOT_SAMPLED = fate("not-sampled", "The run's hash is not below sampleRate.");
 
 function badName(field: string): Fate {
   return fate(
@@ -63,33 +67,38 @@ export function statusGate(
 }
 
 /** Every gate but the status, which a capture knows only at its end. This is the hot path. */
-export function openingGates(options: OnlineEvaluationOptions, run: RunHeader): Pass | Fate {
+export function openingGates(
+  options: OnlineEvaluationOptions,
+  run: RunHeader,
+  mayBePicked = false,
+): Pass | Fate {
   if (!options.enabled) return DISABLED;
   const { id, agentName } = run;
   const tenantId = run.tenantId ?? DEFAULT_TENANT;
+  let rate = 0;
   if (hasNameLength(id) && hasNameLength(agentName) && hasNameLength(tenantId)) {
     const { agentNames } = options;
     if (agentNames.length > 0 && !agentNames.includes(agentName)) return OTHER_AGENT;
     if (run.parentRunId) return NESTED;
-    const rate = sampleRateFor(options, tenantId, agentName);
-    if (rate === 0) return RATE_ZERO;
-    if (rate < 1 && sampleFraction(id) >= rate) return NOT_SAMPLED;
+    rate = sampleRateFor(options, tenantId, agentName);
+    if (rate === 0 && !mayBePicked) return RATE_ZERO;
+    if (rate < 1 && sampleFraction(sampleKeyOf(options.sampleBy, run)) >= rate) {
+      if (!mayBePicked) return NOT_SAMPLED;
+      rate = 0;
+    }
     if (insideJudge()) return SELF_JUDGING;
   }
-  return (
-    checkNames(id, agentName, tenantId) ?? {
-      id,
-      tenantId,
-      agentName,
-      rate: sampleRateFor(options, tenantId, agentName),
-    }
-  );
+  return checkNames(id, agentName, tenantId) ?? { id, tenantId, agentName, rate };
 }
 
-export function gates(options: OnlineEvaluationOptions, run: RunHeader): Pass | Fate {
+export function gates(
+  options: OnlineEvaluationOptions,
+  run: RunHeader,
+  mayBePicked = false,
+): Pass | Fate {
   if (!options.enabled) return DISABLED;
   if (typeof run !== "object" || run === null) return fate("invalid", "A run must be an object.");
-  return statusGate(options, run.status) ?? openingGates(options, run);
+  return statusGate(options, run.status) ?? openingGates(options, run, mayBePicked);
 }
 
 export function isPass(outcome: Pass | Fate): outcome is Pass {

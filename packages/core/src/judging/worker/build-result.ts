@@ -38,6 +38,7 @@ export function buildResult(run: RecordedRun, outcome: Outcome, judging: Judging
     ...outcome,
     ...figures,
     completedAt: run.completedAt,
+    origin: run.origin ?? "sample",
     ...(admittedAt !== undefined && { admittedAt }),
     ...(model !== undefined && { model }),
     ...(rejudged && { rejudged }),

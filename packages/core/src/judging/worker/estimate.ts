@@ -30,7 +30,7 @@ export async function estimate(
   run: RecordedRun,
 ): Promise<Estimate> {
   const calls: PlannedCall[] = [];
-  const skip = outsideOwnSample(judge, run.id);
+  const skip = outsideOwnSample(judge, run, runtime.options.sampleBy);
   if (skip) return { judge: judge.name, calls, skip };
 
   const attempt = startAttempt(

@@ -44,7 +44,8 @@ export class Evaluator {
     run: RecordedRun,
     onModelCall?: (call: ModelCall) => void,
   ): Promise<Result> {
-    let work: Work = { run, judge: judge.name, inclusionProbability: 1 };
+    const whole = judge.scope === "conversation" ? { ...run, wholeConversation: true } : run;
+    let work: Work = { run: whole, judge: judge.name, inclusionProbability: 1 };
     while (!this.#runtime.closing) {
       const ending = await this.#runner.attempt(work, judge, {
         maxRetryAfterMs: MAX_RETRY_AFTER_MS,

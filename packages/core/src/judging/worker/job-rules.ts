@@ -1,8 +1,9 @@
 import { DAY_MS } from "../../contracts/clock.js";
 import type { Judge } from "../../contracts/judge/judge.js";
 import type { Outcome } from "../../contracts/result.js";
+import type { RecordedRun } from "../../contracts/run.js";
 import type { Job } from "../../contracts/store/queue.js";
-import { isSampled } from "../../intake/gates/sampling.js";
+import { isSampled, sampleKeyOf } from "../../intake/gates/sampling.js";
 import { isJudgeCall } from "../../intake/gates/self-judging.js";
 import type { PaidReply, Spending } from "../spending/meter.js";
 import { failure, skipped } from "./outcome.js";
@@ -34,19 +35,24 @@ export const EXPIRED = failure(
 );
 
 /** The outcome of a job that is not to be judged at all, if this is one. */
-export function foregoneOutcome(job: Job, judge: Judge): Outcome | undefined {
+export function foregoneOutcome(job: Job, judge: Judge, sampleBy: string): Outcome | undefined {
   if (job.waitedMs >= EXPIRY_MS || job.ageMs >= MAX_AGE_MS) return EXPIRED;
   const lost = job.claims - 1 - progressOf(job).releases;
   if (lost >= MAX_LOST_LEASES) {
     return failure("abandoned", `${lost} workers died or stalled while they held this job.`);
   }
   if (isJudgeCall(job.run)) return skipped("The run is a judge's own model call.");
-  const outside = outsideOwnSample(judge, job.run.id);
+  const outside = outsideOwnSample(judge, job.run, sampleBy);
   return outside === undefined ? undefined : skipped(outside);
 }
 
 /** Why a judge with a rate of its own passes over a run, if it does. */
-export function outsideOwnSample({ sampleRate }: Judge, runId: string): string | undefined {
-  if (sampleRate === undefined || isSampled(runId, sampleRate)) return undefined;
+export function outsideOwnSample(
+  { sampleRate, scope }: Judge,
+  run: RecordedRun,
+  sampleBy: string,
+): string | undefined {
+  const key = sampleKeyOf(scope === "conversation" ? scope : sampleBy, run);
+  if (sampleRate === undefined || isSampled(key, sampleRate)) return undefined;
   return `The run is outside this judge's own sampleRate of ${sampleRate}.`;
 }

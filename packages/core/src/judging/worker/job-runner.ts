@@ -5,6 +5,11 @@ import type { Outcome, Result } from "../../contracts/result.js";
 import type { Job, Release } from "../../contracts/store/queue.js";
 import { retryDelayMs } from "../../host/backoff.js";
 import type { Needs } from "../../host/runtime.js";
+import {
+  type Conversation,
+  furtherQuietMs,
+  readConversation,
+} from "../conversations/conversation.js";
 import { Meter, type MeterSettings, type MeterStart } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
 import type { Throttle } from "../spending/throttle.js";
@@ -14,13 +19,14 @@ import { EXPIRED, foregoneOutcome, type Progress, progressOf } from "./job-rules
 import { ScaleWatch } from "./scale-watch.js";
 
 export interface JudgingSettings extends MeterSettings {
-  readonly runtime: MeterSettings["runtime"] & Needs<"options" | "closing">;
+  readonly runtime: MeterSettings["runtime"] & Needs<"store" | "options" | "closing">;
   readonly maxAttempts: number;
 }
 
 /** A job, or the like of one that is in no queue. */
 export type Work = Pick<Job, "run" | "judge" | "inclusionProbability" | "progress"> &
-  Pick<Result, "admittedAt" | "rejudged">;
+  Pick<Result, "admittedAt" | "rejudged"> &
+  Partial<Pick<Conversation, "facts">>;
 
 /** What to do with a job: end it, or put it back. */
 export type Ending = { readonly result: Result } | { readonly release: Release };
@@ -61,17 +67,24 @@ export class JobRunner {
   /** `judge` is undefined for an overdue job of a judge that this instance does not know. */
   async run(job: Job, judge: Judge | undefined): Promise<Ending> {
     const { runtime } = this.settings;
-    const work: Work = {
+    let work: Work = {
       ...job,
+      ...(judge?.scope === "conversation" && { facts: { scope: judge.scope } }),
       inclusionProbability: Math.min(job.inclusionProbability, judge?.sampleRate || 1),
       ...(job.requeued ? { rejudged: true } : { admittedAt: runtime.clock.now() - job.ageMs }),
     };
-    const foregone = judge && foregoneOutcome(job, judge);
+    const foregone = judge && foregoneOutcome(job, judge, runtime.options.sampleBy);
     if (!judge || foregone) {
       const version = job.version ?? (judge ? versionOf(judge) : "unknown");
       return this.#finish(work, version, foregone ?? EXPIRED);
     }
     if (runtime.closing) return putBack(job, { delayMs: 0, held: false });
+
+    if (judge.scope === "conversation") {
+      const delayMs = await furtherQuietMs(runtime.store, job, runtime.options.conversationIdle);
+      if (delayMs > 0) return putBack(job, { delayMs, held: true });
+      work = { ...work, ...(await readConversation(runtime.store, job.run)) };
+    }
 
     const ending = await this.attempt(work, judge, {
       send: (...call) => this.#throttle.send(job.run.tenantId, ...call),
@@ -116,6 +129,7 @@ export class JobRunner {
     return {
       result: buildResult(run, outcome, {
         ...{ judge, version, inclusionProbability, admittedAt, rejudged, judgedAt, latencyMs: 0 },
+        ...work.facts,
         ...spent,
         ...figures,
       }),

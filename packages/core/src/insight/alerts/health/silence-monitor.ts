@@ -3,7 +3,7 @@ import type { Result } from "../../../contracts/result.js";
 import {
   type Check,
   FORGET_AFTER_MS,
-  isLive,
+  isLiveScore,
   type Monitor,
   NO_SUBJECT,
   resolveAll,
@@ -59,7 +59,7 @@ async function runsBefore(
     counts
       .filter((row) => row.agentName === agentName && fates.test(row.reason))
       .reduce((sum, { count }) => sum + count, 0);
-  const sampled = total(/^(admitted|capped|invalid|dropped)/);
+  const sampled = total(/^(admitted|capped|invalid|dropped)(?!:priority)/);
   return { observed: sampled + total(/^not-sampled/), sampled };
 }
 
@@ -110,9 +110,7 @@ export const silenceMonitor: Monitor<Rhythm> = {
   initial: { lastAt: 0, activeMinutes: 0, longestGapMs: 0 },
   results: {
     subjectOf: (result, check) =>
-      result.status === "scored" && isLive(result, check)
-        ? { ...NO_SUBJECT, agentName: result.agentName }
-        : undefined,
+      isLiveScore(result, check) ? { ...NO_SUBJECT, agentName: result.agentName } : undefined,
     step: takeScores,
   },
   sweep: checkSilence,

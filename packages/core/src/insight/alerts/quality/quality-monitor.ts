@@ -4,7 +4,7 @@ import {
   type Check,
   type Finding,
   FORGET_AFTER_MS,
-  isLive,
+  isLiveScore,
   type Monitor,
   resolveAll,
   type Step,
@@ -125,7 +125,7 @@ export const qualityMonitor: Monitor<Series> = {
   initial: { lastScoreAt: 0, lowScore: NO_LOW_SCORE, regression: NO_BASELINE },
   results: {
     subjectOf(result, check) {
-      if (result.status !== "scored" || !isLive(result, check)) return undefined;
+      if (!isLiveScore(result, check)) return undefined;
       const { agentName, judge, version } = result;
       const tenantId = check.options.alertScope === "agent" ? null : result.tenantId;
       return { tenantId, agentName, judge, version };

@@ -28,6 +28,7 @@ export function windowOf(series: Subject, { now, options }: Check): Selection {
     judge: series.judge ?? undefined,
     version: series.version ?? undefined,
     status: "scored",
+    origin: "sample",
     from: now - options.evaluationWindow,
   };
 }

@@ -12,14 +12,14 @@ import { Spills } from "./spill.js";
 import type { Stretch } from "./stretches.js";
 
 /** Part of each rollup's name. Raise it when a cell changes its shape or meaning. */
-const FORMAT = "1";
+const FORMAT = "2";
 /** Fewer results are as quick to read as their rollup. */
 const MIN_RESULTS = 32;
 /** A split into more, as by a key with a value for each user, is not worth keeping. */
 const MAX_CELLS = 1000;
 const ROLLUPS_A_READ = 24;
 /** Every rollup is split by these, so that one serves any choice among them. */
-const SERIES = ["agentName", "judge", "version"] as const;
+const SERIES = ["agentName", "judge", "version", "origin"] as const;
 
 /** A span whose results are being read. */
 interface Draft {

@@ -1,0 +1,89 @@
+import { DAY_MS, yieldToHost } from "../../contracts/clock.js";
+import { withoutUndefined } from "../../contracts/json.js";
+import type { Message } from "../../contracts/messages.js";
+import type { Result } from "../../contracts/result.js";
+import type { RecordedRun, ToolDefinition, Usage } from "../../contracts/run.js";
+import type { Job } from "../../contracts/store/queue.js";
+import type { Store } from "../../contracts/store/store.js";
+import { addUsage } from "../../contracts/usage.js";
+import { turnStart } from "../../intake/run/turn.js";
+import { wasCut } from "../../stores/conversation-notes.js";
+import { answerIn, TurnMerger } from "./merge-turns.js";
+
+/** Past either limit, the turns that arrived first are left out. */
+const MAX_RUNS = 5000;
+const MAX_CHARS = 32 * 2 ** 20;
+/** After so many judgings, a conversation must stay quiet twice as long for each further one. */
+const PROMPT_JUDGINGS = 5;
+const MAX_DOUBLINGS = 20;
+
+export interface Conversation {
+  /** All its turns, as one run under the id of the job's. */
+  readonly run: RecordedRun;
+  readonly facts: Pick<Result, "scope" | "turns" | "cutShort">;
+}
+
+/** How much longer the job should wait. One that `endConversation` made due waits no more. */
+export async function furtherQuietMs(store: Store, job: Job, idleMs: number): Promise<number> {
+  const { tenantId, conversationId } = job.run;
+  if (conversationId === undefined || job.requeued || job.progress || job.ageMs < idleMs) return 0;
+  const { items } = await store.results({
+    ...{ tenantId, conversationId, judge: job.judge, includeSuperseded: true },
+    ...{ order: "newest", limit: PROMPT_JUDGINGS + MAX_DOUBLINGS, brief: true },
+  });
+  return Math.max(
+    0,
+    Math.min(DAY_MS, idleMs * 2 ** (items.length + 1 - PROMPT_JUDGINGS)) - job.ageMs,
+  );
+}
+
+/** The conversation of which `own` is a turn. Its runs are read one at a time. */
+export async function readConversation(store: Store, own: RecordedRun): Promise<Conversation> {
+  const { tenantId, conversationId } = own;
+  const key = conversationId === undefined ? undefined : { tenantId, conversationId };
+  const stored = key && (await store.conversations?.turns(key, MAX_RUNS + 1));
+  const ids = stored?.length ? stored : [own.id];
+
+  const merger = new TurnMerger();
+  const followUps: (readonly Message[])[] = [];
+  const [tools, context] = [new Map<string, ToolDefinition>(), new Set<string>()];
+  let usage: Usage | undefined;
+  let [read, contextChars, system] = [0, 0, [] as Message[]];
+  for (const runId of ids) {
+    if (read === MAX_RUNS || merger.chars + contextChars > MAX_CHARS) break;
+    read++;
+    const run = runId === own.id ? own : await store.getRun({ tenantId, runId });
+    if (!run) continue;
+    merger.add(run);
+    const { messages } = run.inputs;
+    const start = messages.findIndex(({ role }) => role !== "system");
+    if (system.length === 0) system = messages.slice(0, start === -1 ? undefined : start);
+    followUps.push(run.followUp);
+    for (const tool of run.tools ?? []) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+    for (const passage of run.context?.toReversed() ?? []) {
+      if (context.size < context.add(passage).size) contextChars += passage.length;
+    }
+    if (run.usage) usage = addUsage(usage, run.usage);
+    await yieldToHost();
+  }
+
+  const { messages, turns, last } = merger.merge();
+  const steps = messages.slice(turnStart(messages));
+  const cutShort = read < ids.length || (key !== undefined && (await wasCut(store, key)));
+  return {
+    run: withoutUndefined({
+      ...own,
+      inputs: {
+        messages: [...system, ...messages.slice(0, messages.length - steps.length)],
+        modelResponse: { messages: steps, text: answerIn(steps) },
+      },
+      wholeConversation: true,
+      followUp: followUps[last] ?? [],
+      tools: tools.size > 0 ? [...tools.values()] : undefined,
+      context: context.size > 0 ? [...context].reverse() : undefined,
+      usage,
+      durationMs: undefined,
+    }),
+    facts: { scope: "conversation", turns, ...(cutShort && { cutShort }) },
+  };
+}

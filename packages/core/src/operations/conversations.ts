@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { nameSchema, parseArgument } from "../contracts/arguments.js";
+import { DEFAULT_TENANT, type RecordedRun } from "../contracts/run.js";
+import type { Store } from "../contracts/store/store.js";
+import { readConversation } from "../judging/conversations/conversation.js";
+import { capabilityOf } from "../stores/capability.js";
+import type { Parts } from "./parts.js";
+
+const keySchema = z.lazy(() =>
+  z.strictObject({
+    tenantId: nameSchema.default(DEFAULT_TENANT),
+    conversationId: z.union([z.string().min(1), z.number().transform(String)]),
+  }),
+);
+
+export async function getConversation(
+  store: Store,
+  request: unknown,
+): Promise<RecordedRun | undefined> {
+  const key = parseArgument(keySchema, request);
+  const [runId] = await capabilityOf(store, "conversations", "getConversation").turns(key, 1);
+  const last =
+    runId === undefined ? undefined : await store.getRun({ tenantId: key.tenantId, runId });
+  return last && (await readConversation(store, last)).run;
+}
+
+export async function endConversation(
+  { runtime, intake, worker }: Parts,
+  request: unknown,
+): Promise<{ queued: boolean }> {
+  const key = parseArgument(keySchema, request);
+  const conversations = capabilityOf(runtime.store, "conversations", "endConversation");
+  // Its last turn may still be on its way to the store, and would start the wait anew.
+  await intake.settled();
+  const runs = await conversations.end(key);
+  worker.wake();
+  return { queued: runs.length > 0 };
+}
