@@ -42,7 +42,10 @@ export type CallInput = Pick<Run, "messages" | "system" | "tools" | "context">;
 
 /** How a model call ended. */
 export interface CallOutput
-  extends Pick<Run, "response" | "usage" | "durationMs" | "traceId" | "spanId"> {
+  extends Pick<
+    Run,
+    "response" | "usage" | "agentModel" | "error" | "durationMs" | "traceId" | "spanId"
+  > {
   /** Default: `"completed"`. */
   status?: RunStatus | undefined;
   /**

@@ -1,7 +1,7 @@
 import type { JsonObject } from "./json.js";
 import type { FailureCode } from "./judge/judge-error.js";
 import type { Duration } from "./options/duration.js";
-import type { Time, Usage } from "./run.js";
+import type { RunStatus, Time, Usage } from "./run.js";
 
 export const RESULT_STATUSES = ["scored", "skipped", "failed"] as const;
 export type ResultStatus = (typeof RESULT_STATUSES)[number];
@@ -20,7 +20,13 @@ export type Outcome =
       readonly reason?: string;
       readonly details?: JsonObject;
     }
-  | { readonly status: "skipped"; readonly score: null; readonly reason: string }
+  | {
+      readonly status: "skipped";
+      readonly score: null;
+      readonly reason: string;
+      /** What a classifier said of the run. */
+      readonly category?: string;
+    }
   | {
       readonly status: "failed";
       readonly score: null;
@@ -33,6 +39,24 @@ export type Outcome =
 
 /** The short top-level values of a run's metadata, which results carry for grouping. */
 export type ResultMetadata = Readonly<Record<string, string | number | boolean>>;
+
+/** What a result knows of its run, after redaction. A value is at most 160 characters. */
+export interface Facets {
+  readonly status: RunStatus;
+  /** The agent's model. */
+  readonly model?: string;
+  /** The signature of the run's error: its text, with ids, numbers and quoted values masked. */
+  readonly error?: string;
+  /** Up to 20 tools that were called. */
+  readonly tool?: readonly string[];
+  /** Up to 10 of `"tool: signature"`. */
+  readonly toolError?: readonly string[];
+  /** What a classifier said. It is there when a read filters or groups by it. */
+  readonly [category: `category.${string}`]: string;
+}
+
+/** A facet's key, or `"label"` for the judge's label. */
+export type FacetKey = Exclude<keyof Facets, number> | "label";
 
 interface ResultFacts {
   readonly runId: string;
@@ -70,6 +94,8 @@ interface ResultFacts {
   readonly cutShort?: boolean;
   readonly conversationId?: string;
   readonly metadata?: ResultMetadata;
+  /** Absent from older results. */
+  readonly facets?: Facets;
   readonly traceId?: string;
   readonly spanId?: string;
 }
@@ -101,6 +127,8 @@ export interface Filter {
   origin?: Origin | undefined;
   /** Values of the run's metadata, compared as text. */
   metadata?: ResultMetadata | undefined;
+  /** A value for each facet. Of `tool` and `toolError`, one that the run has. */
+  facets?: { readonly [Key in FacetKey]?: string | undefined } | undefined;
   /** Inclusive. */
   from?: Time | undefined;
   /** Exclusive. */

@@ -57,6 +57,10 @@ export interface Run extends RunHeader {
   reference?: string | undefined;
   /** The agent's own token usage, in any supported provider's shape. */
   usage?: unknown;
+  /** The agent's model. Default: the one that `response` names. */
+  agentModel?: string | undefined;
+  /** What a failed run failed with: a message, or an `Error`. */
+  error?: unknown;
   /** How long the run took. */
   durationMs?: number | undefined;
   /** Your own fields, such as a release. Summaries can be grouped by them. */
@@ -95,6 +99,8 @@ export interface RecordedRun {
   readonly context?: readonly string[];
   readonly reference?: string;
   readonly usage?: Usage;
+  readonly agentModel?: string;
+  readonly error?: string;
   readonly durationMs?: number;
   readonly metadata?: JsonObject;
   readonly traceId?: string;

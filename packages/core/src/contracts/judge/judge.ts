@@ -17,6 +17,8 @@ export interface Score {
 /** The judge does not apply to this run. Skips stay out of every mean. */
 export interface Skip {
   skip: string;
+  /** From a classifier: the run's category, which its other results have as `category.<judge>`. */
+  category?: string | undefined;
 }
 
 export type Verdict = Score | Skip;

@@ -56,7 +56,7 @@ export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
   const redact = checkedRedactor(redactor);
   const messages = (list: readonly Message[]): Message[] =>
     list.map((one) => ({ ...one, parts: one.parts.map((part) => redactPart(part, redact)) }));
-  const { inputs, followUp, tools, context, reference, metadata } = run;
+  const { inputs, followUp, tools, context, reference, error, metadata } = run;
 
   return withoutUndefined({
     ...run,
@@ -77,6 +77,7 @@ export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
     ),
     context: context?.map((passage) => redact(passage)),
     reference: reference && redact(reference),
+    error: error && redact(error),
     metadata: metadata && (redactJson(metadata, redact) as JsonObject),
   });
 }

@@ -2,11 +2,13 @@ import { type Json, type JsonObject, withoutUndefined } from "../../contracts/js
 import { DEFAULT_TENANT, type RecordedRun, type Run, type RunStatus } from "../../contracts/run.js";
 import { timeMs } from "../../contracts/time.js";
 import { asText, fieldsOf, firstText, isObject, listOf } from "../parts/fields.js";
+import { modelIn } from "./agent-model.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { normaliseTools } from "./tool-definitions.js";
 import { normaliseUsage } from "./usage.js";
 
+const MAX_ERROR_CHARS = 10_000;
 const YEAR_10000_MS = Date.UTC(10_000, 0);
 
 function readTime(value: Json): number {
@@ -30,6 +32,11 @@ function readId(value: Json, field: string): string | undefined {
 function readDuration(value: Json): number {
   if (typeof value === "number" && value >= 0) return value;
   throw invalidRun("durationMs must be a number of milliseconds, 0 or more.");
+}
+
+function readError(value: Json): string | undefined {
+  const text = firstText(value, fieldsOf(value).message) ?? asText(value);
+  return text.trim().slice(0, MAX_ERROR_CHARS).toWellFormed() || undefined;
 }
 
 function readMetadata(value: Json): JsonObject {
@@ -65,6 +72,8 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     context: optional("context", readContext),
     reference: optional("reference", asText),
     usage: optional("usage", normaliseUsage) ?? usage,
+    agentModel: optional("agentModel", readId) ?? modelIn(snapshot.response ?? snapshot.messages),
+    error: optional("error", readError),
     durationMs: optional("durationMs", readDuration),
     metadata: optional("metadata", readMetadata),
     traceId: optional("traceId", readId),

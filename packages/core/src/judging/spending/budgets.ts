@@ -81,14 +81,14 @@ export class Budgets {
     this.#runtime = runtime;
   }
 
-  appliesTo(tenantId: string): boolean {
+  appliesTo(tenantId: string | undefined): boolean {
     return [tenantId, undefined].some((owner) => ceilingsOf(this.#budgetOf(owner)).length > 0);
   }
 
   /** Throws `Postponed` if the call does not fit now. */
-  async reserve(tenantId: string, bound: Bound): Promise<Reservation> {
+  async reserve(tenantId: string | undefined, bound: Bound): Promise<Reservation> {
     const amount = { tokens: bound.tokens, nanos: toNanos(bound.usd ?? 0) };
-    const owners = [tenantId, undefined].filter((owner) => {
+    const owners = [...new Set([tenantId, undefined])].filter((owner) => {
       const ceilings = ceilingsOf(this.#budgetOf(owner));
       for (const ceiling of ceilings) refuseHopeless(ceiling, bound, amount);
       return ceilings.length > 0;

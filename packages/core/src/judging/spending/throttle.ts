@@ -45,7 +45,7 @@ export class Throttle {
 
   /** Makes the call on a tenant's account, or throws `Postponed`. */
   async send(
-    tenantId: string,
+    tenantId: string | undefined,
     ...[model, request, signal, call]: Parameters<Send>
   ): Promise<ModelReply> {
     const permit = this.#health.permit(modelName(model));
@@ -83,7 +83,7 @@ export class Throttle {
   }
 
   async #reserve(
-    tenantId: string,
+    tenantId: string | undefined,
     model: JudgeModel,
     request: ModelRequest,
   ): Promise<Reservation | undefined> {

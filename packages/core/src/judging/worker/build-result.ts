@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../contracts/json.js";
 import type { Outcome, Result, ResultMetadata } from "../../contracts/result.js";
 import type { RecordedRun } from "../../contracts/run.js";
+import { facetsOf } from "../../intake/run/facets.js";
 
 const MAX_METADATA_KEYS = 32;
 const MAX_METADATA_CHARS = 200;
@@ -44,6 +45,7 @@ export function buildResult(run: RecordedRun, outcome: Outcome, judging: Judging
     ...(rejudged && { rejudged }),
     ...(conversationId !== undefined && { conversationId }),
     ...(metadata !== undefined && { metadata: groupable(metadata) }),
+    facets: facetsOf(run),
     ...(traceId !== undefined && { traceId }),
     ...(spanId !== undefined && { spanId }),
   };

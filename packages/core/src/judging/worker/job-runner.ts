@@ -86,8 +86,13 @@ export class JobRunner {
       work = { ...work, ...(await readConversation(runtime.store, job.run)) };
     }
 
+    return this.attemptFor(job.run.tenantId, work, judge);
+  }
+
+  /** An attempt whose calls are on a tenant's account or, with none, on the overall one alone. */
+  async attemptFor(tenantId: string | undefined, work: Work, judge: Judge): Promise<Ending> {
     const ending = await this.attempt(work, judge, {
-      send: (...call) => this.#throttle.send(job.run.tenantId, ...call),
+      send: (...call) => this.#throttle.send(tenantId, ...call),
     });
     await this.#throttle.settled();
     return ending;

@@ -46,10 +46,16 @@ function invalid(what: string): Failure {
 /** What a judge's return value comes to. Anything but a score in range or a skip is a failure. */
 export function readVerdict(verdict: unknown): Outcome {
   if (!isRecord(verdict)) return invalid(verdict == null ? "nothing" : `a bare ${typeof verdict}`);
-  const { score, skip, label, reason, details } = verdict;
+  const { score, skip, category, label, reason, details } = verdict;
   if (skip != null) {
     if (score != null) return invalid("both a score and a skip");
-    return typeof skip === "string" ? skipped(skip) : invalid("a skip that is not a string");
+    if (typeof skip !== "string" || typeof (category ?? "") !== "string") {
+      return invalid("a skip or category that is not a string");
+    }
+    return {
+      ...skipped(skip),
+      ...(category ? { category: clip(String(category), MAX_LABEL_CHARS) } : {}),
+    };
   }
   if (typeof score !== "number") return invalid("no numeric score");
   if (!(score >= 0 && score <= 100)) return invalid(`the score ${score}`);

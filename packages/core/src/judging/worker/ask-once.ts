@@ -1,0 +1,49 @@
+import { sleep } from "../../contracts/clock.js";
+import { SpotcheckError } from "../../contracts/errors.js";
+import type { JudgeContext } from "../../contracts/judge/judge.js";
+import type { JudgeModel } from "../../contracts/judge/model.js";
+import type { RecordedRun } from "../../contracts/run.js";
+import type { JobRunner, Work } from "./job-runner.js";
+
+const NO_RUN: RecordedRun = {
+  ...{ id: "", tenantId: "", agentName: "", status: "completed", completedAt: 0 },
+  inputs: { messages: [], modelResponse: { messages: [], text: "" } },
+  wholeConversation: false,
+  followUp: [],
+};
+
+/**
+ * Work on a model that judges no run, with a judge's retries, cache, rate limits and budgets. With
+ * no tenant, only the overall budget applies. It fails rather than wait for a budget or a pause.
+ */
+export async function askOnce<Answer>(
+  runner: JobRunner,
+  { tenantId, model }: { tenantId: string | undefined; model: JudgeModel },
+  ask: (generate: JudgeContext["generate"]) => Promise<Answer>,
+): Promise<{ answer: Answer; costUsd: number | null }> {
+  let answer: Answer | undefined;
+  const judge = {
+    name: "",
+    models: [model],
+    async evaluate(_: unknown, { generate }: JudgeContext) {
+      answer = await ask(generate);
+      return { skip: "" };
+    },
+  };
+  let work: Work = { run: NO_RUN, judge: "", inclusionProbability: 1 };
+  for (;;) {
+    const ending = await runner.attemptFor(tenantId, work, judge);
+    if ("result" in ending) {
+      const { status, reason = "", costUsd } = ending.result;
+      if (status === "failed") throw new SpotcheckError("judge-failed", reason);
+      return { answer: answer as Answer, costUsd };
+    }
+    if (ending.release.held || runner.settings.runtime.closing) {
+      const message =
+        "The model cannot be called now: a budget is used up, or it is paused. See status().";
+      throw new SpotcheckError("model-paused", message);
+    }
+    work = { ...work, progress: ending.release.progress };
+    await sleep(runner.settings.runtime.clock, ending.release.delayMs);
+  }
+}
