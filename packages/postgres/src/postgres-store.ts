@@ -12,7 +12,9 @@ import { admit, getRun, requeue } from "./runs.js";
 import { readState, writeState } from "./state.js";
 
 /** A store for a fleet. It connects and migrates on first use, and goes by the database's clock. */
-export function postgresStore(options: PostgresStoreOptions): Required<Store> {
+export function postgresStore(
+  options: PostgresStoreOptions,
+): Required<Omit<Store, "conversations" | "feedback">> {
   const db = new Connection(readOptions(options));
   return {
     now: () => db.read((sql) => sql.now()),

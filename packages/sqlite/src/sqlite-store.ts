@@ -21,7 +21,9 @@ export interface SqliteStoreOptions {
 }
 
 /** A durable store in one file, which several processes on one machine can share. */
-export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
+export function sqliteStore(
+  options: SqliteStoreOptions,
+): Required<Omit<Store, "conversations" | "feedback">> {
   const path: unknown = options?.path;
   if (typeof path !== "string" || path.trim() === "") {
     throw new SpotcheckError(
