@@ -25,6 +25,8 @@ const FIELDS: Record<keyof Run, z.ZodType> = {
   context: described(undefined, "What was retrieved: a string, or an array of passages."),
   reference: described("string", "A known good answer."),
   usage: described("object", "The agent's token usage, in any supported provider's shape."),
+  agentModel: z.string().nullish(),
+  error: z.unknown().optional(),
   durationMs: described("number", "How long the run took."),
   metadata: described("object", "Your own fields, such as a release."),
   traceId: described("string", "The run's trace."),
