@@ -46,12 +46,11 @@ async function call<Reply>(path: string, body?: object): Promise<Reply> {
   const reply = await response?.json().catch(() => undefined);
   if (response?.ok && reply !== undefined) return reply;
   if (!response || signal.aborted) {
-    const trouble = signal.aborted
-      ? `did not answer in ${TIMEOUT_SECONDS} seconds`
-      : "does not answer";
     throw new ApiError(
       "offline",
-      `The server ${trouble}. Check that it and its store are running.`,
+      signal.aborted
+        ? `The server did not answer in ${TIMEOUT_SECONDS} seconds. It may be stuck, or still adding up a large store for the first time.`
+        : "The server does not answer. Check that it is still running.",
     );
   }
 

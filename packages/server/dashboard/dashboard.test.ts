@@ -48,7 +48,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await button(page, "Pass").click();
     await shows(page, ".label", /reviewer.*Pass It did answer/);
     await button(page, "Add to test set").click();
-    await shows(page, ".entry", "regressions Remove good example");
+    await shows(page, ".entry", "regressions Remove good");
 
     await link(page, "Calibration").click();
     await shows(page, ".stats", "Agreement 50.0% on 2 labelled runs");
@@ -122,6 +122,16 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await shows(page, ".run-verdicts", "graded Pending");
     await spotcheck.drain();
     await shows(page, ".run-verdicts", "1 earlier verdict");
+  });
+
+  test("a second judging that fails is shown beside the score that stands", async () => {
+    const evaluate = vi.fn().mockReturnValueOnce({ score: 42 }).mockRejectedValue(new Error("No"));
+    const { spotcheck, feed, url } = await served({ judges: [{ name: "once", evaluate }] });
+    await feed([gradedRun("a")]);
+    await spotcheck.rejudge({ runId: "a" });
+    await spotcheck.drain();
+    const page = await open(`${url}/#/run?runId=a`);
+    await shows(page, ".run-verdicts > ul", /Failed .*does not count.* once 42/);
   });
 
   test("a regression can be accepted", async () => {

@@ -2,7 +2,7 @@ import type { Label, RunKey } from "@spotcheck/core";
 import type { RunDetail } from "../src/views/run-detail.js";
 import { get } from "./api.js";
 import { codeOf } from "./error-code.js";
-import { isMine, removeLabel, saveLabel, setName } from "./labelling.js";
+import { claimLabels, isMine, removeLabel, saveLabel } from "./labelling.js";
 
 /**
  * Someone's way through a random sample. Their steps are taken in order, however fast they come.
@@ -67,8 +67,7 @@ export class Draw {
     this.#step(async () => {
       const wasUnsaved = this.unsaved !== undefined;
       this.unsaved = undefined;
-      if (wasUnsaved || !this.label) return;
-      await removeLabel(this.label);
+      if (this.label && !wasUnsaved) await removeLabel(this.label);
       await this.#load();
     });
   }
@@ -87,9 +86,10 @@ export class Draw {
     });
   }
 
-  rename(name: string): void {
+  /** Follows a change of the labeller's name. */
+  renamed(): void {
     this.#step(async () => {
-      await setName(name);
+      await claimLabels();
       await this.#load();
     });
   }

@@ -89,5 +89,7 @@ describe.skipIf(!chromiumPath).each(DATABASES)("finding bad runs, on %s", (datab
     await shows(page, ".run-verdicts", "No running worker has helpful, so nothing is judged until");
     await button(page, "Judge again").click();
     await shows(page, ".verdict", "helpful Pending No running worker has this judge");
+    await link(page, "Overview").click();
+    await shows(page, ".funnel", "Waiting now: 1. No running worker has the judge for 1");
   });
 });

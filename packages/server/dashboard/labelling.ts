@@ -55,8 +55,11 @@ async function claimUnnamed(): Promise<void> {
   }
 }
 
-export function setName(name: string): Promise<void> {
+export function keepName(name: string): void {
   localStorage.setItem(AUTHOR_KEY, name);
+}
+
+export function claimLabels(): Promise<void> {
   return inTurn(claimUnnamed);
 }
 

@@ -134,7 +134,7 @@ function Card({ draw, run }: { draw: Draw; run: RunKey }): VNode {
               Open run <kbd>O</kbd>
             </a>
           </div>
-          <AuthorField onChange={(name) => draw.rename(name)} />
+          <AuthorField onChange={() => draw.renamed()} />
         </section>
         <section class="card" aria-live="polite">
           <h2>Verdicts</h2>

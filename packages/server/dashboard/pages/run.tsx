@@ -3,7 +3,7 @@ import type { RunDetail } from "../../src/views/run-detail.js";
 import { get } from "../api.js";
 import { dateTime } from "../format.js";
 import { REFRESH_MS, useLoad } from "../hooks.js";
-import { href } from "../location.js";
+import { href, type Params } from "../location.js";
 import { Conversation } from "../parts/conversation.js";
 import { Labels } from "../parts/labels.js";
 import { Neighbours } from "../parts/neighbours.js";
@@ -48,21 +48,26 @@ function Run({ detail, reload }: { detail: RunDetail; reload(): void }): VNode {
   );
 }
 
-export function RunPage({ params }: PageProps): VNode {
-  const { tenantId, runId } = params;
+function LoadedRun({ tenantId, runId }: Params): VNode {
   const run = useLoad(
     () => get<RunDetail>("run", { tenantId, runId }),
-    [tenantId, runId],
+    null,
     (detail) => (detail?.pending.length ? POLL_MS : REFRESH_MS),
   );
-  // The last run does not stay while the next loads, or a label could go to the wrong one.
-  const isOther = run.busy && !run.error;
+  return (
+    <Loaded from={run} level="h1">
+      {(detail) => <Run detail={detail} reload={run.reload} />}
+    </Loaded>
+  );
+}
+
+export function RunPage({ params }: PageProps): VNode {
+  const { tenantId, runId, list } = params;
+  // The key clears the last run while the next loads, or a label could go to the wrong one.
   return (
     <div class="run-page">
-      {params.list && <Neighbours params={params} />}
-      <Loaded from={isOther ? { ...run, data: undefined } : run} level="h1">
-        {(detail) => <Run detail={detail} reload={run.reload} />}
-      </Loaded>
+      {list && <Neighbours params={params} />}
+      <LoadedRun key={`${tenantId}\0${runId}`} tenantId={tenantId} runId={runId} />
     </div>
   );
 }

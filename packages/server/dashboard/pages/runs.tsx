@@ -123,7 +123,7 @@ export function RunsPage({ params, session, isReturn }: PageProps): VNode {
     [filters, session.latestAt === null],
   );
   // The address gets the period too, so that a run's page leads back to this very address.
-  useLayoutEffect(() => history.replaceState(history.state, "", href("runs", filters)));
+  useLayoutEffect(() => history.replaceState(history.state, "", href("runs", filters)), [params]);
   const change = (changes: Params): void => {
     location.hash = href("runs", { ...filters, ...changes });
   };

@@ -1,5 +1,6 @@
 import type { Status, SummaryRow } from "@spotcheck/core";
 import type { VNode } from "preact";
+import type { Activity } from "../../src/views/overview.js";
 import { count } from "../format.js";
 import { resultSteps, runSteps, type Step } from "../funnel-steps.js";
 import { href, type Params } from "../location.js";
@@ -51,14 +52,18 @@ export function RunFunnel({ counts, scope }: { counts: Status["counts"]; scope: 
 
 interface ResultProps {
   readonly rows: readonly SummaryRow[];
-  readonly pending: number | undefined;
+  readonly activity: Activity | null;
   readonly scope: Params;
 }
 
-export function ResultFunnel({ rows, pending, scope }: ResultProps): VNode {
-  const waiting = pending
-    ? ` Waiting for a judge now${scope.agentName ? ", for all agents" : ""}: ${count(pending)}.`
-    : "";
-  const note = `One for each run and judge.${waiting}`;
+export function ResultFunnel({ rows, activity, scope }: ResultProps): VNode {
+  const { pending, orphaned } = activity ?? {};
+  const note = [
+    "One for each run and judge.",
+    pending && `Waiting now${scope.agentName ? ", for all agents" : ""}: ${count(pending)}.`,
+    orphaned && `No running worker has the judge for ${count(orphaned)} of those.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
   return <Funnel title="Results" steps={resultSteps(rows)} scope={scope} note={note} />;
 }

@@ -3,12 +3,12 @@ import type { VNode } from "preact";
 import type { RunDetail } from "../../src/views/run-detail.js";
 import { dateTime } from "../format.js";
 import { useAction } from "../hooks.js";
-import { givenName, isMine, removeLabel, saveLabel, setName } from "../labelling.js";
+import { claimLabels, givenName, isMine, keepName, removeLabel, saveLabel } from "../labelling.js";
 import { leaveOnEnter } from "./fields.js";
 import { Form } from "./form.js";
 import { Grade } from "./grade.js";
 
-export function AuthorField({ onChange }: { onChange(name: string): void }): VNode {
+export function AuthorField({ onChange }: { onChange(): void }): VNode {
   return (
     <label>
       Label as
@@ -16,7 +16,10 @@ export function AuthorField({ onChange }: { onChange(name: string): void }): VNo
         placeholder="anonymous"
         maxLength={200}
         defaultValue={givenName()}
-        onChange={(event) => onChange(event.currentTarget.value)}
+        onChange={(event) => {
+          keepName(event.currentTarget.value);
+          onChange();
+        }}
         onKeyDown={leaveOnEnter}
       />
     </label>
@@ -97,7 +100,7 @@ export function Labels({ detail, onChange }: { detail: RunDetail; onChange(): vo
     <Form class="card stack" action={action} onSubmit={save}>
       <h2>Labels</h2>
       <LabelList detail={detail} onRemove={remove} />
-      <AuthorField onChange={(name) => action.run(() => setName(name).then(onChange))} />
+      <AuthorField onChange={() => action.run(() => claimLabels().then(onChange))} />
       <label>
         Comment
         <textarea

@@ -19,7 +19,7 @@ export function People({ row: { people, splits, passScore } }: { row: Calibratio
         ceiling for any judge.{" "}
         <span class="muted">
           A run counts as most of its labels say. One with as many passes as fails is split, and is
-          left out of the judge's agreement.
+          left out of the judge's agreement. A corrected rate takes it as half a pass.
         </span>
       </p>
       {splits.length > 0 && (

@@ -29,7 +29,7 @@ export function Entry({ entry, children, onChange }: EntryProps): VNode {
         >
           Remove
         </button>
-        <span class={`badge ${example}`}>{example} example</span>
+        <span class={`badge ${example}`}>{example}</span>
       </p>
       <Problem error={action.error} />
     </div>

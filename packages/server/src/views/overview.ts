@@ -18,6 +18,8 @@ export interface Activity {
   readonly counts: Status["counts"];
   /** Jobs that are not settled. The queue is not kept by agent or time. */
   readonly pending: number;
+  /** How many of those no running worker will take. */
+  readonly orphaned: number;
 }
 
 /** The ceilings on all tenants together come before any tenant's. */
@@ -33,17 +35,19 @@ export async function readOverview(view: View, filter: Filter, split: Split): Pr
   const isNarrow = Object.values({ ...rest, metadata: Object.keys(rest.metadata ?? {})[0] }).some(
     (value) => value !== undefined,
   );
-  const [trends, { counts, queue, budgets, pauses }, incidents] = await Promise.all([
+  const [trends, { counts, queue, orphaned = [], budgets, pauses }, incidents] = await Promise.all([
     readTrends(view, filter, split),
     view.status({ tenantId, agentName, from, to, window }),
     isNarrow ? null : readIncidents(view, filter),
   ]);
+  const isWanted = (row: { judge: string }): boolean => row.judge === (judge ?? row.judge);
+  const stranded = orphaned.filter(isWanted).reduce((sum, { jobs }) => sum + jobs, 0);
   const pending = queue
-    .filter((row) => row.judge === (judge ?? row.judge))
+    .filter(isWanted)
     .reduce((sum, row) => sum + row.due + row.leased + row.delayed + row.held, 0);
   return {
     trends,
-    activity: incidents && { incidents, counts, pending },
+    activity: incidents && { incidents, counts, pending, orphaned: stranded },
     budgets: fullestFirst(budgets).slice(0, MAX_BUDGETS),
     pauses,
   };

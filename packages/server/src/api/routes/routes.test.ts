@@ -76,6 +76,29 @@ describe("reading", () => {
   });
 
   test.each([
+    [30, 24 * HOUR],
+    [3, 3 * HOUR],
+  ])("trends over %i days take buckets that rollups serve", async (days, bucketMs) => {
+    const { feed, api } = served();
+    const at = (i: number) => ({ completedAt: LONG_AGO + (i * days * 24 * HOUR) / 480 });
+    await feed(times(480, (i) => gradedRun(`r${i}`, i < 120 ? 10 : 90, at(i))));
+    expect((await api.get("/api/trends?from=0&groupBy=metadata.grade")).json).toMatchObject({
+      bucketMs,
+      series: [
+        {
+          slices: {
+            others: 0,
+            items: [
+              { value: "10", scored: 120 },
+              { value: "90", scored: 360 },
+            ],
+          },
+        },
+      ],
+    });
+  });
+
+  test.each([
     ["results?limit=1001", "limit: must be a whole number from 1 to 1000"],
     ["results?limit=", "limit: must be a whole number"],
     ["results?cursor=nonsense", "cursor: pass the cursor of the previous page"],
@@ -249,6 +272,26 @@ describe("acting", () => {
     expect((await api.post("/api/promote", { ...sample[0], set: "hard" })).json.example).toBe(
       "bad",
     );
+  });
+
+  test("a label and a place in a test set can be taken back, once", async () => {
+    const { feed, api } = served();
+    await feed([gradedRun("a", 1)]);
+    await api.post(
+      "/api/labels",
+      ["ana", "bo"].map((author) => ({ runId: "a", author, pass: true })),
+    );
+    for (const set of ["kept", "dropped"]) await api.post("/api/promote", { runId: "a", set });
+    for (const removed of [true, false]) {
+      expect((await api.post("/api/unlabel", { runId: "a", author: "bo" })).json).toEqual({
+        removed,
+      });
+      expect((await api.post("/api/demote", { runId: "a", set: "dropped" })).json).toEqual({
+        removed,
+      });
+    }
+    expect((await api.get("/api/labels")).json.items).toMatchObject([{ author: "ana" }]);
+    expect((await api.get("/api/test-sets")).json.items).toMatchObject([{ set: "kept" }]);
   });
 
   test("a label that arrives between pages causes no repeat", async () => {

@@ -254,7 +254,7 @@ export const overview = status.pick({ budgets: true, pauses: true }).extend({
   trends,
   activity: status
     .pick({ counts: true, pending: true })
-    .extend({ incidents: list(incident) })
+    .extend({ incidents: list(incident), orphaned: count })
     .nullable()
     .describe("Null under a filter that these are not kept by, such as metadata."),
 });
