@@ -5,6 +5,8 @@ import { count, duration, json } from "../format.js";
 export function RunFacts({ run }: { run: RecordedRun }): VNode | null {
   const { durationMs, usage, conversationId, traceId, tools, metadata = {} } = run;
   const facts = [
+    ["Error", run.error],
+    ["Model", run.agentModel],
     ["Took", durationMs === undefined ? undefined : duration(durationMs)],
     ["Tokens", usage && `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out`],
     ["Conversation", conversationId],

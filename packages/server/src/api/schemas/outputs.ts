@@ -20,6 +20,7 @@ const time = z.int().describe("Milliseconds since the Unix epoch.");
 const object = z.record(text, z.unknown());
 const numbers = z.record(text, z.number());
 const interval = z.object({ low: z.number(), high: z.number() }).describe("A 95% interval.");
+const origin = z.enum(["sample", "priority"]).optional();
 const usage = z.looseObject({ inputTokens: count, outputTokens: count }) as z.ZodType<object>;
 const trace = {
   conversationId: text.optional(),
@@ -61,6 +62,7 @@ export const summaryRow = z.object({
   judge: text,
   version: text.optional(),
   metadata: object.optional(),
+  origin,
   bucketStart: time.optional(),
   ...tally,
   costUsd: z.number().describe("The sum of the known costs."),
@@ -123,6 +125,12 @@ export const result = runKey.extend({
   usage: usage.optional(),
   costUsd: z.number().nullable().describe("Null when unknown."),
   inclusionProbability: z.number(),
+  origin,
+  category: text.optional().describe("What a classifier said of the run."),
+  scope: z.literal("conversation").optional(),
+  turns: count.optional(),
+  cutShort: z.boolean().optional(),
+  facets: (object as z.ZodType<object>).optional().describe("What the result knows of its run."),
   rejudged: z.boolean().optional(),
   superseded: z.boolean(),
   metadata: object.optional(),
@@ -168,6 +176,9 @@ const recordedRun = z.object({
     messages: list(message),
     modelResponse: z.object({ messages: list(message), text }),
   }),
+  origin,
+  agentModel: text.optional(),
+  error: text.optional(),
   wholeConversation: z.boolean(),
   followUp: list(message),
   tools: list(z.unknown()).optional(),
