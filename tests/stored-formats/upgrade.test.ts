@@ -45,6 +45,20 @@ describe.each([
     expect(failures.items.map(({ runId }) => runId)).toEqual(["failed"]);
   });
 
+  it("gains the turns of its conversations, judged or not", async () => {
+    const { store, exec } = await restore("format-1");
+    const key = { tenantId: "acme", conversationId: 'a\0"\\u0041 😀' };
+    const field = `"conversationId":${JSON.stringify(key.conversationId)},"metadata"`;
+    await exec(`
+      UPDATE results SET facts = replace(facts, '"metadata"', '${field}') WHERE score IN (20, 90);
+      UPDATE runs SET body = replace(body, '"metadata"', '${field}') WHERE body LIKE '{"id":"pending"%'`);
+    expect(await store.conversations.turns(key, 9)).toEqual(["pending", "b"]);
+    expect(await store.history.conversationScores([key], 9)).toMatchObject([{ runId: "b" }]);
+    const { conversationId } = key;
+    const { items } = await store.results({ conversationId, order: "worst", from: 0, limit: 9 });
+    expect(items.map(({ score }) => score)).toEqual([20, 90]);
+  });
+
   it("keeps each tenant's counts, and gains their total", async () => {
     const { store } = await restore("format-1");
     await store.addCounts([

@@ -7,12 +7,12 @@ import type {
 } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
+import { conversationHash } from "./conversations.js";
 import { BRIEF, fromRow, type ResultRow } from "./results.js";
 import type { Sql } from "./sql.js";
 
 /** Core makes a rollup again if it is still wanted. */
 const ROLLUP_LIFE_MS = 35 * 86_400_000;
-const ROLLUPS_AT_ONCE = 1000;
 /** A draw picks ids, and misses where results were deleted. */
 const TRIES_PER_DRAW = 20;
 
@@ -57,19 +57,19 @@ async function conversationScores(
   keys: readonly ConversationKey[],
   limit: number,
 ): Promise<StoredResult[]> {
-  // The planner has no statistics on conversations. This keeps it to one look-up for each.
+  // The planner may have no statistics on conversations. This keeps it to one look-up for each.
   await sql.rows(
     "SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off",
   );
   const rows = await sql.rows<ResultRow>(
-    `SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::uuid[], $2::text[])) AS key (tenant, facts),
+    `SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::uuid[], $2::uuid[])) AS key (tenant, hash),
        LATERAL (
          SELECT ${BRIEF} FROM $own.results
-         WHERE $own.conversation_of(facts) = $own.conversation_of(key.facts)
+         WHERE $own.conversation_of(facts) = key.hash
            AND tenant = key.tenant AND score IS NOT NULL OFFSET 0
        ) AS found LIMIT $3`,
     keys.map(({ tenantId }) => storeHash(tenantId)),
-    keys.map(({ conversationId }) => JSON.stringify({ conversationId })),
+    keys.map(({ conversationId }) => conversationHash(conversationId)),
     limit,
   );
   return rows.map(fromRow);
@@ -90,15 +90,11 @@ async function drawResults(sql: Sql, count: number): Promise<StoredResult[]> {
 
 /** Deletes some old rollups, and changes older than any good stamp. True if there may be more. */
 export async function pruneRollups(sql: Sql, now: number): Promise<boolean> {
-  const deleting = (table: string, condition: string): string => `
-    DELETE FROM $own.${table} WHERE ctid = ANY(ARRAY(
-      SELECT ctid FROM $own.${table} WHERE ${condition}
-      LIMIT ${ROLLUPS_AT_ONCE} FOR UPDATE SKIP LOCKED)) RETURNING 1`;
   const batches = [
-    await sql.rows(deleting("rollups", "kept_at < $1"), now - ROLLUP_LIFE_MS),
-    await sql.rows(deleting("changed_spans", "changed_at < now() - interval '1 day'")),
+    await sql.deleteSome("rollups", "kept_at < $1", now - ROLLUP_LIFE_MS),
+    await sql.deleteSome("changed_spans", "changed_at < now() - interval '1 day'"),
   ];
-  return batches.some(({ length }) => length === ROLLUPS_AT_ONCE);
+  return batches.includes(true);
 }
 
 export function postgresHistory(db: Connection): HistoryCapability {

@@ -38,6 +38,7 @@ export async function enqueue(
   jobs: readonly JobKey[],
   { requeued }: { requeued: boolean },
 ): Promise<number> {
+  if (jobs.length === 0) return 0;
   const rows = jobs.map(({ tenantId, runId, judge, version }) => ({
     run: storeHash(tenantId, runId),
     judge_hash: storeHash(judge),

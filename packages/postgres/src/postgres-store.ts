@@ -1,7 +1,9 @@
 import type { Store } from "@spotcheck/core";
 import { Connection } from "./connection.js";
+import { postgresConversations } from "./conversations.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
+import { postgresFeedback } from "./feedback.js";
 import { postgresHistory } from "./history.js";
 import { claim, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
@@ -12,9 +14,7 @@ import { admit, getRun, requeue } from "./runs.js";
 import { readState, writeState } from "./state.js";
 
 /** A store for a fleet. It connects and migrates on first use, and goes by the database's clock. */
-export function postgresStore(
-  options: PostgresStoreOptions,
-): Required<Omit<Store, "conversations" | "feedback">> {
+export function postgresStore(options: PostgresStoreOptions): Required<Store> {
   const db = new Connection(readOptions(options));
   return {
     now: () => db.read((sql) => sql.now()),
@@ -22,7 +22,7 @@ export function postgresStore(
     getRun: (key) => db.read((sql) => getRun(sql, key)),
 
     claim: (request) => db.step((sql) => claim(sql, request)),
-    settle: (job, result) => db.step((sql) => settle(sql, job, result)),
+    settle: (job, result) => db[result.scope ? "write" : "step"]((sql) => settle(sql, job, result)),
     release: (job, given) => db.step((sql) => release(sql, job, given)),
     queue: (filter) => db.read((sql) => queueRows(sql, filter ?? {})),
 
@@ -43,5 +43,7 @@ export function postgresStore(
     },
     review: postgresReview(db),
     history: postgresHistory(db),
+    conversations: postgresConversations(db),
+    feedback: postgresFeedback(db),
   };
 }

@@ -36,10 +36,14 @@ async function deleteOld(
   );
   progress[table] = locked[limit - 1]?.age ?? Math.ceil(before);
   // Looks again, to see any job that was queued just before the locks were taken.
-  const deleted = await sql.rows(
-    `DELETE FROM $own.${table} AS aged WHERE ${key} = ANY($1) AND ${NOT_SPARED} RETURNING 1`,
+  const deleted = await sql.rows<{ run: string }>(
+    `DELETE FROM $own.${table} AS aged WHERE ${key} = ANY($1) AND ${NOT_SPARED} RETURNING run`,
     locked.map((row) => row.key),
   );
+  if (table === "runs") {
+    const runs = deleted.map(({ run }) => run);
+    await sql.rows("DELETE FROM $own.conversation_runs WHERE run = ANY($1)", runs);
+  }
   return deleted.length;
 }
 
@@ -49,14 +53,14 @@ async function pruneBatch(
   progress: Progress,
 ): ReturnType<Prune> {
   const now = await sql.now();
-  const more = (await pruneCounts(sql, now, resultsBefore)) || (await pruneRollups(sql, now));
+  const more = [
+    await pruneCounts(sql, now, resultsBefore),
+    await pruneRollups(sql, now),
+    await sql.deleteSome("cap_slots", "minute < $1", Math.floor(now / 60_000) - 60),
+    await sql.deleteSome("feedback", "at < $1", transcriptsBefore),
+  ].includes(true);
   const transcripts = await deleteOld(sql, "runs", { before: transcriptsBefore, limit }, progress);
   const results = await deleteOld(sql, "results", { before: resultsBefore, limit }, progress);
-  await sql.rows(
-    `DELETE FROM $own.cap_slots WHERE ctid = ANY(ARRAY(
-       SELECT ctid FROM $own.cap_slots WHERE minute < $1 FOR UPDATE SKIP LOCKED))`,
-    Math.floor(now / 60_000) - 60,
-  );
   return { transcripts, results, ...(more && { more }) };
 }
 

@@ -1,6 +1,7 @@
 import type { Job, Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
 import { parseCursor, storeHash, toPage } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
+import { conversationHash, lockConversations } from "./conversations.js";
 import { HELD_JOB, heldJob } from "./jobs.js";
 import type { Sql } from "./sql.js";
 
@@ -19,24 +20,31 @@ export function fromRow({ result_id: id, superseded, facts, texts }: ResultRow):
   return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), { id, superseded });
 }
 
-/** Ends the job and stores its result. Returns false if the lease is stale. */
+/**
+ * Ends the job and stores its result. Returns false if the lease is stale. It is one
+ * statement, but for a result on a whole conversation, which needs a transaction.
+ */
 export async function settle(sql: Sql, job: Job, result: Result): Promise<boolean> {
   const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
-  const { tenantId, runId, agentName, version } = result;
+  const { tenantId, runId, agentName, version, scope, conversationId } = result;
+  const whole = scope && conversationId !== undefined ? [conversationHash(conversationId)] : [];
+  await lockConversations(sql, whole);
+  const ofConversation = "OR $own.conversation_of(facts) = $15 AND tenant = $4 AND whole";
   // Comparing the judge as text keeps a planner with stale statistics on the index by run.
   const added = await sql.rows(
     `WITH finished AS (
        DELETE FROM $own.jobs WHERE ${HELD_JOB} RETURNING 1
      ), current AS (
        SELECT id, $8 = 'failed' AND status <> 'failed' AS stands FROM finished, $own.results
-       WHERE run = $1 AND judge::text = $2::uuid::text AND NOT superseded
+       WHERE (run = $1 ${whole.length > 0 ? ofConversation : ""})
+         AND judge::text = $2::uuid::text AND NOT superseded
      ), earlier AS (
        UPDATE $own.results SET superseded = true
        WHERE id = ANY(ARRAY(SELECT id FROM current WHERE NOT stands))
      ), added AS (
        INSERT INTO $own.results (run, judge, tenant, run_id, agent, version, status, score,
-         completed_at, judged_at, facts, texts, superseded)
-       SELECT $1, $2, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+         completed_at, judged_at, facts, texts, whole, superseded)
+       SELECT $1, $2, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14,
          EXISTS (SELECT FROM current WHERE stands)
        FROM finished RETURNING id
      )
@@ -49,6 +57,8 @@ export async function settle(sql: Sql, job: Job, result: Result): Promise<boolea
     Math.floor(result.judgedAt),
     JSON.stringify(facts),
     JSON.stringify({ reason, details, reply }),
+    whole.length > 0,
+    ...whole,
   );
   return added.length > 0;
 }
@@ -63,12 +73,14 @@ async function areFew(sql: Sql, where: Conditions): Promise<boolean> {
 }
 
 export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<StoredResult>> {
-  const { from, to, cursor } = query;
+  const { from, to, cursor, conversationId } = query;
+  const conversation = conversationId === undefined ? undefined : conversationHash(conversationId);
   const where = new Conditions()
     .ofRun(query.tenantId, query.runId)
     .hashed("agent", query.agentName)
     .hashed("judge", query.judge)
     .hashed("version", query.version)
+    .add("$own.conversation_of(facts) = ?", conversation)
     .add("status = ?", query.status)
     .add("completed_at >= ?", from && Math.ceil(from))
     .add("completed_at < ?", to && Math.ceil(to));
@@ -76,15 +88,15 @@ export async function resultPage(sql: Sql, query: ResultQuery): Promise<Page<Sto
 
   const after = cursor === undefined ? undefined : parseCursor(cursor);
   const { score, completedAt, id } = after ?? {};
-  let order = "completed_at DESC, id DESC";
+  // "+ 0" rules out the indexes in this order, where another finds few enough rows to sort.
+  let order = `completed_at ${conversation ? "+ 0" : ""} DESC, id DESC`;
   if (query.order === "newest") {
     where.add("(completed_at, id) < (?, ?)", completedAt, id);
   } else {
-    const sorts = from !== undefined && (await areFew(sql, where));
+    const sorts = conversation || (from !== undefined && (await areFew(sql, where)));
     // The status lets the planner see at once that the worst of any other status are none.
     where.add("status = 'scored' AND score IS NOT NULL").add("score >= ?", score);
     where.add("(score > ? OR (completed_at, id) < (?, ?))", score, completedAt, id);
-    // "+ 0" rules out the indexes by score: sorting one window costs the same for any history.
     order = `${sorts ? "score + 0" : "score"}, ${order}`;
   }
   const rows = await sql.rows<ResultRow>(

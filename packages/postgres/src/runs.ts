@@ -1,6 +1,7 @@
 import type { Admission, AdmissionStatus, JobKey, RecordedRun, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import { lockCaps } from "./cap-slots.js";
+import { addTurns } from "./conversations.js";
 import { enqueue } from "./jobs.js";
 import type { Sql } from "./sql.js";
 
@@ -49,6 +50,7 @@ export async function admit(
     admitted.map(({ run }) => JSON.stringify(run)).join("\n"),
     slots.now,
   );
+  await addTurns(sql, admitted);
   const jobs = admitted.flatMap(({ run, judges }) =>
     judges.map((judge) => ({ tenantId: run.tenantId, runId: run.id, judge })),
   );

@@ -1,6 +1,7 @@
 import type { Pool, QueryConfig } from "pg";
 
 const MAX_TRIES = 3;
+const ROWS_AT_ONCE = 5000;
 const LOCKS_PER_KIND = 256;
 const SLOW_TIMEOUT_MS = 3_600_000;
 
@@ -30,6 +31,13 @@ export class Sql {
     await this.rows("SET LOCAL statement_timeout = 0");
     const query = { text: this.#named(text), query_timeout: SLOW_TIMEOUT_MS };
     await this.#target.query(query as QueryConfig);
+  }
+
+  /** Deletes some of the rows that meet a condition. Returns true if there may be more. */
+  async deleteSome(table: string, condition: string, ...values: unknown[]): Promise<boolean> {
+    const text = `DELETE FROM $own.${table} WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM $own.${table} WHERE ${condition} LIMIT ${ROWS_AT_ONCE} FOR UPDATE SKIP LOCKED))`;
+    return (await this.#target.query(this.#named(text), values)).rowCount === ROWS_AT_ONCE;
   }
 
   async now(): Promise<number> {

@@ -1,19 +1,23 @@
 import type { MaintenanceCapability, RunKey } from "@spotcheck/core";
 import type { Connection } from "./connection.js";
+import { conversationOf, forgetConversation } from "./conversations.js";
 import { eraseCounts } from "./counts.js";
+import { deleteFeedback } from "./feedback.js";
 import { deleteRun } from "./runs.js";
 import type { Session } from "./session.js";
 
 const RUNS_AT_ONCE = 100;
 
+const OF_RUN = "WHERE tenant_id = @tenantId AND run_id = @runId";
+
 function eraseRun(db: Session, key: RunKey): boolean {
+  const conversation = conversationOf(db, key);
   let rows = Number(deleteRun(db, key));
   for (const table of ["results INDEXED BY results_by_run", "labels", "test_set_entries"]) {
-    rows += db.run(
-      `DELETE FROM ${table} WHERE tenant_id = @tenantId AND run_id = @runId`,
-      key,
-    ).changes;
+    rows += db.run(`DELETE FROM ${table} ${OF_RUN}`, key).changes;
   }
+  db.run(`DELETE FROM feedback ${OF_RUN}`, key);
+  if (conversation) forgetConversation(db, key.tenantId, conversation);
   return rows > 0;
 }
 
@@ -39,6 +43,7 @@ export async function erase(
       some = await file.write((db) => eraseSome(db, tenantId));
     }
     while (await file.write((db) => eraseCounts(db, tenantId)));
+    while (await file.write((db) => deleteFeedback(db, "tenant_id = ?", tenantId)));
   } else {
     erased = Number(await file.write((db) => eraseRun(db, { tenantId, runId })));
   }

@@ -1,6 +1,7 @@
 import type { MaintenanceCapability, PruneRequest, RunKey } from "@spotcheck/core";
 import type { Connection } from "./connection.js";
 import { pruneCounts } from "./counts.js";
+import { deleteFeedback } from "./feedback.js";
 import { pruneRollups } from "./history.js";
 import { minuteOf } from "./minute.js";
 import { deleteRun } from "./runs.js";
@@ -70,7 +71,11 @@ async function pruneBatch(
     (db) => db.run(`DELETE FROM ${stillOld("results")}`, oldResults, resultsBefore).changes,
   );
   const more = await file.write(
-    (db) => pruneSlots(db, now) || pruneRollups(db, now) || pruneCounts(db, now, resultsBefore),
+    (db) =>
+      deleteFeedback(db, "at < ?", transcriptsBefore) ||
+      pruneSlots(db, now) ||
+      pruneRollups(db, now) ||
+      pruneCounts(db, now, resultsBefore),
   );
   return { transcripts, results, ...(more && { more }) };
 }

@@ -7,6 +7,7 @@ const CONDITIONS = {
   judge: "judge = @judge",
   version: "version = @version",
   runId: "run_id = @runId",
+  conversationId: "facts -> 'conversationId' = @conversationId",
   status: "status = @status",
   from: "completed_at >= @from",
   to: "completed_at < @to",
@@ -28,6 +29,7 @@ function indexedField(query: ResultQuery): keyof typeof INDEXED | undefined {
 function indexFor(query: ResultQuery, longWindow: boolean): string {
   const { order, runId, tenantId, status, from } = query;
   if (runId !== undefined) return "results_by_run";
+  if (query.conversationId !== undefined) return "results_of_conversation";
   if (isUnscored(status) && order === "newest" && tenantId === undefined) {
     return "results_newest_unscored";
   }
@@ -38,8 +40,9 @@ function indexFor(query: ResultQuery, longWindow: boolean): string {
 
 /** For the worst within a window: a statement that gives a row if the window is long. */
 export function longWindowSql(query: ResultQuery): string | undefined {
-  const { order, runId, from, to } = query;
-  if (order !== "worst" || from === undefined || runId !== undefined) return undefined;
+  const { order, runId, conversationId, from, to } = query;
+  if (order !== "worst" || from === undefined) return undefined;
+  if (runId !== undefined || conversationId !== undefined) return undefined;
   const fields = [indexedField(query), "from", to === undefined ? undefined : "to"] as const;
   const where = fields.flatMap((field) => (field ? CONDITIONS[field] : []));
   return `SELECT 1 FROM results INDEXED BY ${indexFor(query, false)}
@@ -71,5 +74,6 @@ export function resultsSql(
     SELECT id, superseded, facts ${query.brief ? "" : ", texts"}
     FROM results INDEXED BY ${indexFor(query, longWindow)} WHERE ${where.join(" AND ") || "TRUE"}
     ORDER BY ${order === "worst" ? `score, ${NEWEST}` : NEWEST} LIMIT @limit + 1`;
-  return { sql, values: { ...query, ...after, to } };
+  const conversationId = JSON.stringify(query.conversationId);
+  return { sql, values: { ...query, ...after, to, conversationId } };
 }

@@ -1,6 +1,7 @@
 import type { Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
 import { toPage } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
+import { RESULTS_ON_WHOLE } from "./conversations.js";
 import { longWindowSql, resultsSql } from "./results-sql.js";
 import type { Session } from "./session.js";
 
@@ -19,13 +20,18 @@ export function fromRow({ id, superseded, facts, texts }: ResultRow): StoredResu
 export function addResult(db: Session, result: Result): void {
   const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
   const { tenantId, runId, judge } = result;
-  const current = db.get<{ id: number; status: string }>(
+  const conversation = JSON.stringify(result.conversationId) ?? null;
+  const isCurrent = "judge = @judge AND superseded = 0";
+  const current = db.all<{ id: number; status: string }>(
     `SELECT id, status FROM results INDEXED BY results_by_run
-     WHERE tenant_id = ? AND run_id = ? AND judge = ? AND superseded = 0`,
-    [tenantId, runId, judge],
+     WHERE tenant_id = @tenantId AND run_id = @runId AND ${isCurrent}
+     ${result.scope ? `UNION SELECT id, status FROM ${RESULTS_ON_WHOLE} AND ${isCurrent}` : ""}`,
+    { tenantId, runId, judge, conversation },
   );
-  const yields = result.status === "failed" && current !== undefined && current.status !== "failed";
-  if (current && !yields) db.run("UPDATE results SET superseded = 1 WHERE id = ?", current.id);
+  const yields = result.status === "failed" && current.some(({ status }) => status !== "failed");
+  for (const { id } of yields ? [] : current) {
+    db.run("UPDATE results SET superseded = 1 WHERE id = ?", id);
+  }
   db.run(
     `INSERT INTO results (tenant_id, run_id, judge, agent_name, version, status, score,
        completed_at, judged_at, superseded, facts, texts)

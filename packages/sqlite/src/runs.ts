@@ -1,5 +1,6 @@
 import type { Admission, AdmissionStatus, Cap, RecordedRun, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
+import { addTurn } from "./conversations.js";
 import { enqueue } from "./jobs.js";
 import { minuteOf } from "./minute.js";
 import type { Session } from "./session.js";
@@ -41,7 +42,7 @@ export function admit(db: Session, admission: Admission, now: number): Admission
   const { run, caps, judges, inclusionProbability } = admission;
   if (isKnown(db, run)) return "duplicate";
   if (!takeSlots(db, caps, minuteOf(now))) return "capped";
-  db.run(
+  const { lastInsertRowid } = db.run(
     `INSERT INTO runs (tenant_id, run_id, admitted_at, inclusion_probability, body)
      VALUES (?, ?, ?, ?, ?)`,
     run.tenantId,
@@ -50,6 +51,7 @@ export function admit(db: Session, admission: Admission, now: number): Admission
     inclusionProbability,
     JSON.stringify(run),
   );
+  addTurn(db, lastInsertRowid, admission, now);
   for (const judge of judges) {
     enqueue(db, { tenantId: run.tenantId, runId: run.id, judge, requeued: false }, now);
   }
@@ -74,6 +76,7 @@ export function deleteRun(db: Session, { tenantId, runId }: RunKey): boolean {
   );
   if (!row) return false;
   db.run("DELETE FROM jobs WHERE run = ?", row.id);
+  db.run("DELETE FROM conversation_runs WHERE run = ?", row.id);
   db.run("INSERT INTO deleted_runs VALUES (?)", storeHash(tenantId, runId));
   return true;
 }

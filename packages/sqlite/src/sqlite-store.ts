@@ -2,8 +2,10 @@ import { resolve } from "node:path";
 import { type Clock, SpotcheckError, type Store } from "@spotcheck/core";
 import { claim } from "./claim.js";
 import { Connection } from "./connection.js";
+import { sqliteConversations } from "./conversations.js";
 import { addCounts, totalCounts } from "./counts.js";
 import { erase } from "./erase.js";
+import { sqliteFeedback } from "./feedback.js";
 import { sqliteHistory } from "./history.js";
 import { enqueue, finish, queueRows, release } from "./jobs.js";
 import { IN_MEMORY } from "./open-file.js";
@@ -21,9 +23,7 @@ export interface SqliteStoreOptions {
 }
 
 /** A durable store in one file, which several processes on one machine can share. */
-export function sqliteStore(
-  options: SqliteStoreOptions,
-): Required<Omit<Store, "conversations" | "feedback">> {
+export function sqliteStore(options: SqliteStoreOptions): Required<Store> {
   const path: unknown = options?.path;
   if (typeof path !== "string" || path.trim() === "") {
     throw new SpotcheckError(
@@ -69,5 +69,7 @@ export function sqliteStore(
     },
     review: sqliteReview(file),
     history: sqliteHistory(file, now),
+    conversations: sqliteConversations(file, now),
+    feedback: sqliteFeedback(file),
   };
 }

@@ -74,14 +74,5 @@ export const RESULTS = `
     RETURN false;
   END $$;
 
-  -- The json type refuses the escapes of NUL and lone surrogates, so these are defused first.
-  CREATE FUNCTION $own.conversation_of(facts text) RETURNS uuid
-    LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN strpos(facts, '"conversationId":') > 0 THEN
-      md5(replace(facts, chr(92) || 'u', chr(92) || '/u')::json ->> 'conversationId')::uuid
-    END $$;
-  CREATE INDEX results_of_conversation ON $own.results ($own.conversation_of(facts), tenant)
-    WHERE score IS NOT NULL AND $own.conversation_of(facts) IS NOT NULL;
-
   CREATE INDEX cap_slots_by_age ON $own.cap_slots (minute);
 `;

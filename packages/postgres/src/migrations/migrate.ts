@@ -4,6 +4,7 @@ import type { Settings } from "../options.js";
 import type { Sql } from "../sql.js";
 import { CLAIMS } from "./001-claims.js";
 import { TABLES } from "./001-tables.js";
+import { CONVERSATIONS } from "./002-conversations.js";
 import { COUNTS } from "./002-counts.js";
 import { JOBS } from "./002-jobs.js";
 import { RESULTS } from "./002-results.js";
@@ -12,7 +13,7 @@ import { RESULTS } from "./002-results.js";
  * A schema's format is the number of these that it has had. Add to the end, and edit none.
  * `$queue` stands for the schema in which format 1 had pg-boss keep its queue.
  */
-const MIGRATIONS: readonly string[] = [TABLES + CLAIMS, JOBS + COUNTS + RESULTS];
+const MIGRATIONS: readonly string[] = [TABLES + CLAIMS, JOBS + COUNTS + RESULTS + CONVERSATIONS];
 
 /** For a new store, in place of pg-boss's table. Format 2 drops it. */
 const EMPTY_QUEUE = `

@@ -41,9 +41,6 @@ export const HISTORY = `
   ${onChange("result_superseded", "UPDATE OF superseded", "old.completed_at")}
   ${onChange("result_deleted", "DELETE", "old.completed_at")}
 
-  CREATE INDEX results_of_conversation ON results (facts -> 'conversationId', tenant_id)
-    WHERE score IS NOT NULL AND facts -> 'conversationId' IS NOT NULL;
-
   -- The version of the judge that the job waits for. Null: any.
   ALTER TABLE jobs ADD COLUMN version TEXT;
   DROP INDEX jobs_by_turn;

@@ -1,0 +1,119 @@
+import type { Admission, ConversationCapability, ConversationKey, RunKey } from "@spotcheck/core";
+import { storeHash } from "@spotcheck/core/adapter";
+import type { Connection } from "./connection.js";
+import type { Sql } from "./sql.js";
+
+/** What the database's `conversation_of` gives for a result with this id. */
+export function conversationHash(conversationId: string): string {
+  return storeHash(JSON.stringify(conversationId).replaceAll("\\u", "\\/u"));
+}
+
+/** Whoever changes a conversation's jobs, or its results as a whole, holds this. It comes after caps. */
+export function lockConversations(sql: Sql, hashes: readonly string[]): Promise<void> {
+  return sql.lock("conversations", hashes);
+}
+
+/** Records admitted runs as their conversations' latest turns, in this order. */
+export async function addTurns(sql: Sql, admissions: readonly Admission[]): Promise<void> {
+  const turns = admissions.flatMap(({ run: { tenantId, id, conversationId }, conversation }) => {
+    if (conversationId === undefined) return [];
+    const { judges = [], idleMs = 0 } = conversation ?? {};
+    const turn = {
+      run: storeHash(tenantId, id),
+      tenant: storeHash(tenantId),
+      conversation: conversationHash(conversationId),
+      run_id: JSON.stringify(id),
+    };
+    const idle = Math.ceil(idleMs);
+    return {
+      turn,
+      jobs: judges.map((judge) => ({ ...turn, judge, lane: storeHash(judge), idle })),
+    };
+  });
+  if (turns.length === 0) return;
+  const jobs = turns.flatMap((each) => each.jobs);
+  const latest = new Map(jobs.map((job) => [job.conversation + job.tenant + job.lane, job]));
+  await lockConversations(
+    sql,
+    jobs.map((job) => job.conversation),
+  );
+  // A conversation has one job for each judge. An earlier turn's starts afresh, on the new turn.
+  await sql.rows(
+    `WITH added AS (
+       INSERT INTO $own.conversation_runs SELECT * FROM json_to_recordset($1)
+         AS given (run uuid, tenant uuid, conversation uuid, run_id text)
+     )
+     INSERT INTO $own.jobs (run, tenant, conversation, judge, judge_hash, lane, queued_at, due_at,
+       requeued, waits_as, ready)
+     SELECT run, tenant, conversation, judge, lane, lane, $own.now_ms(), $own.now_ms() + idle,
+       false, 'held', false
+     FROM json_to_recordset($2)
+       AS given (run uuid, tenant uuid, conversation uuid, judge text, lane uuid, idle bigint)
+     ON CONFLICT (conversation, tenant, judge_hash) WHERE conversation IS NOT NULL DO UPDATE
+     SET run = excluded.run, lane = excluded.lane, queued_at = excluded.queued_at,
+       due_at = excluded.due_at, waits_as = 'held', ready = false, claims = 0, version = NULL,
+       lease = NULL, progress = NULL`,
+    JSON.stringify(turns.map(({ turn }) => turn)),
+    JSON.stringify([...latest.values()]),
+  );
+}
+
+/** Deletes what was said of the runs' conversations, and voids the leases of those who are at it. */
+export async function forgetConversationsOf(
+  sql: Sql,
+  tenantId: string,
+  runs: readonly string[],
+): Promise<void> {
+  const rows = await sql.rows<{ conversation: string | null }>(
+    `SELECT conversation FROM $own.conversation_runs WHERE run = ANY($1)
+     UNION SELECT $own.conversation_of(facts) FROM $own.results WHERE run = ANY($1)`,
+    runs,
+  );
+  const hashes = rows.flatMap(({ conversation }) => conversation ?? []);
+  if (hashes.length === 0) return;
+  await lockConversations(sql, hashes);
+  await sql.rows(
+    `WITH voided AS (
+       UPDATE $own.jobs SET lease = NULL WHERE conversation = ANY($1) AND tenant = $2
+     ), forgotten AS (
+       DELETE FROM $own.conversation_runs WHERE run = ANY($3)
+     )
+     DELETE FROM $own.results
+     WHERE $own.conversation_of(facts) = ANY($1) AND tenant = $2 AND whole AND run <> ALL($3)`,
+    hashes,
+    storeHash(tenantId),
+    runs,
+  );
+}
+
+async function end(sql: Sql, { tenantId, conversationId }: ConversationKey): Promise<RunKey[]> {
+  const hash = conversationHash(conversationId);
+  await lockConversations(sql, [hash]);
+  const rows = await sql.rows<{ id: string }>(
+    `WITH ended AS (
+       UPDATE $own.jobs SET due_at = $own.now_ms(), ready = true
+       WHERE conversation = $1 AND tenant = $2 AND waits_as <> 'leased' AND due_at + 0 > $own.now_ms()
+     )
+     SELECT run_id AS id FROM $own.conversation_runs
+     WHERE run = ANY(ARRAY(SELECT run FROM $own.jobs WHERE conversation = $1 AND tenant = $2))`,
+    hash,
+    storeHash(tenantId),
+  );
+  return rows.map(({ id }) => ({ tenantId, runId: JSON.parse(id) }));
+}
+
+export function postgresConversations(db: Connection): ConversationCapability {
+  return {
+    async turns({ tenantId, conversationId }, limit) {
+      const rows = await db.read((sql) =>
+        sql.rows<{ id: string }>(
+          `SELECT run_id AS id FROM $own.conversation_runs WHERE conversation = $1 AND tenant = $2
+           ORDER BY position DESC LIMIT $3`,
+          ...[conversationHash(conversationId), storeHash(tenantId), limit],
+        ),
+      );
+      return rows.map(({ id }) => JSON.parse(id));
+    },
+    end: (key) => db.write((sql) => end(sql, key)),
+  };
+}
