@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { lowestCoverage, widths } from "./coverage.ts";
 import { medianDelays, RULES, type Rule } from "./engine.ts";
+import { printTable, target } from "./report.ts";
 import { type Detector, lowScoreDetector, oracle, regressionDetector } from "./rules.ts";
 import { falseAlertDays, medianDelay } from "./series.ts";
 
@@ -12,16 +13,6 @@ const size = values.quick
   : { days: 2000, falls: 1001, engineFalls: 201, floods: 51, intervals: 10_000 };
 
 const COLUMNS = ["Plain rule", "Evidence rule", "Regression", "Oracle"];
-
-function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
-  const lines = [header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`);
-  console.log(`${lines.join("\n")}\n`);
-}
-
-function target(text: string, met: boolean): string {
-  if (!met) process.exitCode = 1;
-  return `${text}: ${met ? "met" : "MISSED"}`;
-}
 
 function detector(rule: Rule, before: number, after: number): () => Detector {
   if (rule === "oracle") return () => oracle(before, after);

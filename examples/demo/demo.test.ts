@@ -18,6 +18,8 @@ it("samples, judges, raises one alert after the fault and exits, each time that 
     ]);
     expect(stdout.indexOf("ALERT")).toBeGreaterThan(stdout.indexOf("Release 1.1"));
     expect(stdout).toContain(`${sampled.length} were sampled`);
+    expect(stdout).toMatch(/Why:\n.* fell from .*\n {2}Runs with release=1\.1 average/);
+    expect(stdout).toMatch(/find_order failed with "the orders service refused .* That is new/);
     expect(stdout.trimEnd().endsWith("spotcheck serve --db spotcheck-demo.db")).toBe(true);
   }
 });

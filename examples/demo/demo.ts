@@ -56,6 +56,9 @@ for (const row of await spotcheck.summary({ groupBy: ["metadata.release"] })) {
   const interval = `${row.interval?.low.toFixed(1)} to ${row.interval?.high.toFixed(1)}`;
   line(row.judge, row.metadata?.release, row.scored, row.skipped, row.mean?.toFixed(1), interval);
 }
+
+const { findings } = await spotcheck.diagnose({ judge: "tool-errors" });
+console.log(`\nWhy:\n${findings.map((finding) => `  ${finding}`).join("\n")}`);
 await spotcheck.close();
 
 console.log(`\nTo open this data in the dashboard:\n  ./scripts/pnpm spotcheck serve --db ${path}`);

@@ -9,6 +9,7 @@ import { Scheduler } from "./host/scheduler.js";
 import { createAlerting } from "./insight/alerts/alerting.js";
 import { takeTurn } from "./insight/alerts/stored.js";
 import { Fleet } from "./insight/fleet/fleet.js";
+import { passRates } from "./insight/review/calibrate.js";
 import { rollUp } from "./insight/summary/choices.js";
 import { Entrance } from "./intake/admission/entrance.js";
 import { Fates } from "./intake/admission/fates.js";
@@ -112,7 +113,10 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
       if (store.maintenance && config.autoPrune !== false) await prune(runtime, signal);
       if (await takeTurn(store, "notes", await store.now(), DAY_MS))
         await pruneConversationNotes(store, signal);
-      if (store.history) await rollUp(store, signal);
+      if (!store.history) return;
+      await rollUp(store, signal);
+      const isLabelled = (await store.review?.labels({}))?.length;
+      if (isLabelled) await passRates(store, {}, await fleet.policies(), { signal });
     },
   });
   const flush = (): Promise<void> => intake.settled().then(() => scheduler.writeCounts());

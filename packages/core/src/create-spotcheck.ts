@@ -23,6 +23,7 @@ import { estimate } from "./judging/worker/estimate.js";
 import { Evaluator } from "./judging/worker/evaluate.js";
 import { close } from "./operations/close.js";
 import { endConversation, getConversation } from "./operations/conversations.js";
+import { diagnose } from "./operations/diagnose.js";
 import { drain } from "./operations/drain.js";
 import { explain } from "./operations/explain.js";
 import { giveFeedback } from "./operations/give-feedback.js";
@@ -118,6 +119,7 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     policy: async (filter = {}) => keepAlive(fleet.policy(parseArgument(seriesSchema, filter))),
     summary: (filter = {}) => keepAlive(summarise(runtime, filter)),
     compare: (request) => keepAlive(compare(runtime, request)),
+    diagnose: (request) => keepAlive(diagnose(parts, request)),
     listFeedback: (filter = {}) => keepAlive(listFeedback(store, filter)),
     feedbackSummary: (filter = {}) =>
       keepAlive(fleet.standards().then((policies) => summariseFeedback(store, policies, filter))),

@@ -4,6 +4,7 @@ export type { Call, CallInput, CallOutput, Scope, WrapOptions } from "./contract
 export type { Clock } from "./contracts/clock.js";
 export type { Redactor, SpotcheckConfig } from "./contracts/config.js";
 export type { Decision, FlushReport } from "./contracts/decision.js";
+export type { Diagnosis, FailureKind, Slice } from "./contracts/diagnosis.js";
 export { type ErrorCode, SpotcheckError } from "./contracts/errors.js";
 export type { FeedbackInput, FeedbackSummary } from "./contracts/feedback.js";
 export type { Json, JsonObject } from "./contracts/json.js";
@@ -34,7 +35,7 @@ export { loadOptions, SECTION_NAME } from "./contracts/options/load-options.js";
 export type { Budget, OnlineEvaluationOptions, OptionsInput } from "./contracts/options/options.js";
 export { parseOptions } from "./contracts/options/parse-options.js";
 export type { Policy } from "./contracts/policy.js";
-export type { Filter, Page, Result, StoredResult } from "./contracts/result.js";
+export type { FacetKey, Filter, Page, Result, StoredResult } from "./contracts/result.js";
 export type { Agreement, Calibration, LabelInput } from "./contracts/review.js";
 export type {
   RecordedRun,

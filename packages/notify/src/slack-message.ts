@@ -34,6 +34,7 @@ export function slackMessage(alert: Alert, link: string | undefined): object {
     const line = `${run} scored ${Math.round(score * 10) / 10}${reason ? `: ${reason}` : ""}`;
     return { type: "context", elements: [plain(line, MAX_RUN_LENGTH)] };
   });
+  const findings = alert.diagnosis?.findings.join("\n");
   return {
     text: asText(`${title}. ${alert.message}`, MAX_MESSAGE_LENGTH),
     mrkdwn: false,
@@ -42,6 +43,7 @@ export function slackMessage(alert: Alert, link: string | undefined): object {
     blocks: [
       { type: "header", text: plain(title, MAX_RUN_LENGTH) },
       { type: "section", text: plain(alert.message, MAX_MESSAGE_LENGTH) },
+      ...(findings ? [{ type: "section", text: plain(findings, MAX_MESSAGE_LENGTH) }] : []),
       ...runs,
       ...(link === undefined ? [] : [linkTo(link)]),
     ],

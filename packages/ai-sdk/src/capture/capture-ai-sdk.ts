@@ -43,7 +43,7 @@ export function captureAiSdk(
 
   const onFailure = guarded((event: unknown) => {
     const { callId, error } = event as { callId?: string; error?: unknown };
-    open.get(callId)?.cutShort(statusAfter(error, "failed"));
+    open.get(callId)?.cutShort(statusAfter(error, "failed"), error);
   });
 
   return {
@@ -60,10 +60,11 @@ export function captureAiSdk(
         return capture.refuse(fields, "no-content", NO_CONTENT);
       if (open.size >= MAX_OPEN) open.values().next().value?.cutShort("aborted");
       const call = capture.begin(fields, () => readStart(event as StartEvent));
-      open.set(
-        callId,
-        new Generation(call, operationId.includes("stream"), () => open.delete(callId)),
+      const generation = new Generation(call, operationId.includes("stream"), () =>
+        open.delete(callId),
       );
+      generation.agentModel = (event as StartEvent).modelId;
+      open.set(callId, generation);
     }),
 
     async executeLanguageModelCall({ callId, execute }) {
@@ -89,10 +90,14 @@ export function captureAiSdk(
         : execute();
     },
 
-    onStepEnd: guarded((step) => open.get(step.callId)?.addStep(step.response.messages)),
+    onStepEnd: guarded(({ callId, response }) => {
+      const generation = open.get(callId);
+      generation?.addStep(response.messages);
+      if (generation) generation.agentModel = response.modelId ?? generation.agentModel;
+    }),
     onEnd: guarded((event) => open.get(event.callId)?.end(readEnd(event as EndEvent))),
     onAbort: guarded(({ callId, reason }) =>
-      open.get(callId)?.cutShort(statusAfter(reason, "aborted")),
+      open.get(callId)?.cutShort(statusAfter(reason, "aborted"), reason),
     ),
     onStepError: onFailure,
     onError: onFailure,

@@ -12,6 +12,8 @@ export interface Chunk {
 
 /** One call of `generateText` or its kin, with what it has produced in case it is cut short. */
 export class Generation {
+  /** The model that was asked for, and then the one that last replied. */
+  agentModel: string | undefined;
   readonly #call: Call;
   readonly #onOver: () => void;
   readonly #idleTimer: NodeJS.Timeout | undefined;
@@ -66,18 +68,18 @@ export class Generation {
     }
   }
 
-  cutShort(status: RunStatus): void {
+  cutShort(status: RunStatus, error?: unknown): void {
     const content = [{ type: "text", text: this.#text }, ...this.#toolCalls];
     const started = this.#text !== "" || this.#toolCalls.length > 0;
     const response = started ? [...this.#steps, { role: "assistant", content }] : this.#steps;
-    this.end({ status, response });
+    this.end({ status, response, error });
   }
 
   end(output: CallOutput): void {
     this.#over = true;
     clearTimeout(this.#idleTimer);
     this.#onOver();
-    this.#call.end(output);
+    this.#call.end({ agentModel: this.agentModel, ...output });
   }
 
   #stayAlive(): void {

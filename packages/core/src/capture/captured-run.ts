@@ -141,7 +141,15 @@ export class CapturedRun {
   }
 
   /** Only the first call counts. */
-  endBody(status: RunStatus): void {
+  endBody(status: RunStatus, error?: unknown): void {
+    if (status === "failed" && !this.#bodyStatus) {
+      this.#record(() =>
+        Object.assign(
+          this.#header,
+          this.#copy({ error: error instanceof Error ? error.message : error }),
+        ),
+      );
+    }
     this.#bodyStatus ??= status;
     this.#finishIfDone();
   }
@@ -213,7 +221,9 @@ export class CapturedRun {
       ? this.#entrance.pick(opening, lazyRun(header, contentOf))
       : opening;
     if (!isPass(gate)) return void this.#entrance.refuse(this.fields, gate);
-    this.#entrance.accept(gate, this.#bytes, () => recordRun({ ...contentOf(), ...header }, now));
+    this.#entrance.accept(gate, this.#bytes, () =>
+      recordRun({ ...contentOf(), ...header, ...(status !== "failed" && { error: null }) }, now),
+    );
   }
 
   #compose(): JsonObject {

@@ -61,11 +61,11 @@ export function createCapturing(
       {
         within: (step) => contexts.run(context, step),
         onChunk: (chunk) => hooks.onChunk?.(chunk),
-        onEnd(status, returned) {
+        onEnd(status, returned, error) {
           if (context.ended) return;
           context.ended = true;
           guarded(() => hooks.onEnd?.(status, returned));
-          context.run?.endBody(status);
+          context.run?.endBody(status, error);
         },
       },
       fault,

@@ -4,6 +4,7 @@ import type { RunStatus, ToolDefinition, Usage } from "../contracts/run.js";
 import { addUsage } from "../contracts/usage.js";
 import { answer, isCall } from "../intake/parts/build.js";
 import { isPresent } from "../intake/parts/fields.js";
+import { modelIn } from "../intake/run/agent-model.js";
 import { isConversation } from "../intake/run/normalise.js";
 import { normaliseTools } from "../intake/run/tool-definitions.js";
 import { turnStart } from "../intake/run/turn.js";
@@ -111,6 +112,11 @@ export function compose(steps: readonly Step[], boundary: Boundary | undefined):
     response: withReturned(response, returned),
     context: step?.sent.context,
     tools: toolsOf(main ? [main, ...delegated] : []),
+    agentModel: [...(main ?? [])]
+      .reverse()
+      .map(({ step: { received } }) => received?.agentModel ?? modelIn(received?.response))
+      .find(Boolean),
+    error: main?.at(-1)?.step.received?.error,
     traceId: step?.received?.traceId,
     spanId: step?.received?.spanId,
     usage: usageOf(steps) ?? normaliseUsage(boundary?.output),

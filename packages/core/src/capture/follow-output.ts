@@ -7,7 +7,7 @@ export interface Follower {
   within<Value>(step: () => Value): Value;
   onChunk(chunk: unknown): void;
   /** `returned` is absent for a stream, and after a throw. */
-  onEnd(status: RunStatus, returned?: { value: unknown }): void;
+  onEnd(status: RunStatus, returned?: { value: unknown }, error?: unknown): void;
 }
 
 type Step = (...args: unknown[]) => Promise<IteratorResult<unknown>>;
@@ -21,7 +21,7 @@ export function statusAfter(error: unknown): RunStatus {
 
 function failed(follower: Follower): (error: unknown) => never {
   return (error) => {
-    follower.onEnd(statusAfter(error));
+    follower.onEnd(statusAfter(error), undefined, error);
     throw error;
   };
 }
@@ -148,7 +148,7 @@ export function followOutput<Output>(
     // This one has methods of its own, such as `withResponse` or `cancel`, so the caller must get it.
     output.then(
       (value) => settle(value, false),
-      (error) => follower.onEnd(statusAfter(error)),
+      (error) => follower.onEnd(statusAfter(error), undefined, error),
     );
     return output;
   }) as Output;

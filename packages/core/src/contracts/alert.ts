@@ -1,3 +1,4 @@
+import type { Diagnosis } from "./diagnosis.js";
 import type { Time } from "./run.js";
 
 export type AlertKind =
@@ -52,6 +53,8 @@ export interface Alert {
   /** The numbers behind it, such as `mean`, `scored`, `threshold` and `baseline`. */
   readonly figures: Readonly<Record<string, number>>;
   readonly worstRuns: readonly WorstRun[];
+  /** What goes with the fall, on a firing quality alert. It holds no transcript. */
+  readonly diagnosis?: Pick<Diagnosis, "onset" | "fall" | "slices" | "findings">;
   /** When the state changed, in milliseconds since the Unix epoch. */
   readonly at: number;
 }

@@ -1,6 +1,7 @@
 import type { Alert, AlertFilter } from "./alert.js";
 import type { Annotation, CaptureSink, Scope, WrapOptions } from "./capture.js";
 import type { Decision, FlushReport } from "./decision.js";
+import type { DiagnoseRequest, Diagnosis } from "./diagnosis.js";
 import type {
   FeedbackInput,
   FeedbackListFilter,
@@ -103,6 +104,8 @@ interface Reading {
   summary(filter?: SummaryFilter): Promise<SummaryRow[]>;
   /** Whether two releases or periods differ. */
   compare(request: CompareRequest): Promise<Comparison[]>;
+  /** When a judge's scores fell, which runs that goes with, and what kinds of failure there are. */
+  diagnose(request: DiagnoseRequest): Promise<Diagnosis>;
   /** End users' feedback, the latest first. */
   listFeedback(filter?: FeedbackListFilter): Promise<Feedback[]>;
   feedbackSummary(filter?: FeedbackSummaryFilter): Promise<FeedbackSummary>;

@@ -75,6 +75,11 @@ export interface Calibration extends Agreement {
 export interface CalibrationFilter extends Filter {
   /** A score or label of at least this is a pass. Default: each run's `lowScoreThreshold`. */
   passScore?: number | undefined;
+  /**
+   * Another judge, whose scores stand in for labels. Run it on a smaller sample of its own, and
+   * `corrected` estimates the pass rate that it would give all runs. Its newest 5,000 scores count.
+   */
+  against?: string | undefined;
 }
 
 export interface PromoteRequest extends RunRef {

@@ -1,5 +1,5 @@
 import type { Duration } from "./options/duration.js";
-import type { Filter, Origin, ResultMetadata } from "./result.js";
+import type { FacetKey, Filter, Origin, ResultMetadata } from "./result.js";
 
 /** A 95% interval. */
 export interface Interval {
@@ -8,7 +8,7 @@ export interface Interval {
 }
 
 export type GroupKey =
-  "tenantId" | "agentName" | "judge" | "version" | "origin" | `metadata.${string}`;
+  "tenantId" | "agentName" | "judge" | "version" | "origin" | `metadata.${string}` | FacetKey;
 
 /** With no `from` and no `window`, a summary covers `evaluationWindow`. */
 export interface SummaryFilter extends Filter {
@@ -27,6 +27,8 @@ export interface SummaryRow {
   readonly origin?: Origin;
   /** The grouped metadata keys that these runs have. */
   readonly metadata?: ResultMetadata;
+  /** The grouped facets that these runs have. A run counts once for each of its tools or errors. */
+  readonly facets?: { readonly [Key in FacetKey]?: string };
   /** When the bucket starts, in milliseconds since the Unix epoch. */
   readonly bucketStart?: number;
   readonly scored: number;
@@ -53,7 +55,7 @@ export interface CompareRequest extends Filter {
 type Side = Pick<SummaryRow, "scored" | "mean" | "interval">;
 
 export interface Comparison
-  extends Pick<SummaryRow, "tenantId" | "agentName" | "judge" | "version" | "metadata"> {
+  extends Pick<SummaryRow, "tenantId" | "agentName" | "judge" | "version" | "metadata" | "facets"> {
   readonly baseline: Side;
   readonly candidate: Side;
   /** The candidate's mean less the baseline's. Null when a side has no scores. */
@@ -74,4 +76,6 @@ export interface Values {
 /** What there is to filter or group by. Metadata keys come from the newest 2,000 results. */
 export interface Choices extends Readonly<Record<"tenantId" | "agentName" | "judge", Values>> {
   readonly metadata: Readonly<Record<string, Values>>;
+  /** Also from the newest results. */
+  readonly facets: { readonly [Key in FacetKey]?: Values };
 }

@@ -9,7 +9,7 @@ import {
   type RunHeader,
   type RunKey,
 } from "../contracts/run.js";
-import { counted, timeSpan } from "../insight/alerts/wording.js";
+import { counted, timeSpan } from "../insight/wording.js";
 import { isFate, prepareToAdmit } from "../intake/admission/prepare.js";
 import { gates, isName, isPass } from "../intake/gates/gates.js";
 import { sampleFraction, sampleKeyOf } from "../intake/gates/sampling.js";

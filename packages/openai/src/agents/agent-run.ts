@@ -49,7 +49,10 @@ export function agentRun(sink: Spotcheck["capture"]): AgentRun {
         const output = runOutput(spans);
         const continues = status === "completed" && output.continues;
         const traceId = spans[0]?.traceId;
-        call.end({ ...output, input: runInput(spans), status, continues, traceId });
+        const agentModel = steps.findLast(({ model }) => model)?.model;
+        const error = typeof outcome === "object" && (outcome?.data?.error ?? outcome?.message);
+        const facts = { status, continues, traceId, agentModel, error: error || undefined };
+        call.end({ ...output, input: runInput(spans), ...facts });
       } finally {
         // This counts only if the call has not been ended above.
         call.end({ status: "aborted", continues: true });

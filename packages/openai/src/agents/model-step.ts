@@ -7,6 +7,7 @@ export interface ModelStep {
   input?: unknown;
   output?: unknown;
   system?: unknown;
+  model?: string | undefined;
   tools?: { name?: string }[] | undefined;
   usage?: { input_tokens?: number; output_tokens?: number } | undefined;
   /** A hosted MCP tool is waiting for leave to run. */
@@ -15,7 +16,7 @@ export interface ModelStep {
 
 export function modelStep({ spanData: data }: AnySpan): ModelStep | undefined {
   if (data.type === "response") {
-    const { instructions: system, tools, usage, output } = data._response ?? {};
+    const { instructions: system, tools, usage, output, model } = data._response ?? {};
     const awaitsApproval = output?.some(
       ({ type }: { type: string }) => type === "mcp_approval_request",
     );
@@ -23,6 +24,7 @@ export function modelStep({ spanData: data }: AnySpan): ModelStep | undefined {
       input: data._input,
       output: output && data._response,
       system,
+      model,
       tools,
       usage,
       awaitsApproval,
@@ -34,6 +36,7 @@ export function modelStep({ spanData: data }: AnySpan): ModelStep | undefined {
   const { prompt_tokens: input_tokens, completion_tokens: output_tokens } = completion?.usage ?? {};
   return {
     input: data.input,
+    model: completion?.model || data.model,
     output: completion ?? data.output,
     usage: data.usage ?? { input_tokens, output_tokens },
   };

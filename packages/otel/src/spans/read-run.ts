@@ -2,7 +2,7 @@ import { type Message, type Run, textOf } from "@spotcheck/core";
 import { hasInput, hasMessages, hasOutput, readInput, readOutput } from "./content.js";
 import { readContext, readTools, readUsage } from "./details.js";
 import type { RunSpans } from "./group.js";
-import type { Span } from "./span.js";
+import { attribute, type Span } from "./span.js";
 import { openCalls, pairToolSpans, toolResults, unaskedMessages } from "./tool-results.js";
 import { Unreadable } from "./unreadable.js";
 
@@ -38,10 +38,24 @@ export function continues(run: RunSpans): boolean {
   return last !== undefined && openCalls(readOutput(last.attributes)).length > 0;
 }
 
+const MODEL_KEYS = [
+  "gen_ai.response.model",
+  "ai.response.model",
+  "llm.model_name",
+  "gen_ai.request.model",
+  "ai.model.id",
+];
+
 export function outcome({
   root,
-}: RunSpans): Pick<Run, "status" | "durationMs" | "traceId" | "spanId"> {
+  steps,
+}: RunSpans): Pick<Run, "status" | "error" | "agentModel" | "durationMs" | "traceId" | "spanId"> {
+  const agentModel = [root, ...steps]
+    .map(({ attributes }) => attribute(attributes, ...MODEL_KEYS))
+    .findLast((name) => typeof name === "string");
   return {
+    ...(agentModel && { agentModel }),
+    ...(root.error && { error: root.error }),
     status: root.error === undefined ? "completed" : "failed",
     durationMs:
       root.startMs > 0 && root.endMs >= root.startMs ? root.endMs - root.startMs : undefined,

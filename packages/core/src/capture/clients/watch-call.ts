@@ -31,11 +31,14 @@ export function watchCall(
   const { recording } = call;
   let assembler: Assembler<unknown, unknown> | undefined;
   let progress: Progress = "writing";
+  // The model that was asked for stands until the provider names one.
+  let agentModel = modelOf(request);
+  let failure: unknown;
 
   function end(reading: Reading): void {
     const open = call;
     call = undefined;
-    open?.end(reading);
+    open?.end({ agentModel, error: failure, ...reading });
   }
 
   /** Runs `step` unless the call has ended. */
@@ -54,13 +57,18 @@ export function watchCall(
     const reading = assembler ? read(assembler.reply()) : { response: undefined };
     end(progress === "writing" ? { ...reading, unreadable: undefined, status } : reading);
   });
-  const rejected = guarded((error) => ended(isAbort(error, options) ? "aborted" : "failed"));
+  const rejected = guarded((error) => {
+    failure = error instanceof Error ? error.message : error;
+    ended(isAbort(error, options) ? "aborted" : "failed");
+  });
   const chunk = guarded((chunk) => {
+    if (recording) agentModel = modelOf(chunk) ?? agentModel;
     progress = assembler?.add(chunk) ?? progress;
     if (progress === "ended") ended("completed");
   });
   const resolved = guarded((reply) => {
     if (!isRecord(reply)) return ended("failed");
+    agentModel = modelOf(reply) ?? agentModel;
     if (!(Symbol.asyncIterator in reply)) return end(read(reply));
     if (!assembler) watchStream(reply as unknown as VendorStream, startStream());
   });
@@ -80,6 +88,13 @@ export function watchCall(
     rejected(error);
     throw error;
   }
+}
+
+function modelOf(value: unknown): string | undefined {
+  const holder =
+    isRecord(value) &&
+    [value, value.response, value.message].find((at) => isRecord(at) && at.model);
+  return isRecord(holder) && typeof holder.model === "string" ? holder.model : undefined;
 }
 
 function isAbort(error: unknown, options: unknown): boolean {

@@ -61,6 +61,8 @@ export interface OnlineEvaluationOptions {
   readonly regressionAlerts: boolean;
   /** A healthy series sets off at most one false alert in this many scores, on average. */
   readonly scoresPerFalseAlert?: number | undefined;
+  /** Let an alert's findings quote error signatures, which come from runs. Default: false. */
+  readonly alertErrorSignatures: boolean;
   /** Alert on failing judges, a stalled queue, stopped scores and spent budgets. Default: true. */
   readonly healthAlerts: boolean;
 

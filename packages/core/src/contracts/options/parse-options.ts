@@ -73,6 +73,7 @@ const shape = {
   lowScoreRule: oneOf(["mean", "evidence"]).default("mean"),
   regressionAlerts: flag.default(true),
   scoresPerFalseAlert: wholeNumber(10).optional(),
+  alertErrorSignatures: flag.default(false),
   healthAlerts: flag.default(true),
   budget: budget.prefault({}),
   tenantBudget: budget.prefault({}),

@@ -27,7 +27,7 @@ export interface Watch<Data> {
 
 /** A rule's decision that an incident starts or ends. */
 export type Finding = Pick<Alert, "kind" | "state" | "message" | "figures"> &
-  Partial<Pick<Alert, "worstRuns">>;
+  Partial<Pick<Alert, "worstRuns" | "diagnosis">>;
 
 export interface Step<Data> {
   /** Undefined forgets the subject. */

@@ -32,15 +32,28 @@ export function applyStep<Data>(
   const { subject } = stored.value;
   const incidents = { ...stored.value.incidents };
   let at = stored.value.lastAlertAt;
-  const alerts = findings.map(({ kind, state, message, figures, worstRuns = [] }): Alert => {
-    const incidentId = incidents[kind] ?? randomUUID();
-    if (state === "firing") incidents[kind] = incidentId;
-    else delete incidents[kind];
-    // One subject's alerts never share a time, so sorting by time keeps their order.
-    at = Math.max(now, at + 1);
-    const id = `${incidentId}-${state}`;
-    return { id, incidentId, kind, state, ...subject, message, figures, worstRuns, at };
-  });
+  const alerts = findings.map(
+    ({ kind, state, message, figures, worstRuns = [], diagnosis }): Alert => {
+      const incidentId = incidents[kind] ?? randomUUID();
+      if (state === "firing") incidents[kind] = incidentId;
+      else delete incidents[kind];
+      // One subject's alerts never share a time, so sorting by time keeps their order.
+      at = Math.max(now, at + 1);
+      const id = `${incidentId}-${state}`;
+      return {
+        id,
+        incidentId,
+        kind,
+        state,
+        ...subject,
+        message,
+        figures,
+        worstRuns,
+        ...(diagnosis && { diagnosis }),
+        at,
+      };
+    },
+  );
   const watch = data === undefined ? undefined : { subject, incidents, lastAlertAt: at, data };
   return {
     alerts,

@@ -128,8 +128,11 @@ export class Fleet {
     return {
       has: (judge) => byJudge.has(judge),
       get thresholds() {
-        const inForce = stored.map(({ judge, policyId }) => `${policyId} ${judge}`).sort();
-        return [alertOptionsOf(options), inForce];
+        const marksOf = (own: AlertOptions): string =>
+          JSON.stringify([own.lowScoreThreshold, own.tenants, own.agents]);
+        const usual = marksOf(alertOptionsOf(options));
+        const others = stored.map(({ judge, options: policy }) => [judge, marksOf(policy)]);
+        return [usual, others.filter(([, marks]) => marks !== usual).sort()];
       },
       optionsFor: (judge) => byJudge.get(judge) ?? options,
     };

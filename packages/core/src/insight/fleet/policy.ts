@@ -11,6 +11,7 @@ const KEYS = [
   "lowScoreRule",
   "regressionAlerts",
   "scoresPerFalseAlert",
+  "alertErrorSignatures",
 ] as const;
 
 /** Defaults replace a policy that someone chose once no process has had that for this long. */

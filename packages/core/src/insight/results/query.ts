@@ -8,6 +8,7 @@ import {
 import { yieldToHost } from "../../contracts/clock.js";
 import { type Duration, durationMs } from "../../contracts/options/duration.js";
 import {
+  type FacetKey,
   type Filter,
   ORIGINS,
   type Origin,
@@ -19,6 +20,7 @@ import {
 } from "../../contracts/result.js";
 import type { ResultQuery } from "../../contracts/store/records.js";
 import type { Store } from "../../contracts/store/store.js";
+import { CATEGORY, FACET_KEYS, facetValues, isFacetKey, withCategories } from "./facets.js";
 
 export const SCAN_PAGE_SIZE = 1000;
 
@@ -26,6 +28,9 @@ export const SCAN_PAGE_SIZE = 1000;
 export type Selection = Omit<ResultQuery, "order" | "limit" | "cursor" | "brief"> & {
   readonly metadata?: ResultMetadata | undefined;
   readonly origin?: Origin | undefined;
+  readonly facets?: Filter["facets"];
+  /** Whose categories to give the results, besides those that `facets` asks about. */
+  readonly classifiers?: readonly string[] | undefined;
 };
 
 // Strict, because a misspelt `tenantId` that was ignored would select every tenant.
@@ -41,6 +46,12 @@ const filterSchema = z.lazy(() =>
       origin: z.enum(ORIGINS),
       status: z.enum(RESULT_STATUSES),
       metadata: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+      facets: z.record(
+        z
+          .string()
+          .refine(isFacetKey, `must be one of ${FACET_KEYS.join(", ")} or category.<judge>`),
+        z.string().optional(),
+      ),
       from: timeSchema,
       to: timeSchema,
       window: durationSchema,
@@ -80,6 +91,16 @@ export function hasMetadata(result: Pick<Result, "metadata">, wanted: ResultMeta
   );
 }
 
+export function wantedFacets({ facets = {} }: Selection): [FacetKey, string][] {
+  return Object.entries(facets).filter(
+    (entry): entry is [FacetKey, string] => entry[1] !== undefined,
+  );
+}
+
+export function classifiersOf(keys: readonly string[]): string[] {
+  return keys.filter((key) => key.startsWith(CATEGORY)).map((key) => key.slice(CATEGORY.length));
+}
+
 /** Whether a scan of the selection would give this result. */
 export function isSelected(result: StoredResult, selection: Selection): boolean {
   const { from = -Infinity, to = Infinity, includeSuperseded, metadata } = selection;
@@ -89,7 +110,8 @@ export function isSelected(result: StoredResult, selection: Selection): boolean 
     result.completedAt >= from &&
     result.completedAt < to &&
     (includeSuperseded || !result.superseded) &&
-    (!metadata || hasMetadata(result, metadata))
+    (!metadata || hasMetadata(result, metadata)) &&
+    wantedFacets(selection).every(([key, value]) => facetValues(result, key).includes(value))
   );
 }
 
@@ -99,10 +121,16 @@ export async function readPage(
   selection: Selection,
   paging: Pick<ResultQuery, "order" | "limit" | "cursor" | "brief">,
 ): Promise<Page<StoredResult> & { read: StoredResult[] }> {
-  const { metadata, origin, ...query } = selection;
+  const { metadata, origin, facets, classifiers = [], ...query } = selection;
   const page = await store.results({ ...query, ...paging });
-  const read = page.items.map(withOrigin);
-  const isSifted = metadata ?? origin ?? query.conversationId !== undefined;
+  const names = [...new Set([...classifiers, ...classifiersOf(Object.keys(facets ?? {}))])];
+  const read = await withCategories(
+    store,
+    page.items.map(withOrigin),
+    names,
+    paging.order === "newest",
+  );
+  const isSifted = metadata ?? origin ?? facets ?? query.conversationId !== undefined;
   return {
     ...page,
     read,

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { parseArgument } from "../../contracts/arguments.js";
+import { nameSchema, parseArgument } from "../../contracts/arguments.js";
 import { yieldToHost } from "../../contracts/clock.js";
+import { SpotcheckError } from "../../contracts/errors.js";
 import { thresholdFor } from "../../contracts/options/overrides.js";
 import type { Result } from "../../contracts/result.js";
 import type { Calibration, CalibrationFilter, PassRate } from "../../contracts/review.js";
@@ -12,25 +13,33 @@ import { type Selection, scanResults, select } from "../results/query.js";
 import { predictionPowered } from "../statistics/prediction-powered.js";
 import type { Estimate } from "../statistics/score-tally.js";
 import { grouping, groupOrder } from "../summary/grouping.js";
-import { type Lens, type Totals, through } from "../summary/totals.js";
+import { type Lens, type Table, type Totals, through } from "../summary/totals.js";
 import { totalsByGroup } from "../summary/totals-by-group.js";
+import { quote } from "../wording.js";
 import { agreementOf, scoreSchema } from "./agreement.js";
 import { labelVerdict, meanLabel, peopleAgreement } from "./verdicts.js";
 
 const MIN_RANDOM_LABELS = 10;
+const MAX_STANDING_IN = 5000;
 const RUNS_A_TURN = 25;
 const BY_VERSION = grouping(["version"]);
 
-const passSchema = z.object({ passScore: scoreSchema.optional() });
+const passSchema = z.object({ passScore: scoreSchema.optional(), against: nameSchema.optional() });
 
 type Scored = Result & { readonly status: "scored" };
+
+/** A label, or another judge's score with the chance that it had of being given. */
+type Opinion = Label & Partial<Pick<Result, "inclusionProbability">>;
 
 /** A judge's score on a labelled run. */
 interface Case {
   readonly result: Scored;
-  readonly labels: readonly Label[];
+  readonly labels: readonly Opinion[];
   readonly passScore: number;
 }
+
+const seriesOf = ({ judge, version, completedAt }: Result): string =>
+  BY_VERSION.keyOf({ judge, version, completedAt });
 
 function passRate({ mean, interval }: Estimate): PassRate {
   return { rate: mean, interval };
@@ -50,8 +59,11 @@ function calibration(
   // A split counts as half a pass here. Leaving out the hard runs would bias the rate.
   const random = decided.flatMap(({ result, labels, passed, passScore }) => {
     const drawn = labels.filter((label) => label.random && result.origin !== "priority");
+    const { inclusionProbability = result.inclusionProbability } = drawn[0] ?? {};
     const label = { pass: 100, split: 50, fail: 0 }[labelVerdict(drawn, passScore)];
-    return drawn.length > 0 ? { ...result, score: passed ? 100 : 0, label } : [];
+    return drawn.length > 0
+      ? { ...result, inclusionProbability, score: passed ? 100 : 0, label }
+      : [];
   });
   const corrected = random.length >= MIN_RANDOM_LABELS ? predictionPowered(raw, random) : null;
   const [passScore = usualPassScore, other] = new Set(cases.map((each) => each.passScore));
@@ -90,7 +102,7 @@ async function labelledScores(
   for (const label of labels) {
     byRun.set(runKeyOf(label), [...(byRun.get(runKeyOf(label)) ?? []), label]);
   }
-  const latest: Lens = { name: "", keyOf: BY_VERSION.keyOf, scoreOf: ({ score }) => score };
+  const latest: Lens = { name: "", keyOf: seriesOf, scoreOf: ({ score }) => score };
   const found: Omit<Case, "passScore">[] = [];
   for (const [index, own] of [...byRun.values()].entries()) {
     const { tenantId, runId } = own[0] as Label;
@@ -105,34 +117,95 @@ async function labelledScores(
   return found.sort((a, b) => b.result.completedAt - a.result.completedAt);
 }
 
+/** The scores of a judge's newest version, as labels. Its own sample is by hash, and so at random. */
+async function scoresAsLabels(
+  store: Store,
+  selection: Selection,
+  judge: string,
+): Promise<Opinion[]> {
+  const scope = { ...selection, judge, version: undefined, includeSuperseded: false };
+  const labels: Opinion[] = [];
+  let newest: string | undefined;
+  for await (const page of scanResults(store, scope)) {
+    for (const {
+      tenantId,
+      runId,
+      score,
+      version,
+      judgedAt,
+      inclusionProbability,
+    } of page as Scored[]) {
+      newest ??= version;
+      if (version !== newest) continue;
+      const opinion = {
+        scale: "score",
+        score,
+        author: judge,
+        random: true,
+        labelledAt: judgedAt,
+      } as const;
+      if (labels.push({ tenantId, runId, ...opinion, inclusionProbability }) === MAX_STANDING_IN)
+        return labels;
+    }
+  }
+  if (labels.length > 0) return labels;
+  throw new SpotcheckError(
+    "not-found",
+    `against: the judge ${quote(judge)} has no score that matches.`,
+  );
+}
+
+/** The pass rate of each judge version, by each run's latest score. */
+export function passRates(
+  store: Store,
+  selection: Selection,
+  { optionsFor, thresholds }: Policies,
+  { passScore, signal }: { passScore?: number | undefined; signal?: AbortSignal },
+): Promise<Table> {
+  const lens: Lens = {
+    name: `passes ${JSON.stringify(passScore ?? thresholds)}`,
+    keyOf: seriesOf,
+    scoreOf: ({ score, judge, tenantId, agentName }) =>
+      score >= (passScore ?? thresholdFor(optionsFor(judge), tenantId, agentName)) ? 100 : 0,
+  };
+  return totalsByGroup(
+    store,
+    { includeSuperseded: true, ...selection, status: "scored" },
+    BY_VERSION,
+    { lens, signal },
+  );
+}
+
 /** Takes superseded results too, so that a re-judge leaves the old version there to compare with. */
 export async function calibrate(
   store: Store,
-  review: ReviewCapability,
-  { optionsFor, thresholds }: Policies,
-  { passScore, includeSuperseded = true, ...filter }: CalibrationFilter,
+  review: () => ReviewCapability,
+  policies: Policies,
+  { passScore, against, includeSuperseded = true, ...filter }: CalibrationFilter,
 ): Promise<Calibration[]> {
-  parseArgument(passSchema, { passScore });
+  parseArgument(passSchema, { passScore, against });
+  const { optionsFor } = policies;
   const chosen = await select(store, { ...filter, includeSuperseded });
   const selection = { ...chosen, status: "scored" } as const;
   const { tenantId, runId, agentName = "" } = selection;
   const passScoreOf = (result: Scored): number =>
     passScore ?? thresholdFor(optionsFor(result.judge), result.tenantId, result.agentName);
 
-  const lens: Lens = {
-    name: `passes ${JSON.stringify(passScore ?? thresholds)}`,
-    keyOf: BY_VERSION.keyOf,
-    scoreOf: (result) => (result.score >= passScoreOf(result) ? 100 : 0),
-  };
-  const table = await totalsByGroup(store, selection, BY_VERSION, { lens });
-  const cases = (
-    await labelledScores(store, selection, await review.labels({ tenantId, runId }))
-  ).map((each) => ({ ...each, passScore: passScoreOf(each.result) }));
+  const labels =
+    against === undefined
+      ? await review().labels({ tenantId, runId })
+      : await scoresAsLabels(store, selection, against);
+  const table = await passRates(store, selection, policies, { passScore });
+  const cases = (await labelledScores(store, selection, labels)).map((each) => ({
+    ...each,
+    passScore: passScoreOf(each.result),
+  }));
   return [...table]
+    .filter(([, { group }]) => group.judge !== against)
     .map(([key, totals]) =>
       calibration(
         totals,
-        cases.filter(({ result }) => BY_VERSION.keyOf(result) === key),
+        cases.filter(({ result }) => seriesOf(result) === key),
         passScore ?? thresholdFor(optionsFor(totals.group.judge), tenantId, agentName),
       ),
     )

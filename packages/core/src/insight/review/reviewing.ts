@@ -37,7 +37,7 @@ export function createReviewing(store: Store, standards: () => Promise<Policies>
   return {
     label: async (labels) => recordLabels(store, review(), labels),
     sampleForReview: async (filter = {}) => sampleForReview(store, review(), filter),
-    calibrate: async (filter = {}) => calibrate(store, review(), await standards(), filter),
+    calibrate: async (filter = {}) => calibrate(store, review, await standards(), filter),
     promote: async (request) => promote(store, review(), await standards(), request),
     unlabel: async (label) => unlabel(review(), label),
     demote: async (entry) => demote(review(), entry),

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { parseArgument } from "../../contracts/arguments.js";
 import { DAY_MS, HOUR_MS } from "../../contracts/clock.js";
-import type { Filter, ListFilter, StoredResult } from "../../contracts/result.js";
+import type { FacetKey, Filter, ListFilter, StoredResult } from "../../contracts/result.js";
 import type { Store } from "../../contracts/store/store.js";
 import type { Choices, GroupKey, Values } from "../../contracts/summary.js";
+import { CATEGORY, classifiersIn, FACET_KEYS, facetValues } from "../results/facets.js";
 import { listResults, MAX_PAGE_SIZE } from "../results/list.js";
 import { type Selection, scanResults, select } from "../results/query.js";
-import { type Group, grouping, valueAt } from "./grouping.js";
+import { type Group, grouping, type Member, valueAt } from "./grouping.js";
 import { totalsByGroup } from "./totals-by-group.js";
 
 /** Keys are found in this many of the newest results. */
@@ -19,22 +20,25 @@ const CHARTED_MS = 31 * DAY_MS;
 
 const limitSchema = z.lazy(() => z.object({ limit: z.int().min(1).max(10_000).default(100) }));
 
-function distinct(sources: Iterable<Group>, key: GroupKey): string[] {
+function distinct(sources: Iterable<Parameters<typeof valueAt>[0]>, key: GroupKey): string[] {
   return [...new Set([...sources].flatMap((source) => valueAt(source, key) ?? []))];
 }
 
-/** The tenant and each metadata key with their values in the newest results, the fewest first. */
-async function sampleValues(
-  store: Store,
-  selection: Selection,
-): Promise<{ key: GroupKey; values: string[]; isWhole: boolean; isFew: boolean }[]> {
+async function newest(store: Store, selection: Selection): Promise<StoredResult[]> {
   const sample: StoredResult[] = [];
   for await (const page of scanResults(store, selection)) {
     if (sample.push(...page) >= SAMPLE_SIZE) break;
   }
+  return sample;
+}
+
+/** The tenant and each metadata key with their values in the newest results, the fewest first. */
+function keysIn(
+  sample: readonly StoredResult[],
+): { key: GroupKey; values: string[]; isWhole: boolean; isFew: boolean }[] {
   const names = new Set(sample.flatMap(({ metadata = {} }) => Object.keys(metadata)));
   const keys = [...names].slice(0, 100).map((name): GroupKey => `metadata.${name}`);
-  const found = (key: GroupKey) => ({ key, values: distinct(sample, key) });
+  const found = (key: GroupKey) => ({ key, values: distinct(sample as readonly Member[], key) });
   const byFewest = keys.map(found).sort((a, b) => a.values.length - b.values.length);
   return [found("tenantId"), ...byFewest].map((each, index) => ({
     ...each,
@@ -49,8 +53,8 @@ export async function choices(
 ): Promise<Choices> {
   const { limit } = parseArgument(limitSchema, { limit: asked });
   const selection = await select(store, filter);
-  const offer = (values: string[], isWhole = true): Values => ({
-    values: values.sort().slice(0, limit),
+  const offer = (values: readonly string[], isWhole = true): Values => ({
+    values: values.toSorted().slice(0, limit),
     more: !isWhole || values.length > limit,
   });
   const groupsBy = async (key: GroupKey): Promise<Group[]> => {
@@ -58,8 +62,16 @@ export async function choices(
     return [...table.values()].map(({ group }) => group);
   };
 
+  const classifiers = await classifiersIn(store, selection);
+  const sample = await newest(store, { ...selection, classifiers });
+  const facets = [...FACET_KEYS, ...classifiers.map((name): FacetKey => `${CATEGORY}${name}`)]
+    .map(
+      (key) => [key, [...new Set(sample.flatMap((result) => facetValues(result, key)))]] as const,
+    )
+    .filter(([, values]) => values.length > 0)
+    .map(([key, values]) => [key, offer(values, sample.length < SAMPLE_SIZE)]);
   const offers: [string, Values][] = [];
-  for (const { key, values, isWhole, isFew } of await sampleValues(store, selection)) {
+  for (const { key, values, isWhole, isFew } of keysIn(sample)) {
     const all = !isWhole && isFew && distinct(await groupsBy(key), key);
     offers.push([key.replace("metadata.", ""), all ? offer(all) : offer(values, isWhole)]);
   }
@@ -70,6 +82,7 @@ export async function choices(
     agentName: offer(distinct(series, "agentName")),
     judge: offer(distinct(series, "judge")),
     metadata: Object.fromEntries(metadata),
+    facets: Object.fromEntries(facets),
   };
 }
 
@@ -86,9 +99,14 @@ export async function countResults(
     });
     return { count: items.length, exact: cursor === undefined };
   }
-  const selection = await select(store, filter);
+  // Totals count each status apart, so the rollups of all statuses serve.
+  const { status, ...selection } = await select(store, filter);
   const table = await totalsByGroup(store, selection, grouping([]), { countsOnly: true });
-  return { count: [...table.values()].reduce((sum, { count }) => sum + count, 0), exact: true };
+  const counts = [...table.values()].map((totals) => {
+    if (status === undefined) return totals.count;
+    return status === "scored" ? totals.scores.count : totals[status];
+  });
+  return { count: counts.reduce((sum, count) => sum + count, 0), exact: true };
 }
 
 /** Makes the rollups that charts and choices read, so that nobody has to wait for them. */
@@ -97,7 +115,7 @@ export async function rollUp(store: Store, signal: AbortSignal): Promise<void> {
   const from = Math.floor(((await store.now()) - CHARTED_MS) / DAY_MS) * DAY_MS;
   await totalsByGroup(store, { from }, grouping([], HOUR_MS), options);
   await totalsByGroup(store, {}, grouping([]), options);
-  for (const { key, isFew } of await sampleValues(store, { from })) {
+  for (const { key, isFew } of keysIn(await newest(store, { from }))) {
     if (isFew) await totalsByGroup(store, { from }, grouping([key]), options);
   }
 }

@@ -34,6 +34,7 @@ function narrow(shared: Filter, side: Filter): Filter {
     ...(hasOwnStart && { from: undefined, window: undefined }),
     ...withoutUndefined(side),
     ...(shared.metadata && side.metadata && { metadata: { ...shared.metadata, ...side.metadata } }),
+    ...(shared.facets && side.facets && { facets: { ...shared.facets, ...side.facets } }),
   };
 }
 

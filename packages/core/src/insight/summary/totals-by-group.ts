@@ -1,5 +1,6 @@
 import type { Store } from "../../contracts/store/store.js";
-import { type Selection, scanResults } from "../results/query.js";
+import { isPlural } from "../results/facets.js";
+import { classifiersOf, type Selection, scanResults } from "../results/query.js";
 import type { Grouping } from "./grouping.js";
 import { RollupReading } from "./rollups/rollup-reading.js";
 import { stretchesOf } from "./rollups/stretches.js";
@@ -19,8 +20,12 @@ async function exactTotals(
   { lens, signal }: TotalsOptions,
 ): Promise<Table> {
   const table = new Table(grouping);
-  for await (const results of through(scanResults(store, selection, signal), lens)) {
-    for (const result of results) table.totalsOf(result).add(result);
+  const classifiers = classifiersOf(grouping.keys);
+  for await (const results of through(
+    scanResults(store, { ...selection, classifiers }, signal),
+    lens,
+  )) {
+    for (const result of results) table.add(result);
   }
   return table;
 }
@@ -55,10 +60,11 @@ export async function totalsByGroup(
     ? chosen
     : { ...chosen, origin: chosen.origin ?? "sample" };
   const { history } = store;
+  const canRoll =
+    (selection.runId ?? selection.conversationId) === undefined &&
+    ![...grouping.keys, ...Object.keys(selection.facets ?? {})].some(isPlural);
   const stretches =
-    history && selection.runId === undefined && selection.conversationId === undefined
-      ? stretchesOf(selection, await store.now(), grouping.bucketMs)
-      : [];
+    history && canRoll ? stretchesOf(selection, await store.now(), grouping.bucketMs) : [];
   const table =
     history && stretches.some(({ spanMs }) => spanMs)
       ? await new RollupReading(store, history, selection, grouping, options).read(stretches)

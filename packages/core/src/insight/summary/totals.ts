@@ -69,6 +69,13 @@ export class Table extends Map<string, Totals> {
     this.grouping = grouping;
   }
 
+  /** Returns the totals that took it: one, unless the table is split by a facet. */
+  add(result: Result): Totals[] {
+    const all = this.grouping.membersOf(result).map((member) => this.totalsOf(member));
+    for (const totals of all) totals.add(result);
+    return all;
+  }
+
   totalsOf(member: Member): Totals {
     const key = this.grouping.keyOf(member);
     let totals = this.get(key);

@@ -4,8 +4,8 @@ import { SpotcheckError } from "../../../contracts/errors.js";
 import type { StateChange } from "../../../contracts/store/records.js";
 import type { Store } from "../../../contracts/store/store.js";
 import type { Needs } from "../../../host/runtime.js";
+import { quote } from "../../wording.js";
 import { alertKey, readFolder, replace, type Stored } from "../stored.js";
-import { quote } from "../wording.js";
 
 const FOLDER = "outbox";
 const GIVE_UP_AFTER_MS = 3 * DAY_MS;

@@ -1,5 +1,6 @@
 import type { BudgetUse } from "../../../contracts/budget-use.js";
 import { MINUTE_MS } from "../../../contracts/clock.js";
+import { quote } from "../../wording.js";
 import {
   type Monitor,
   NO_SUBJECT,
@@ -8,7 +9,6 @@ import {
   type Sweep,
   type Watch,
 } from "../monitor.js";
-import { quote } from "../wording.js";
 
 /** A rolling budget frees a little and fills again, which is still the same incident. */
 const RESOLVE_AFTER_MS = 15 * MINUTE_MS;

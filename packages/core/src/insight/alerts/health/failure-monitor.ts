@@ -1,5 +1,6 @@
 import { DAY_MS } from "../../../contracts/clock.js";
 import type { Result } from "../../../contracts/result.js";
+import { quote } from "../../wording.js";
 import {
   type Check,
   type Finding,
@@ -10,7 +11,6 @@ import {
   type Step,
   type Watch,
 } from "../monitor.js";
-import { quote } from "../wording.js";
 
 const REMEMBERED = 20;
 const FAILURES_TO_FIRE = 10;

@@ -1,4 +1,5 @@
 import { MINUTE_MS } from "../../../contracts/clock.js";
+import { counted, quote, timeSpan } from "../../wording.js";
 import {
   type Monitor,
   NO_SUBJECT,
@@ -7,7 +8,6 @@ import {
   type Sweep,
   type Watch,
 } from "../monitor.js";
-import { counted, quote, timeSpan } from "../wording.js";
 
 const STALLED_AFTER_MS = 15 * MINUTE_MS;
 

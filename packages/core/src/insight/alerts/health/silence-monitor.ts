@@ -1,5 +1,6 @@
 import { DAY_MS, MINUTE_MS } from "../../../contracts/clock.js";
 import type { Result } from "../../../contracts/result.js";
+import { counted, inTheLast, quote, timeSpan } from "../../wording.js";
 import {
   type Check,
   FORGET_AFTER_MS,
@@ -11,7 +12,6 @@ import {
   type Sweep,
   type Watch,
 } from "../monitor.js";
-import { counted, inTheLast, quote, timeSpan } from "../wording.js";
 
 /** Scores must have come in this many different minutes, so that a batch is not a rhythm. */
 const STEADY_MINUTES = 30;

@@ -1,5 +1,5 @@
+import { counted, inTheLast, points, seriesName } from "../../wording.js";
 import type { Finding, Subject } from "../monitor.js";
-import { counted, inTheLast, points, seriesName } from "../wording.js";
 import type { LowScoreRule } from "./low-score.js";
 import type { RegressionStep } from "./regression.js";
 

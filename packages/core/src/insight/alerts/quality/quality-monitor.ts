@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "../../../contracts/clock.js";
 import type { Result } from "../../../contracts/result.js";
+import { quote, seriesName, timeSpan } from "../../wording.js";
 import {
   type Check,
   type Finding,
@@ -11,9 +12,9 @@ import {
   type Sweep,
   type Watch,
 } from "../monitor.js";
-import { quote, seriesName, timeSpan } from "../wording.js";
 import { findWorstRuns } from "../worst-runs.js";
 import { checkLowScore } from "./check-low-score.js";
+import { explainFall } from "./explain-fall.js";
 import { regressionChanged } from "./findings.js";
 import { addScore, type LowScoreState, lowScoreRule, NO_LOW_SCORE } from "./low-score.js";
 import {
@@ -40,7 +41,7 @@ export interface Series {
   readonly regression: RegressionState;
 }
 
-/** Ends a step with the `low-score` check, and gives what fires its worst runs. */
+/** Ends a step with the `low-score` check, and gives what fires its worst runs and findings. */
 async function conclude(
   watch: Watch<Series>,
   earlier: readonly Finding[],
@@ -54,12 +55,13 @@ async function conclude(
   const low = await checkLowScore({ ...watch, data: watch.data.lowScore }, check, occasion);
   const findings = [...earlier, ...low.findings];
   const fires = ({ state }: Finding): boolean => state === "firing";
-  const worstRuns = findings.some(fires)
-    ? await findWorstRuns(check.store, windowOf(watch.subject, check))
-    : [];
+  const why = findings.some(fires) && {
+    worstRuns: await findWorstRuns(check.store, windowOf(watch.subject, check)),
+    ...(await explainFall(watch.subject, check)),
+  };
   return {
     data: { ...watch.data, lowScore: low.data },
-    findings: findings.map((finding) => (fires(finding) ? { ...finding, worstRuns } : finding)),
+    findings: findings.map((finding) => (fires(finding) ? { ...finding, ...why } : finding)),
   };
 }
 

@@ -5,7 +5,13 @@ import type { HistoryCapability, RollupSeries } from "../../../contracts/store/h
 import type { Store } from "../../../contracts/store/store.js";
 import type { GroupKey } from "../../../contracts/summary.js";
 import { storeHash } from "../../../stores/store-hash.js";
-import { hasMetadata, isSelected, type Selection, scanResults } from "../../results/query.js";
+import {
+  hasMetadata,
+  isSelected,
+  type Selection,
+  scanResults,
+  wantedFacets,
+} from "../../results/query.js";
 import { type Grouping, grouping } from "../grouping.js";
 import { type Cell, type Lens, rescored, Table, through } from "../totals.js";
 import { Spills } from "./spill.js";
@@ -63,7 +69,9 @@ export class RollupReading {
 
     const { tenantId, status, includeSuperseded = false, metadata = {} } = selection;
     const filtered = Object.keys(metadata).map((key): GroupKey => `metadata.${key}`);
-    const keys = [...new Set([...wanted.keys, ...filtered])]
+    const keys = [
+      ...new Set([...wanted.keys, ...filtered, ...wantedFacets(selection).map(([key]) => key)]),
+    ]
       .filter((key) => !SERIES.some((field) => field === key))
       .sort();
     this.#scope = { tenantId, status, includeSuperseded };
@@ -108,9 +116,7 @@ export class RollupReading {
           if (draft) await this.#finish(series, draft, stamp);
           draft = { start, cells: new Table(this.#split), spills: new Spills(), first: [] };
         }
-        const cell = draft.cells.totalsOf(result);
-        cell.add(result);
-        draft.spills.note(result, cell.scores);
+        for (const cell of draft.cells.add(result)) draft.spills.note(result, cell.scores);
         if (draft.first.length < MIN_RESULTS) draft.first.push(result);
         if (draft.cells.size > MAX_CELLS) return false;
       }
@@ -136,9 +142,7 @@ export class RollupReading {
 
   #take(results: readonly StoredResult[]): void {
     for (const result of results) {
-      const totals = this.#table.totalsOf(result);
-      totals.add(result);
-      this.#spills.note(result, totals.scores);
+      for (const totals of this.#table.add(result)) this.#spills.note(result, totals.scores);
     }
   }
 
@@ -149,17 +153,17 @@ export class RollupReading {
       const { group } = cell;
       const isWanted =
         SERIES.every((field) => (selection[field] ?? group[field]) === group[field]) &&
-        hasMetadata(group, selection.metadata ?? {});
+        hasMetadata(group, selection.metadata ?? {}) &&
+        wantedFacets(selection).every(([key, value]) => group.facets?.[key] === value);
       if (isWanted) this.#table.totalsOf({ ...group, completedAt: start }).merge(cell);
     }
   }
 
-  #bound(spills: Spills, within: Selection, { keyOf }: Grouping): Promise<void> {
-    return spills.bound(this.#history, (result) =>
-      isSelected(result, within)
-        ? { key: keyOf(result), result: rescored(result, this.#lens) }
-        : undefined,
-    );
+  #bound(spills: Spills, within: Selection, { keyOf, membersOf }: Grouping): Promise<void> {
+    return spills.bound(this.#history, (result) => {
+      const [member] = isSelected(result, within) ? membersOf(result) : [];
+      return member && { key: keyOf(member), result: rescored(result, this.#lens) };
+    });
   }
 
   #scan(selection: Selection): AsyncGenerator<StoredResult[]> {

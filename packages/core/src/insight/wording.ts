@@ -1,5 +1,5 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../contracts/clock.js";
-import type { Subject } from "./monitor.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../contracts/clock.js";
+import type { Subject } from "./alerts/monitor.js";
 
 const UNITS = [
   ["day", DAY_MS],

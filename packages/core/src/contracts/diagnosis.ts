@@ -1,0 +1,92 @@
+import type { JudgeModel } from "./judge/model.js";
+import type { Filter } from "./result.js";
+import type { RunKey } from "./run.js";
+import type { Interval } from "./summary.js";
+
+/** With no `from` and no `window`, it covers `evaluationWindow`. */
+export interface DiagnoseRequest extends Filter {
+  judge: string;
+  /** Keys to leave out of the search, such as `"metadata.reward"`. */
+  ignore?: readonly string[] | undefined;
+  /** Names the kinds of failure from the judge's reasons, under the budgets. Without it, all is free. */
+  model?: JudgeModel | undefined;
+  /** With `model`: give `estimate`, and call nothing. */
+  dryRun?: boolean | undefined;
+}
+
+/** The runs with one value of a metadata key or facet or, if `negated`, all the others. */
+export interface Condition {
+  readonly key: string;
+  readonly value: string;
+  readonly negated?: true;
+}
+
+/** Runs that go with low scores by more than chance. That does not show a cause. */
+export interface Slice {
+  /** Of its first condition. A negated value reads `"not retail"`. */
+  readonly key: string;
+  readonly value: string;
+  /** One, or a pair that must both hold. */
+  readonly conditions: readonly Condition[];
+  /** Other conditions that hold nearly the same runs. */
+  readonly aliases: readonly Condition[];
+  readonly scored: number;
+  readonly mean: number;
+  /** For `mean`. */
+  readonly interval: Interval;
+  /** Of the other runs or, if the period has too few, of those before the fall. */
+  readonly restMean: number;
+  /** The part of all the lost points that would be won back if it scored as the rest, from 0 to 1. */
+  readonly share: number;
+  /** The part of the fall that is gone without it, from 0 to 1. Null with no fall. */
+  readonly shareOfFall: number | null;
+  /**
+   * Against the time before: it was not there, it got worse, it was as weak and has more of the
+   * traffic (`"mix"`), or none of those. Null with too few earlier scores.
+   */
+  readonly change: "new" | "worse" | "mix" | "steady" | null;
+}
+
+/** Failures that are alike. A failure is a score below the threshold, of either origin. */
+export interface FailureKind {
+  /** `"tool: signature"`, a run's error, the judge's label, a model's name for it, or `"other"`. */
+  readonly name: string;
+  readonly by: "toolError" | "error" | "label" | "model" | "none";
+  readonly description?: string;
+  readonly count: number;
+  /** Its part of the failures before the fall or the period, from 0 to 1. Null with no earlier scores. */
+  readonly shareBefore: number | null;
+  /** Up to 20 of its runs, the lowest score first. */
+  readonly runIds: readonly string[];
+  /** The same, with their tenants. */
+  readonly examples: readonly RunKey[];
+}
+
+export interface Diagnosis {
+  /** The version of the judge that was looked at. Default: that of the newest score. */
+  readonly version: string | null;
+  readonly scored: number;
+  readonly mean: number | null;
+  /** When a fall began, in milliseconds since the Unix epoch. Null if none stands out from chance. */
+  readonly onset: number | null;
+  /** The means before and since `onset`. */
+  readonly fall: { readonly from: number; readonly to: number } | null;
+  /** Strongest first. Empty when nothing stands out from chance. */
+  readonly slices: readonly Slice[];
+  /** How many failures `kinds` divides. A model reads the newest 500. */
+  readonly failures: number;
+  /** The largest first. */
+  readonly kinds: readonly FailureKind[];
+  /** All this in sentences. They hold users' text, so show them as text only. */
+  readonly findings: readonly string[];
+  /** True if the period had more than 200,000 scores, and only the newest were read. */
+  readonly partial: boolean;
+  /** With `model`: what naming the kinds takes. A cost is null when the price is unknown. */
+  readonly estimate?: {
+    readonly calls: number;
+    readonly likelyCostUsd: number | null;
+    readonly maxCostUsd: number | null;
+  };
+  /** With `model`: what it did cost. */
+  readonly costUsd?: number | null;
+}

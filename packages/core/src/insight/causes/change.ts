@@ -1,0 +1,131 @@
+import { yieldToHost } from "../../contracts/clock.js";
+import type { Slice } from "../../contracts/diagnosis.js";
+import { MIN_SLICE } from "./candidates.js";
+import {
+  type Contrast,
+  contrast,
+  normalTail,
+  OUT,
+  REST,
+  type Sides,
+  SLICE,
+  sidesOf,
+} from "./contrast.js";
+import type { Periods } from "./onset.js";
+import type { Feature, Key, Scores } from "./scores.js";
+
+/** For telling how a slice that was already found has changed. */
+const CHANGE_LEVEL = 0.01;
+/** The chance of blaming a slice for a fall that all runs share. */
+const FALL_LEVEL = 0.02;
+const MIN_BEFORE = 20;
+/** A slice accounts for a fall if leaving it out takes away this much of it. */
+const MOST_OF_IT = 0.6;
+const MAX_TESTED = 10;
+
+/** The rows of one side since the fall, against those before it. */
+function overTime(
+  scores: Scores,
+  { after, before }: Periods,
+  kinship: number,
+  isIn: (row: number) => boolean,
+): Contrast {
+  const sideOf = (row: number): number => (row < after ? SLICE : row >= before ? REST : OUT);
+  return contrast(
+    scores,
+    sidesOf(scores.size, (row) => (isIn(row) ? sideOf(row) : OUT)),
+    kinship,
+  );
+}
+
+const dropOf = ({ slice: after, rest: before }: Contrast): number => before.mean - after.mean;
+
+function shareOfFall(fall: Contrast, others: Contrast): number {
+  // With no other runs on one side of the onset, the slice is all that there is to go by.
+  const left = Math.min(others.slice.count, others.rest.count) < MIN_SLICE ? 0 : dropOf(others);
+  return Math.min(1, Math.max(0, 1 - left / dropOf(fall)));
+}
+
+export function changeOf(
+  scores: Scores,
+  periods: Periods,
+  kinship: number,
+  sides: Sides,
+): Pick<Slice, "change" | "shareOfFall"> {
+  const own = overTime(scores, periods, kinship, (row) => sides[row] === SLICE);
+  const others = overTime(scores, periods, kinship, (row) => sides[row] === REST);
+  const share = periods.fall ? shareOfFall(periods.fall, others) : null;
+  if (own.rest.count + others.rest.count < MIN_BEFORE) return { change: null, shareOfFall: share };
+
+  const [now, then] = (["slice", "rest"] as const).map((period) => ({
+    part: own[period].weight / (own[period].weight + others[period].weight),
+    worth: (own[period].worth || 0) + (others[period].worth || 0),
+  })) as [{ part: number; worth: number }, { part: number; worth: number }];
+  const pooled = (now.part * now.worth + then.part * then.worth) / (now.worth + then.worth);
+  const error = Math.sqrt(pooled * (1 - pooled) * (1 / now.worth + 1 / then.worth));
+  const grew = normalTail((now.part - then.part) / error) <= CHANGE_LEVEL;
+  // The onset is a guess, so a few of a new slice's runs may lie before it.
+  const isRecent = sides.lastIndexOf(SLICE) < (periods.before + scores.size) / 2;
+  const isNew = own.rest.count < MIN_SLICE || (isRecent && then.part < now.part / 10);
+  if (grew && isNew) return { change: "new", shareOfFall: share };
+
+  const byRate = own.pValue <= CHANGE_LEVEL ? now.part * dropOf(own) : 0;
+  const byMix = grew ? (now.part - then.part) * (others.rest.mean - own.rest.mean) : 0;
+  if (!(Math.max(byRate, byMix) > 0)) return { change: "steady", shareOfFall: share };
+  return { change: byMix > byRate ? "mix" : "worse", shareOfFall: share };
+}
+
+/** The value that came in with the fall, or that fell while the other runs did not. At most one. */
+export async function fallCandidates(
+  scores: Scores,
+  periods: Periods,
+  kinship: number,
+  isWanted: (key: Key) => boolean,
+): Promise<Feature[]> {
+  const { fall, after, before } = periods;
+  if (!fall) return [];
+  const keys = [...scores.keys.values()].filter(isWanted);
+  const rough: { feature: Feature; z: number }[] = [];
+  for (const key of keys) {
+    if (!key.covers(scores.size - 1) && !key.covers(before)) continue;
+    for (const feature of key.values.values()) {
+      const sums = { since: 0, sinceX: 0, earlier: 0, earlierX: 0 };
+      for (const row of feature.rows) {
+        if (row < after)
+          [sums.since, sums.sinceX] = [sums.since + 1, sums.sinceX + (scores.x[row] as number)];
+        if (row >= before)
+          [sums.earlier, sums.earlierX] = [
+            sums.earlier + 1,
+            sums.earlierX + (scores.x[row] as number),
+          ];
+      }
+      const { since, earlier } = sums;
+      const tookOver = since >= 0.8 * after && earlier <= 0.1 * (scores.size - before);
+      if (tookOver && after - since < 2 * MIN_SLICE + 0.05 * after) return [feature];
+      const excess = sums.earlierX / earlier - sums.sinceX / since - dropOf(fall);
+      if (Math.min(since, earlier) >= 2 * MIN_SLICE && excess > 0) {
+        rough.push({ feature, z: excess * Math.sqrt(1 / (1 / since + 1 / earlier)) });
+      }
+    }
+    await yieldToHost();
+  }
+
+  for (const { feature } of rough.sort((a, b) => b.z - a.z).slice(0, MAX_TESTED)) {
+    const rows = new Set(feature.rows);
+    const own = overTime(scores, periods, kinship, (row) => rows.has(row));
+    const others = overTime(
+      scores,
+      periods,
+      kinship,
+      (row) => !rows.has(row) && feature.key.covers(row),
+    );
+    const variance = (test: Contrast): number =>
+      Math.max(test.variance, fall.variance) * (1 / test.slice.worth + 1 / test.rest.worth);
+    const z = (dropOf(own) - dropOf(others)) / Math.sqrt(variance(own) + variance(others));
+    const allowance = 1 / (keys.length * feature.key.values.size);
+    if (normalTail(z) <= FALL_LEVEL * allowance && shareOfFall(fall, others) >= MOST_OF_IT)
+      return [feature];
+    await yieldToHost();
+  }
+  return [];
+}
