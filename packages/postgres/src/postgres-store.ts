@@ -30,7 +30,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
     unseenResults: (limit) => db.read((sql) => unseenResults(sql, limit)),
 
     readState: (query) => db.read((sql) => readState(sql, query)),
-    writeState: (changes, seen = []) => db.write((sql) => writeState(sql, changes, seen)),
+    writeState: (changes, seen = []) => writeState(db, changes, seen),
 
     addCounts: (counts) => db.step((sql) => addCounts(sql, counts)),
     counts: (query) => db.read((sql) => totalCounts(sql, query)),

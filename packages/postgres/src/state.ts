@@ -1,6 +1,7 @@
 import { setImmediate as yieldToHost } from "node:timers/promises";
 import type { StateChange, StateEntry, Store } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
+import type { Connection } from "./connection.js";
 import type { Sql } from "./sql.js";
 
 const ENTRIES_AT_ONCE = 500;
@@ -43,7 +44,23 @@ async function areUnseen(sql: Sql, ids: readonly string[]): Promise<boolean> {
   return locked.length === new Set(ids).size;
 }
 
-export async function writeState(
+/** In one statement, since a fleet takes turns at a budget's entry and waits while it is locked. */
+async function replaceOne(
+  sql: Sql,
+  { key, expected, value, tenantId }: StateChange,
+): Promise<boolean> {
+  const hash = storeHash(key);
+  const replaced = await sql.rows(
+    `UPDATE $own.state SET value = $3, tenant = $4, revision = gen_random_uuid()
+     WHERE hash = $1 AND revision::text = $2
+       AND (SELECT true FROM pg_advisory_xact_lock(hashtext($5), $6)) RETURNING 1`,
+    ...[hash, expected, JSON.stringify(value), tenantId === undefined ? null : storeHash(tenantId)],
+    ...sql.lockOf("state", hash),
+  );
+  return replaced.length > 0;
+}
+
+async function writeAll(
   sql: Sql,
   changes: readonly StateChange[],
   seenResultIds: readonly string[],
@@ -69,4 +86,15 @@ export async function writeState(
     seenResultIds,
   );
   return true;
+}
+
+export function writeState(
+  db: Connection,
+  changes: readonly StateChange[],
+  seenResultIds: readonly string[],
+): Promise<boolean> {
+  const only = changes.length === 1 && seenResultIds.length === 0 ? changes[0] : undefined;
+  return only?.expected !== undefined && only.value !== undefined
+    ? db.step((sql) => replaceOne(sql, only))
+    : db.write((sql) => writeAll(sql, changes, seenResultIds));
 }
