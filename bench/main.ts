@@ -1,5 +1,6 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { cli } from "./measures/cli.ts";
+import { conversations } from "./measures/conversations.ts";
 import { cpu } from "./measures/cpu.ts";
 import { eventLoop } from "./measures/event-loop.ts";
 import { history } from "./measures/history.ts";
@@ -22,6 +23,7 @@ const MEASURES: Record<string, () => Promise<void>> = {
   history,
   pacing,
   metrics,
+  conversations,
   cli,
   workers,
 };

@@ -22,7 +22,7 @@ export function pacing(): Promise<void> {
         samples.map(({ cpuMs }) => cpuMs),
         "ms",
       );
-    const ratio = cpu("default options", paced) / cpu("paceCap: false", unpaced);
+    const ratio = cpu("paced", paced) / cpu("paceCap: false", unpaced);
     figure(
       "longest block",
       paced.map(({ blockMs }) => blockMs),

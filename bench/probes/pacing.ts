@@ -1,4 +1,4 @@
-// A host with 10,000 tenants that observes 500 runs a second.
+// A host with 10,000 tenants that observes 500 runs a second, and samples a tenth.
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSpotcheck, defineJudge } from "../../packages/core/dist/index.js";
 import { type Blocks, watchBlocks } from "../harness/blocks.ts";
@@ -28,7 +28,7 @@ const judges = [defineJudge({ name: "instant", evaluate: () => ({ score: 100 }) 
 const spotcheck = createSpotcheck({
   store,
   judges,
-  options: { enabled: true, paceCap },
+  options: { enabled: true, sampleRate: 0.1, paceCap },
   onAlert() {},
 });
 let judged = 0;

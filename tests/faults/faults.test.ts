@@ -1,13 +1,14 @@
 // Fault trials with real processes and databases. TEST_FAULTS=long runs them at full size.
 import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { sendJson } from "../support/loopback.ts";
-import { postgresBin, postgresUrl } from "../support/outside.ts";
+import { dataDir, postgresBin, postgresUrl } from "../support/outside.ts";
 import { scratchDir } from "../support/scratch.ts";
 import type { Database } from "./database.ts";
 import { fleet, REPLY_USD, until, verdict } from "./fleet.ts";
@@ -30,6 +31,20 @@ const sum = (values: (number | undefined)[]) =>
 
 function report(figures: object) {
   if (long) console.log(expect.getState().currentTestName, JSON.stringify(figures));
+}
+
+/** Each turn under two tenants, shuffled: with the turns before it, and without. */
+function realTurns() {
+  const lines = readFileSync(join(String(dataDir), "llm-rubric/runs.jsonl"), "utf8").trim();
+  const turns = lines.split("\n").flatMap((line) => {
+    const run = JSON.parse(line);
+    return [
+      { ...run, tenantId: "with-history" },
+      { ...run, tenantId: "without", messages: run.messages.slice(-1) },
+    ];
+  });
+  const place = ({ tenantId, id }: { tenantId: string; id: string }) => hash("sha1", tenantId + id);
+  return turns.sort((a, b) => place(a).localeCompare(place(b)));
 }
 
 function trials(database: () => Database) {
@@ -186,6 +201,49 @@ function trials(database: () => Database) {
     report({ runs: runs / 2, reads });
     expect(await totals()).toEqual([[runs / 2 - 2, 100]]);
   });
+
+  it.skipIf(!dataDir)(
+    "each sampled conversation ends with one whole result, through kills",
+    async () => {
+      let hung = true;
+      const { start, calls, results, settled } = await fleet(
+        database(),
+        ({ say }) => hung || say(verdict("good")),
+      );
+      const sampling = { sampleBy: "conversation", sampleRate: long ? 0.9 : 0.2 } as const;
+      const options = { ...sampling, conversationIdle: "300ms", judgeTimeout: "5s" };
+      const turns = realTurns();
+      const admitted = new Set<string>();
+      const nameOf = (turn: { tenantId: string; conversationId?: string }) =>
+        `${turn.tenantId} ${turn.conversationId}`;
+
+      // Two processes take a third of the turns, and are killed with calls open. The next two are killed too.
+      for (const part of [0, 1, 2]) {
+        const members = [0, 1].map(async (side) => {
+          const own = turns.filter((_, index) => index % 6 === 2 * part + side);
+          const member = await start({ scope: "conversation", options });
+          const statuses = await member.ask("submitEach", own);
+          for (const turn of own.filter((_, at) => statuses[at] === "admitted"))
+            admitted.add(nameOf(turn));
+          return member;
+        });
+        const pair = await Promise.all(members);
+        if (part === 2) break;
+        await until(() => calls.some(({ member }) => pair.some(({ name }) => name === member)));
+        await Promise.all(pair.map(({ kill }) => kill()));
+        hung = false;
+      }
+      await settled();
+
+      const current = (await results()).filter(({ superseded }) => !superseded);
+      const lengthOf = (name: string) => turns.filter((turn) => nameOf(turn) === name).length;
+      report({ turns: turns.length, conversations: admitted.size, calls: calls.length });
+      expect(admitted.size).toBeGreaterThan(60);
+      expect(current.map((result) => [nameOf(result), result.turns, result.score]).sort()).toEqual(
+        [...admitted].map((name) => [name, lengthOf(name), 100]).sort(),
+      );
+    },
+  );
 
   it("8 processes that see a fall and a recovery raise one alert and resolve it once", async () => {
     const { startMany } = await fleet(database(), ({ run, say }) =>

@@ -1,5 +1,5 @@
 // One process of a fleet. It builds an instance, and does what the parent's messages ask.
-import { createSpotcheck, llmJudge, type OptionsInput } from "@spotcheck/core";
+import { createSpotcheck, llmJudge, type OptionsInput, type Run } from "@spotcheck/core";
 import { openaiModel } from "@spotcheck/openai";
 import { prices } from "@spotcheck/prices";
 import { type Database, openStore } from "./database.ts";
@@ -9,28 +9,28 @@ export interface MemberSettings {
   options?: OptionsInput;
   worker?: "background" | "manual" | false;
   concurrency?: number;
+  scope?: "conversation";
 }
 
-const { database, options, ...config }: MemberSettings = JSON.parse(process.argv[2] ?? "");
+const { database, options, scope, ...config }: MemberSettings = JSON.parse(process.argv[2] ?? "");
 const errors = new Set<string>();
 const alerts: string[] = [];
+const quality = llmJudge({
+  name: "quality",
+  model: openaiModel({ model: "test", maxOutputTokens: 50 }),
+  rubric: {
+    question: "Is the answer good?",
+    labels: {
+      good: { score: 100, description: "It is." },
+      bad: { score: 0, description: "It is not." },
+    },
+  },
+});
 const spotcheck = createSpotcheck({
   ...config,
   store: await openStore(database),
   options: { enabled: true, sampleRate: 1, maxScoresPerHour: 1e6, judgeTimeout: "10s", ...options },
-  judges: [
-    llmJudge({
-      name: "quality",
-      model: openaiModel({ model: "test", maxOutputTokens: 50 }),
-      rubric: {
-        question: "Is the answer good?",
-        labels: {
-          good: { score: 100, description: "It is." },
-          bad: { score: 0, description: "It is not." },
-        },
-      },
-    }),
-  ],
+  judges: [{ ...quality, scope }],
   prices: prices({ overrides: { "openai:test": { inputPerMillion: 10, outputPerMillion: 50 } } }),
   onError: ({ code }) => errors.add(code),
   onAlert: ({ kind, state }) => alerts.push(`${kind} ${state}`),
@@ -67,6 +67,11 @@ const commands = {
   async stopTraffic() {
     clearInterval(traffic);
     return observed;
+  },
+  async submitEach(runs: Run[]) {
+    const statuses: string[] = [];
+    for (const run of runs) statuses.push((await spotcheck.submit(run)).status);
+    return statuses;
   },
   rejudge: () => spotcheck.rejudge({ from: 0 }),
   drain: () => spotcheck.drain(),
