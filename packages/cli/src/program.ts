@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { alertsCommand } from "./commands/alerts.js";
 import { calibrateCommand } from "./commands/calibrate.js";
 import { compareCommand } from "./commands/compare.js";
+import { demoteCommand } from "./commands/demote.js";
 import { eraseCommand } from "./commands/erase.js";
 import { explainCommand } from "./commands/explain.js";
 import { exportCommand } from "./commands/export.js";
@@ -20,6 +21,7 @@ import { serveCommand } from "./commands/serve.js";
 import { statusCommand } from "./commands/status.js";
 import { summaryCommand } from "./commands/summary.js";
 import { tryCommand } from "./commands/try.js";
+import { unlabelCommand } from "./commands/unlabel.js";
 import { workerCommand } from "./commands/worker.js";
 import { safeText } from "./output/safe-text.js";
 
@@ -34,7 +36,14 @@ const GROUPS: Readonly<Record<string, readonly (() => Command)[]>> = {
     serveCommand,
     reportCommand,
   ],
-  "Review:": [labelCommand, calibrateCommand, promoteCommand, exportCommand],
+  "Review:": [
+    labelCommand,
+    unlabelCommand,
+    calibrateCommand,
+    promoteCommand,
+    demoteCommand,
+    exportCommand,
+  ],
   "Operate:": [
     workerCommand,
     statusCommand,

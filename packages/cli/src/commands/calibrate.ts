@@ -10,7 +10,14 @@ import type { Range } from "../input/scale.js";
 import { note, print, printJson } from "../output/print.js";
 import { withReader } from "../setup/instance.js";
 import { UsageError } from "../usage-error.js";
-import { agreementTable, disagreementTable, passRateTable } from "../views/calibration.js";
+import {
+  agreementTable,
+  disagreementTable,
+  passMark,
+  passRateTable,
+  peopleTable,
+  splitTable,
+} from "../views/calibration.js";
 import { explainNothingFound } from "../views/nothing-found.js";
 
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
@@ -22,30 +29,25 @@ interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly disagreements?: boolean;
 }
 
-function show(
-  rows: readonly JudgeAgreement[],
-  flags: Flags,
-  passScore: number,
-  more?: string,
-): void {
+function show(rows: readonly JudgeAgreement[], flags: Flags, more?: string): void {
   if (flags.json) {
     printJson(rows);
     return;
   }
-  const tables = [agreementTable(rows), more, flags.disagreements && disagreementTable(rows)];
+  const tables = [agreementTable(rows), peopleTable(rows), more];
+  if (flags.disagreements) tables.push(disagreementTable(rows), splitTable(rows));
   print(tables.filter(Boolean).join("\n\n"));
   const hint = flags.disagreements ? "" : " --disagreements lists the runs behind the errors.";
-  note(`A score of ${passScore} or more is a pass.${hint}`);
+  note(passMark(rows) + hint);
 }
 
 function calibrateStore(flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
     const filter = filterOf(flags);
-    const { passScore = spotcheck.options.lowScoreThreshold } = flags;
-    const rows = await spotcheck.calibrate({ ...filter, passScore });
-    if (flags.json || rows.length > 0) show(rows, flags, passScore, passRateTable(rows));
+    const rows = await spotcheck.calibrate({ ...filter, passScore: flags.passScore });
+    if (flags.json || rows.length > 0) show(rows, flags, passRateTable(rows));
     if (rows.length === 0) await explainNothingFound(spotcheck, { ...filter, status: "scored" });
-    else if (rows.every(({ n }) => n === 0))
+    else if (rows.every(({ n, splits }) => n + splits.length === 0))
       note("None of these runs has a label. Add some with `spotcheck label`.");
     else if (rows.every(({ corrected }) => !corrected)) {
       note(
@@ -64,7 +66,7 @@ async function calibrate(flags: Flags): Promise<void> {
       "On files, give both --labels and --scores. To compare labels with a store's scores, record them with `spotcheck label <file>` first.",
     );
   }
-  show(await calibrateFiles({ ...flags, labels, scores, passScore }), flags, passScore);
+  show(await calibrateFiles({ ...flags, labels, scores, passScore }), flags);
 }
 
 export function calibrateCommand(): Command {
@@ -79,10 +81,11 @@ export function calibrateCommand(): Command {
   return defineCommand("calibrate", "measure how well judges agree with labels", [
     storeFlags(),
     filters,
-    new Option("--pass-score <0-100>", "the least score that passes (default: 60)").argParser(
-      numberFrom(0, 100),
-    ),
-    new Option("--disagreements", "list the false passes and false fails"),
+    new Option(
+      "--pass-score <0-100>",
+      "the least score that passes (default: the alerts' threshold)",
+    ).argParser(numberFrom(0, 100)),
+    new Option("--disagreements", "list the false passes, false fails and splits"),
     jsonFlag(),
     files,
   ]).action(calibrate);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createSpotcheck } from "@spotcheck/core";
 import { sqliteStore } from "@spotcheck/sqlite";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sendOpenAI } from "../../../../tests/support/openai-replies.ts";
 import {
   bestVerdict,
@@ -73,16 +73,38 @@ test("a worker heeds the variables, and warns of jobs that it cannot judge", asy
   expect(events(output.stdout)).toMatchObject([{ event: "disabled" }, { judges: ["custom"] }]);
 });
 
-test("run judges the jobs that others left, but keeps them out of its figures", async () => {
-  const { cwd, cli } = workspace([record("mine")]);
-  await admit(
-    cwd,
-    "empty-response",
-    records(2, () => ({ response: "" })),
-  );
-  const { json, stderr } = await cli("run runs.jsonl --judge empty-response --json");
-  expect(json.judges).toMatchObject([{ scored: 1, mean: 100 }]);
-  expect(stderr).toContain("Also judged 2 jobs");
+test("status says which jobs no running judge will take", async () => {
+  const { cwd, cli } = workspace();
+  await admit(cwd, "renamed", records(2));
+  expect((await cli("status")).stdout).toContain("No running judge will take 2 jobs for renamed.");
+});
+
+test("no command disturbs an application's alert or its policy", async () => {
+  const { cwd, cli, start, write } = workspace([record("mine", { agentName: "other" })]);
+  const judge = '{ name: "tone", evaluate: () => ({ score: 70 }) }';
+  write("spotcheck.config.ts", `export default { judges: [${judge}] };`);
+  const app = createSpotcheck({
+    store: sqliteStore({ path: join(cwd, "spotcheck.db") }),
+    judges: [{ name: "tone", evaluate: () => ({ score: 70 }) }],
+    options: { enabled: true, sampleRate: 1, lowScoreThreshold: 80, paceCap: false },
+  });
+  onTestFinished(() => app.close());
+  await app.judgeAll(records(30));
+  const alerts = await app.alerts();
+  expect(alerts).toMatchObject([{ kind: "low-score", state: "firing" }]);
+
+  const worker = start("worker");
+  await vi.waitUntil(() => worker.output.stdout.includes('"status"'), PATIENTLY);
+  for (const args of ["run runs.jsonl", "rejudge run_0 run_1", "retry"]) {
+    expect((await cli(args)).code, args).toBe(0);
+  }
+  expect(await app.alerts()).toEqual(alerts);
+  expect((await app.policy({ judge: "tone" })).lowScoreThreshold).toBe(80);
+  await cli("label run_0 fail");
+  expect((await cli("calibrate")).stderr).toContain("A score of 80 or more is a pass");
+
+  start("worker", { SPOTCHECK_LOW_SCORE_THRESHOLD: "60" });
+  await vi.waitUntil(async () => (await app.policy()).lowScoreThreshold === 60, PATIENTLY);
 });
 
 test("rejudge applies a new version once, keeps the history, and compare sees both", async () => {
@@ -101,7 +123,8 @@ test("rejudge applies a new version once, keeps the history, and compare sees bo
     judges: [{ mean: 90 }],
   });
   expect((await cli("summary")).stdout).toMatch(/Version.*\n.* j +1 +2 .*\n.* j +2 +1 /);
-  expect((await cli("rejudge --outdated --json")).json).toMatchObject({ queued: 2, pending: 0 });
+  expect((await cli("rejudge run_0 run_1 --outdated --json")).json).toMatchObject({ queued: 1 });
+  expect((await cli("rejudge --outdated --json")).json).toMatchObject({ queued: 1, pending: 0 });
   expect((await cli("results --history --json")).json.items).toHaveLength(6);
   const { json } = await cli(
     "compare --baseline judge-version=1 --candidate judge-version=2 --json",
@@ -126,7 +149,7 @@ test("rejudge sets a model on more runs than the cap only when told twice", asyn
 });
 
 test("prune goes by the flag, then the variable, then 30 days", async () => {
-  const { cwd, cli } = workspace(records(1));
+  const { cwd, cli } = workspace([record("old"), record("new")]);
   const fortyDaysAgo = () => Date.now() - 40 * 86_400_000;
   await admit(cwd, "empty-response", [record("old")], fortyDaysAgo);
   await cli("run runs.jsonl --judge empty-response");
@@ -150,22 +173,23 @@ test("erase takes a run at once, and a tenant only with --yes; both stay duplica
   expect((await cli("run runs.jsonl --tenant acme --json")).json.duplicate).toBe(3);
 });
 
-test("run does not pay for the jobs that an application has waiting", async () => {
+test("run judges its own runs, and does not pay for the jobs that an application has waiting", async () => {
   const { env, requests } = await provider();
   const { cli, cwd } = workspace([record("mine")], env);
   await admit(cwd, "task-completion", records(3));
-  const { code, stderr } = await cli(`run runs.jsonl ${MODEL} --sample-rate 1`);
-  expect([code, requests.length]).toEqual([2, 0]);
-  expect(stderr).toContain("3 jobs for task-completion");
+  const { code } = await cli(`run runs.jsonl ${MODEL} --sample-rate 1`);
+  expect([code, requests.length]).toEqual([0, 1]);
+  expect((await cli("status --json")).json.pending).toBe(3);
 });
 
 test.each([
-  [{}, 36_500],
-  [{ SPOTCHECK_TRANSCRIPT_RETENTION: "7d" }, 7],
-])("a worker with no configuration and %j keeps transcripts for %i days", async (env, days) => {
+  [{}, null],
+  [{ SPOTCHECK_TRANSCRIPT_RETENTION: "7d" }, 7 * 86_400_000],
+  [{ SPOTCHECK_RESULT_RETENTION: "90d" }, 30 * 86_400_000],
+])("a worker with no configuration and %j prunes transcripts after %s ms", async (env, ms) => {
   const { output } = workspace().start("worker", env);
   await vi.waitFor(
-    () => expect(output.stdout).toContain(`"transcriptRetentionMs":${days * 86_400_000},`),
+    () => expect(output.stdout).toContain(`"transcriptRetentionMs":${ms},`),
     PATIENTLY,
   );
 });

@@ -31,26 +31,24 @@ function refuseLargeSpend(stored: readonly SummaryRow[], options: OnlineEvaluati
 function rejudge(operands: string[], flags: Flags): Promise<void> {
   const { all, outdated } = flags;
   const runIds = flags.run === undefined ? operands : [...operands, flags.run];
-  const shared = filterOf({ ...flags, judge: undefined });
+  const shared = filterOf({ ...flags, judge: undefined, run: undefined });
   if (!all && !outdated && runIds.length === 0 && Object.keys(shared).length === 0) {
     throw new UsageError(
       "Choose the runs: by id, with a filter such as --window 24h, with --outdated, or --all.",
     );
   }
-  const filters = runIds.length > 0 ? runIds.map((runId) => ({ ...shared, runId })) : [shared];
-  return judgeAgain(flags, async (spotcheck, judges, isPaid) => {
-    const stored = await storedJudges(spotcheck, filters[0] ?? shared);
+  const filter = { ...shared, ...(runIds.length > 0 && { runIds }) };
+  return judgeAgain(flags, async (spotcheck, waiting, { names: judges, arePaid }) => {
+    const stored = await storedJudges(spotcheck, { ...shared, runId: runIds[0] });
     if (!flags.judge) warnOfOtherJudges(stored, judges);
-    if (isPaid && !flags.yes) refuseLargeSpend(stored, spotcheck.options);
-    let queued = 0;
-    for (const filter of filters)
-      queued += (await spotcheck.rejudge({ ...filter, judges, outdated })).queued;
-    if (queued === 0) {
+    if (arePaid && !flags.yes) refuseLargeSpend(stored, spotcheck.options);
+    const requeued = await spotcheck.rejudge({ ...filter, judges, outdated }, waiting);
+    if (requeued.queued === 0) {
       note(
         `No run matches${outdated ? " that these judge versions have not judged" : ""}, or its transcript is gone.`,
       );
     }
-    return queued;
+    return requeued;
   });
 }
 

@@ -1,4 +1,4 @@
-import type { StoredResult } from "@spotcheck/core";
+import type { Spotcheck, StoredResult } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
@@ -19,12 +19,35 @@ interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly cursor?: string;
 }
 
-function styleOf(result: StoredResult, threshold: number): Style | undefined {
-  if (result.status === "scored") return result.score < threshold ? "red" : undefined;
+/** The results that are below the threshold in force for them. */
+async function lowResults(
+  spotcheck: Spotcheck,
+  items: readonly StoredResult[],
+): Promise<Set<StoredResult>> {
+  const thresholds = new Map<string, number>();
+  const low = new Set<StoredResult>();
+  for (const item of items) {
+    const { tenantId, agentName, judge } = item;
+    const key = JSON.stringify([tenantId, agentName, judge]);
+    const threshold =
+      thresholds.get(key) ??
+      (await spotcheck.policy({ tenantId, agentName, judge })).lowScoreThreshold;
+    thresholds.set(key, threshold);
+    if (item.status === "scored" && item.score < threshold) low.add(item);
+  }
+  return low;
+}
+
+function styleOf(result: StoredResult, low: ReadonlySet<StoredResult>): Style | undefined {
+  if (result.status === "scored") return low.has(result) ? "red" : undefined;
   return result.status === "failed" ? "yellow" : "dim";
 }
 
-function resultsTable(items: readonly StoredResult[], threshold: number, history = false): string {
+function resultsTable(
+  items: readonly StoredResult[],
+  low: ReadonlySet<StoredResult>,
+  history = false,
+): string {
   const severalAgents = items.some(({ agentName }) => agentName !== items[0]?.agentName);
   const ifHistory = (text: string): string | undefined => (history ? text : undefined);
   return table(items, [
@@ -41,7 +64,7 @@ function resultsTable(items: readonly StoredResult[], threshold: number, history
       ...figure<StoredResult>("Score", (item) =>
         item.status === "scored" ? score(item.score) : item.status,
       ),
-      style: (item) => styleOf(item, threshold),
+      style: (item) => styleOf(item, low),
     },
     { title: "Reason", cell: (item) => item.reason, clip: true },
   ]);
@@ -55,7 +78,7 @@ function results(flags: Flags): Promise<void> {
     const page = await spotcheck.results({ ...filter, order, limit, cursor });
     if (flags.json) printJson(page);
     else if (page.items.length > 0) {
-      print(resultsTable(page.items, spotcheck.options.lowScoreThreshold, history));
+      print(resultsTable(page.items, await lowResults(spotcheck, page.items), history));
       if (page.cursor)
         note("There are more. Raise --limit, or use `spotcheck export --format csv`.");
     }

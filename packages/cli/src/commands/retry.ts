@@ -7,11 +7,9 @@ import { storedJudges, warnOfOtherJudges } from "../run/stored-judges.js";
 
 function retry(flags: AgainFlags): Promise<void> {
   const filter = filterOf({ ...flags, judge: undefined, status: "failed" });
-  return judgeAgain(flags, async (spotcheck, known) => {
-    if (!flags.judge) warnOfOtherJudges(await storedJudges(spotcheck, filter), known);
-    let queued = 0;
-    for (const judge of known) queued += (await spotcheck.retry({ ...filter, judge })).queued;
-    return queued;
+  return judgeAgain(flags, async (spotcheck, waiting, { names }) => {
+    if (!flags.judge) warnOfOtherJudges(await storedJudges(spotcheck, filter), names);
+    return spotcheck.retry(filter, waiting);
   });
 }
 

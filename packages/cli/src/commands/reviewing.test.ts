@@ -114,6 +114,35 @@ test("a test set holds promoted runs, good or bad by their labels or else their 
   expect(read("set.jsonl")).toBe("earlier");
 });
 
+test("a label and a place in a test set can be taken back", async () => {
+  const { cli } = await judged();
+  await cli("label a pass --author kim");
+  await cli("promote a --set core");
+  const refusal = (text: string) => ({ code: 2, stderr: expect.stringContaining(text) });
+  expect(await cli("unlabel a")).toMatchObject(refusal("--author: kim."));
+  expect(await cli("demote a --set cor")).toMatchObject(refusal("It is in: core."));
+  expect((await cli("unlabel a --author kim")).code).toBe(0);
+  expect((await cli("demote a --set core")).code).toBe(0);
+  expect((await cli("calibrate --json")).json).toMatchObject([{ n: 0 }]);
+  expect(await cli("export --set core")).toMatchObject(refusal("no test set"));
+});
+
+test("calibrate leaves out a split and gives the people's agreement, on a store and on files", async () => {
+  const { cli, write } = await judged();
+  const rows = ["a,pass,kim", "a,pass,lee", "b,pass,kim", "b,fail,lee", "c,fail,kim", "c,fail,lee"];
+  write("labels.csv", `run_id,label,author\n${rows.join("\n")}`);
+  await cli("label labels.csv");
+  await cli("export -o scores.csv");
+  for (const files of ["", " --labels labels.csv --scores scores.csv"]) {
+    const { stdout, stderr } = await cli(`calibrate --disagreements${files}`);
+    expect(stdout).toMatch(/^empty-response +2 +100\.0%/m);
+    // Two of three pairs agree, where chance gives a half.
+    expect(stdout).toMatch(/^empty-response +3 +66\.7% +0\.33 +1$/m);
+    expect(stdout).toMatch(/^b +kim 100, lee 0$/m);
+    expect(stderr).toContain("A score of 60 or more is a pass.");
+  }
+});
+
 test("no CSV cell can be taken for a formula", async () => {
   const ids = ["=1+1", "+1", "@SUM(A1)", " -1", "x;=1+1", 'a,"b"\nc'];
   const { cli } = await judged(ids.map((id) => record(id)));

@@ -3,6 +3,7 @@ import { sendJson } from "../../../../tests/support/loopback.ts";
 import { sendOpenAI } from "../../../../tests/support/openai-replies.ts";
 import {
   bestVerdict,
+  jsonLines,
   MODEL,
   PATIENTLY,
   provider,
@@ -125,8 +126,35 @@ test("after Ctrl-C the same command goes on, and no call is made twice", async (
   expect(JSON.parse(output.stdout)).toMatchObject({ admitted: 10, judges: [{ scored: 2 }] });
 
   const resumed = await cli(`${RUN} --fail-under 100 --min-scores 10`);
-  expect(resumed).toMatchObject({ code: 0, json: { duplicate: 10, judges: [{ scored: 8 }] } });
+  expect(resumed).toMatchObject({ code: 0, json: { duplicate: 10, judges: [{ scored: 10 }] } });
   expect(requests).toHaveLength(10);
+});
+
+test("a resumed run reports on the whole file, and on what it spent itself", async () => {
+  let works = true;
+  const { env } = await provider((request, response) =>
+    sendOpenAI(request, response, works ? bestVerdict(request) : "Fine."),
+  );
+  const { cli, write } = workspace(records(3), env);
+  await cli(RUN);
+  works = false;
+  write("runs.jsonl", jsonLines(records(4)));
+  const { code, stdout, stderr } = await cli(`${RUN.replace(" --json", "")} --max-attempts 1`);
+  // One call: 100 tokens at $0.15 a million, and 10 at $0.60.
+  expect(stdout).toMatch(/task-completion +3 +0 +1 +100\.00.*Cost: \$0\.000021/s);
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining("every run")]);
+});
+
+test("Ctrl-C ends a run that waits for its input", async () => {
+  const { env, requests } = await provider();
+  const { child, output, exitCode } = workspace(undefined, env).start(
+    RUN.replace("runs.jsonl", "-"),
+  );
+  child.stdin.write(jsonLines(records(1)));
+  await vi.waitUntil(() => requests.length === 1, PATIENTLY);
+  child.kill("SIGINT");
+  expect(await exitCode).toBe(130);
+  expect(JSON.parse(output.stdout)).toMatchObject({ admitted: 1, judges: [{ scored: 1 }] });
 });
 
 test("--model is refused for a rubric whose limits the configuration sets", async () => {

@@ -9,7 +9,7 @@ const figures = (scored: number, mean: number | null) => [
   { judge: "empty-response", scored, skipped: 0, failed: 0, mean },
 ];
 
-test("free checks take every run, however many and however old, and a second run judges none", async () => {
+test("free checks take every run, however many and however old, and a second run reports the same", async () => {
   const { cli } = workspace(
     records(1200, (index) => ({
       completedAt: "2020-01-01",
@@ -22,7 +22,7 @@ test("free checks take every run, however many and however old, and a second run
 
   const second = await cli(ONE_JUDGE);
   expect(second).toMatchObject({ code: 0, stderr: expect.stringContaining("spotcheck rejudge") });
-  expect(second.json).toEqual({ ...NONE, read: 1200, duplicate: 1200, judges: figures(0, null) });
+  expect(second.json).toEqual({ ...NONE, read: 1200, duplicate: 1200, judges: figures(1200, 75) });
 });
 
 test("bad records are named by line, the rest are judged, and the exit code is 2", async () => {

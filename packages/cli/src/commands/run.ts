@@ -17,11 +17,10 @@ import type { RecordOptions } from "../input/record-to-run.js";
 import { findSources } from "../input/source.js";
 import { dryRun } from "../run/dry-run.js";
 import { type GateRule, parseThreshold, type Threshold } from "../run/gate.js";
-import { hasBadInput, judgeFiles } from "../run/judge-files.js";
+import { judgeFiles } from "../run/judge-files.js";
 import { runConfig } from "../run/run-config.js";
-import { WaitingJobs } from "../run/waiting-jobs.js";
 import { loadConfig } from "../setup/config-file.js";
-import { withInstance, withoutRetention } from "../setup/instance.js";
+import { visitorOf, withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
 import { UsageError } from "../usage-error.js";
@@ -57,18 +56,16 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.dryRun) {
     const sampleRate = flags.sampleRate ?? judging.options?.sampleRate ?? 1;
     const config = runConfig({ ...flags, sampleRate }, judging);
-    const { counts } = await dryRun(readRuns(sources, flags), config, flags.json);
-    if (hasBadInput(counts)) process.exitCode = EXIT.trouble;
+    const { hasBadInput } = await dryRun(readRuns(sources, flags), config, flags.json);
+    if (hasBadInput) process.exitCode = EXIT.trouble;
     return;
   }
   const config = runConfig(flags, judging);
   const rule = gateRule(flags, config);
   const store = await chooseStore(flags, config, { mustExist: false });
-  const options = { ...config.options, ...withoutRetention(store) };
-  const waiting = await WaitingJobs.find({ ...config, store });
-  const worker = waiting ? "manual" : "background";
-  await withInstance({ ...config, store, options, worker }, (spotcheck) =>
-    judgeFiles(spotcheck, config, sources, flags, { rule, waiting }),
+  const task = { sources, rule, judges: config.judges?.length ?? 0 };
+  await withInstance(visitorOf({ ...config, store }), (spotcheck) =>
+    judgeFiles(spotcheck, task, flags),
   );
 }
 

@@ -11,7 +11,7 @@ import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { list, wholeNumberFrom } from "../flags/values.js";
 import { note, print } from "../output/print.js";
 import { loadConfig } from "../setup/config-file.js";
-import { retentionDefaults, withEnvironment, withInstance } from "../setup/instance.js";
+import { residentOf, withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
 import { stopRequested } from "../stop-signal.js";
@@ -25,10 +25,7 @@ interface Flags extends StoreFlags, JudgeFlags, SamplingFlags, SpendingFlags {
 async function serveStore(flags: Flags): Promise<void> {
   const { serve } = await import("@spotcheck/server");
   const file = await loadConfig(flags);
-  const loaded = withEnvironment(file, {
-    ...retentionDefaults(file),
-    enabled: flags.sampleRate !== undefined,
-  });
+  const loaded = residentOf(file, { enabled: flags.sampleRate !== undefined });
   const config = await judgingConfig(flags, loaded);
   const store = await chooseStore(flags, config, { mustExist: false });
   const options = withSampling(config.options, flags);

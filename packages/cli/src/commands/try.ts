@@ -19,7 +19,6 @@ import { findSource, type Source } from "../input/source.js";
 import { counted } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
 import { withProgress } from "../output/progress.js";
-import { recordedRun } from "../run/recorded-run.js";
 import { loadConfig } from "../setup/config-file.js";
 import { withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
@@ -85,7 +84,7 @@ async function tryRun(path: string, flags: Flags): Promise<void> {
     async (spotcheck) => {
       note(`Run ${run.id}, from ${place}. Nothing is stored.`);
       try {
-        const reading = runReading(await recordedRun(run, config), format, shapesOf(run));
+        const reading = runReading(spotcheck.read(run), format, shapesOf(run));
         if (!flags.json) print(readingView(reading));
         const { judges, views } = await (flags.dryRun ? estimates : verdicts)(spotcheck, run);
         if (flags.json) printJson({ runId: run.id, dryRun: flags.dryRun, reading, judges });

@@ -16,7 +16,7 @@ import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { durationText } from "../flags/values.js";
 import { createLog, type Log, type LogLevel, logLevelFlag } from "../output/log.js";
 import { loadConfig } from "../setup/config-file.js";
-import { retentionDefaults, withEnvironment } from "../setup/instance.js";
+import { residentOf } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
 import { stopRequested } from "../stop-signal.js";
@@ -65,15 +65,15 @@ function createLoggingInstance(config: SpotcheckConfig, log: Log): Spotcheck {
 }
 
 /** A store that is down may come back. Any other fault of the store is thrown. */
-async function logStatus(spotcheck: Spotcheck, judges: readonly string[], log: Log): Promise<void> {
+async function logStatus(spotcheck: Spotcheck, log: Log): Promise<void> {
   try {
-    const { pending, queue, budgets, pauses } = await spotcheck.status();
+    const { pending, orphaned, budgets, pauses } = await spotcheck.status();
     log("info", "status", { pending, budgets, paused: pauses.map(({ model }) => model) });
-    const others = queue.filter((row) => row.due > 0 && !judges.includes(row.judge));
-    if (others.length === 0) return;
+    if (!orphaned) return;
     const message =
-      "Jobs wait for judges that this worker lacks. Give it the application's --config.";
-    log("warn", "unknown-judges", { judges: others.map(({ judge }) => judge), message });
+      "No running judge will take these jobs. Give a worker the application's --config.";
+    const judges = [...new Set(orphaned.map(({ judge }) => judge))];
+    log("warn", "unknown-judges", { judges, orphaned, message });
   } catch (error) {
     if (!(error instanceof SpotcheckError) || error.code !== "store-unavailable") throw error;
     log("error", "error", { code: error.code, message: error.message });
@@ -84,18 +84,15 @@ async function worker(flags: Flags): Promise<void> {
   const stopping = stopRequested();
   const log = createLog(flags.logLevel);
   const file = await loadConfig(flags);
-  const config = await judgingConfig(
-    flags,
-    withEnvironment(file, { ...retentionDefaults(file), enabled: true }),
-  );
+  const config = await judgingConfig(flags, residentOf(file, { enabled: true }));
   const store = await chooseStore(flags, config, { mustExist: false });
   const spotcheck = createLoggingInstance({ ...config, store }, log);
   const judges = config.judges?.map(({ name }) => name) ?? [];
-  const report = (): Promise<void> => logStatus(spotcheck, judges, log);
+  const report = (): Promise<void> => logStatus(spotcheck, log);
   try {
     log("info", "started", {
       judges,
-      transcriptRetentionMs: spotcheck.options.transcriptRetention,
+      transcriptRetentionMs: config.autoPrune ? spotcheck.options.transcriptRetention : null,
       pid: process.pid,
     });
     if (!spotcheck.options.enabled) {

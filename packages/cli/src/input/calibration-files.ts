@@ -1,4 +1,10 @@
-import { type Agreement, agreement } from "@spotcheck/core";
+import {
+  type Agreement,
+  agreement,
+  type Calibration,
+  type Label,
+  type RunKey,
+} from "@spotcheck/core";
 import { count, counted } from "../output/format.js";
 import { note } from "../output/print.js";
 import { keyText } from "../run-key.js";
@@ -8,9 +14,12 @@ import type { Range } from "./scale.js";
 import { readScores } from "./score-file.js";
 import { findSources, type Source } from "./source.js";
 
-export interface JudgeAgreement extends Agreement {
-  readonly judge: string;
+type Opinion = Pick<Label, "author" | "score">;
+
+export interface JudgeAgreement extends Agreement, Pick<Calibration, "judge" | "passScore"> {
   readonly version?: string | undefined;
+  readonly people?: Calibration["people"];
+  readonly splits: readonly (RunKey & { readonly labels: readonly Opinion[] })[];
 }
 
 interface Request {
@@ -21,14 +30,14 @@ interface Request {
   readonly passScore: number;
 }
 
-/** As in a store, a run with several labels has their mean. */
-function meanLabels(labels: readonly FileLabel[]): Map<string, number> {
-  const totals = new Map<string, { sum: number; n: number }>();
+function labelsByRun(labels: readonly FileLabel[]): Map<string, Opinion[]> {
+  const byRun = new Map<string, Opinion[]>();
   for (const { input, score } of labels) {
-    const { sum = 0, n = 0 } = totals.get(keyText(input)) ?? {};
-    totals.set(keyText(input), { sum: sum + score, n: n + 1 });
+    const own = byRun.get(keyText(input)) ?? [];
+    own.push({ author: input.author ?? "anonymous", score });
+    byRun.set(keyText(input), own);
   }
-  return new Map([...totals].map(([key, { sum, n }]) => [key, sum / n]));
+  return byRun;
 }
 
 /** Joins a file of labels with a file of scores by run, with no store. */
@@ -37,16 +46,20 @@ export async function calibrateFiles(request: Request): Promise<JudgeAgreement[]
     Source,
     Source,
   ];
-  const labels = meanLabels(await readLabels(labelFile, request.labelRange, note));
+  const labels = labelsByRun(await readLabels(labelFile, request.labelRange, note));
   const unscored = new Set(labels.keys());
   const rows = (await readScores(scoreFile, request.scoreRange, note)).map(
     ({ scores, ...judge }) => {
       const pairs = scores.flatMap((scored) => {
-        const label = labels.get(keyText(scored));
+        const given = labels.get(keyText(scored))?.map(({ score }) => score);
         unscored.delete(keyText(scored));
-        return label === undefined ? [] : [{ ...scored, label }];
+        if (!given) return [];
+        return { ...scored, labels: given, label: given.reduce((a, b) => a + b) / given.length };
       });
-      return { ...judge, ...agreement(pairs, { passScore: request.passScore }) };
+      const { passScore } = request;
+      const { splits = [], ...figures } = agreement(pairs, { passScore });
+      const labelled = splits.map((run) => ({ ...run, labels: labels.get(keyText(run)) ?? [] }));
+      return { ...judge, passScore, ...figures, splits: labelled };
     },
   );
   if (unscored.size === labels.size) {

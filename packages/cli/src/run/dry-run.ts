@@ -13,7 +13,7 @@ import { table } from "../output/table.js";
 import { keyOf, keyText } from "../run-key.js";
 import { withInstance } from "../setup/instance.js";
 import { figure } from "../views/columns.js";
-import { Intake } from "./intake.js";
+import { Fates } from "./fates.js";
 import { countsJson, countsLine, explainCounts } from "./report.js";
 
 interface Plan {
@@ -97,30 +97,33 @@ export function dryRun(
   entries: AsyncIterable<Entry>,
   config: SpotcheckConfig,
   json = false,
-): Promise<Intake> {
+): Promise<Fates> {
   // An estimate is how one finds out that a price is unknown, so no budget may refuse to start.
   const options = { ...config.options, budget: {} };
   return withInstance(
     { ...config, options, store: forgetfulStore(), worker: false },
     async (spotcheck) => {
       const plans = new Map(config.judges?.map(({ name }) => [name, emptyPlan(name)]));
-      const intake = new Intake(spotcheck, async (run, status) => {
-        for (const estimate of status === "admitted" ? await spotcheck.estimate(run) : []) {
+      const fates = new Fates();
+      for await (const run of fates.runsOf(entries)) {
+        const decision = await spotcheck.submit(run);
+        fates.decide(decision);
+        for (const estimate of decision.status === "admitted"
+          ? await spotcheck.estimate(run)
+          : []) {
           const plan = plans.get(estimate.judge);
           if (plan) addEstimate(plan, estimate);
         }
-      });
-      for await (const entry of entries) await intake.add(entry);
-      await intake.settled();
+      }
 
       if (json)
-        printJson({ dryRun: true, ...countsJson(intake.counts), judges: [...plans.values()] });
+        printJson({ dryRun: true, ...countsJson(fates.counts), judges: [...plans.values()] });
       else {
-        print(`${countsLine(intake.counts)}\n`);
+        print(`${countsLine(fates.counts)}\n`);
         printPlans([...plans.values()]);
       }
-      explainCounts(intake);
-      return intake;
+      explainCounts(fates);
+      return fates;
     },
   );
 }

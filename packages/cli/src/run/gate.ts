@@ -1,7 +1,9 @@
+import type { SummaryRow } from "@spotcheck/core";
 import { numberFrom } from "../flags/values.js";
 import { counted, decimal } from "../output/format.js";
 import { UsageError } from "../usage-error.js";
-import type { JudgeFigures } from "./tally.js";
+
+export type JudgeFigures = Pick<SummaryRow, "judge" | "scored" | "skipped" | "failed" | "mean">;
 
 /** One `--fail-under`: for one judge, or for all. */
 export interface Threshold {

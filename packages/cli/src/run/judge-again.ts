@@ -13,13 +13,13 @@ import { count, counted } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
 import { withProgress } from "../output/progress.js";
 import { loadConfig } from "../setup/config-file.js";
-import { withEnvironment, withInstance, withoutRetention } from "../setup/instance.js";
+import { visitorOf, withEnvironment, withInstance } from "../setup/instance.js";
 import { usesModel } from "../setup/judges.js";
 import { judgingConfig } from "../setup/judging.js";
 import { chooseStore } from "../setup/store.js";
-import { unlessInterrupted } from "./interruptible.js";
-import { explainFailures, explainPending, printTally } from "./report.js";
-import { Tally } from "./tally.js";
+import { Effort } from "./effort.js";
+import { interruptible } from "./interruptible.js";
+import { explainFailures, explainPending, figuresOf, printFigures } from "./report.js";
 
 export interface AgainFlags
   extends StoreFlags,
@@ -30,12 +30,15 @@ export interface AgainFlags
   readonly queueOnly?: boolean;
 }
 
-/** Queues jobs, for these judges alone, and returns how many. */
+type WaitOptions = Parameters<Spotcheck["retry"]>[1];
+type Requeued = Awaited<ReturnType<Spotcheck["retry"]>>;
+
+/** Queues jobs, for these judges alone. */
 type Queueing = (
   spotcheck: Spotcheck,
-  judges: readonly string[],
-  isPaid: boolean,
-) => Promise<number>;
+  waiting: WaitOptions,
+  judges: { readonly names: readonly string[]; readonly arePaid: boolean },
+) => Promise<Requeued>;
 
 export function againFlags(): Option[] {
   const queueOnly = new Option("--queue-only", "leave the judging to running workers");
@@ -46,34 +49,36 @@ async function queueAndJudge(
   spotcheck: Spotcheck,
   judges: readonly string[],
   flags: AgainFlags,
-  queue: () => Promise<number>,
+  queue: (waiting: WaitOptions) => Promise<Requeued>,
 ): Promise<void> {
-  const tally = new Tally(judges);
-  spotcheck.onResult((result) => result.rejudged && tally.add(result));
-  const queued = await queue();
-  let pending = queued;
-  const drain = async (): Promise<void> => {
-    pending = (await spotcheck.drain()).pending;
+  const effort = new Effort();
+  let queued = 0;
+  const onQueued = (jobs: number): void => {
+    queued = jobs;
   };
-  const isDrained =
-    !flags.queueOnly &&
-    (await withProgress(
-      () => ({
-        fraction: queued > 0 ? Math.min(1, tally.results / queued) : undefined,
-        text: `${count(tally.results)} of ${counted(queued, "result")}`,
-      }),
-      () => unlessInterrupted(spotcheck, drain()),
-    ));
-  if (!isDrained) pending = Math.max(0, queued - tally.results);
+  const { value, interrupted } = await withProgress(
+    () => ({
+      fraction: queued > 0 ? Math.min(1, effort.results / queued) : undefined,
+      text: `${count(effort.results)} of ${counted(queued, "result")}`,
+    }),
+    () =>
+      interruptible(spotcheck, () =>
+        queue({ wait: !flags.queueOnly, onQueued, onResult: effort.onResult }),
+      ),
+  );
+  const { judged } = value;
+  const none = { scored: 0, skipped: 0, failed: 0, mean: null };
+  const rows = judged?.rows.map(figuresOf) ?? judges.map((judge) => ({ judge, ...none }));
+  const pending = judged?.complete ? judged.pending : Math.max(0, queued - effort.results);
 
-  if (flags.json) printJson({ queued, pending, judges: tally.judges });
+  if (flags.json) printJson({ queued, pending, judges: rows });
   else {
     print(`Queued ${counted(queued, "job")}.`);
-    printTally(tally);
+    printFigures(rows, effort);
   }
-  if (explainFailures(tally)) process.exitCode ??= EXIT.trouble;
+  if (explainFailures(rows, effort, !interrupted)) process.exitCode = EXIT.trouble;
   if (pending === 0) return;
-  if (!isDrained) return note("`spotcheck worker` judges what is queued.");
+  if (!judged || interrupted) return note("`spotcheck worker` judges what is queued.");
   await explainPending(spotcheck, pending, "`spotcheck worker`");
   process.exitCode = EXIT.trouble;
 }
@@ -83,11 +88,11 @@ export async function judgeAgain(flags: AgainFlags, queue: Queueing): Promise<vo
   const loaded = await loadConfig(flags);
   const store = await chooseStore(flags, loaded, { mustExist: true });
   const config = await judgingConfig(flags, withEnvironment(loaded, { healthAlerts: false }));
-  const options = { ...config.options, ...withoutRetention(store), enabled: !flags.queueOnly };
-  const judges = config.judges?.map(({ name }) => name) ?? [];
-  await withInstance({ ...config, store, options, worker: "manual" }, (spotcheck) =>
-    queueAndJudge(spotcheck, judges, flags, () =>
-      queue(spotcheck, judges, usesModel(config.judges)),
+  const options = { ...config.options, enabled: !flags.queueOnly };
+  const names = config.judges?.map(({ name }) => name) ?? [];
+  await withInstance(visitorOf({ ...config, store, options }), (spotcheck) =>
+    queueAndJudge(spotcheck, names, flags, (waiting) =>
+      queue(spotcheck, waiting, { names, arePaid: usesModel(config.judges) }),
     ),
   );
 }

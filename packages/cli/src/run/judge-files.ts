@@ -1,75 +1,92 @@
-import type { Spotcheck, SpotcheckConfig } from "@spotcheck/core";
+import type { JudgedRuns, Spotcheck } from "@spotcheck/core";
 import { EXIT } from "../exit-code.js";
 import type { JsonFlag } from "../flags/store-flags.js";
 import { readRuns } from "../input/read-runs.js";
 import type { RecordOptions } from "../input/record-to-run.js";
 import { fractionRead, type Source } from "../input/source.js";
 import { count, counted } from "../output/format.js";
-import { note, print, printJson } from "../output/print.js";
+import { note, print, printJson, warn } from "../output/print.js";
 import { type Progress, withProgress } from "../output/progress.js";
-import { FileJudging } from "./file-judging.js";
-import type { GateRule } from "./gate.js";
-import { GateScores } from "./gate-scores.js";
-import type { Counts } from "./intake.js";
-import { unlessInterrupted } from "./interruptible.js";
+import { Effort } from "./effort.js";
+import { Fates } from "./fates.js";
+import { decideGate, type GateRule } from "./gate.js";
+import { interruptible, until } from "./interruptible.js";
 import {
   countsJson,
   countsLine,
   explainCounts,
   explainFailures,
   explainPending,
+  figuresOf,
+  printFigures,
   printGate,
-  printTally,
 } from "./report.js";
-import type { WaitingJobs } from "./waiting-jobs.js";
 
-function progressOf({ intake, results }: FileJudging, sources: readonly Source[]): Progress {
+interface Task {
+  readonly sources: readonly Source[];
+  readonly judges: number;
+  readonly rule: GateRule | undefined;
+}
+
+function progressOf({ counts }: Fates, { results }: Effort, { sources, judges }: Task): Progress {
   const read = fractionRead(sources);
-  const judged = results.expected > 0 ? results.tally.results / results.expected : 1;
+  const expected = (counts.admitted + counts.duplicate) * judges;
   return {
-    fraction: read === undefined ? undefined : read * judged,
-    text: `${count(intake.counts.read)} read, ${count(results.tally.results)} of ${counted(results.expected, "result")}`,
+    fraction: read === undefined ? undefined : read * (expected > 0 ? results / expected : 1),
+    text: `${count(counts.read)} read, ${count(results)} of ${counted(expected, "result")}`,
   };
 }
 
-export function hasBadInput({ read, invalid, dropped }: Counts): boolean {
-  return read === 0 || invalid + dropped > 0;
+/** Which of the input's runs the figures leave out. */
+function gapsIn({ changed, unjudged, pending }: JudgedRuns): string[] {
+  const fix = pending > 0 ? "" : " Use `spotcheck rejudge`, or --db :memory:.";
+  return [
+    changed > 0 &&
+      `The store has other content under the id of ${counted(changed, "run")}, or no longer has the transcript. Use new ids, or --db :memory:.`,
+    unjudged > 0 && `The current judges have no result for ${counted(unjudged, "run")}.${fix}`,
+  ].filter((gap) => gap !== false);
 }
 
 /** Judges the files, prints what came of it, and sets the exit code. */
 export async function judgeFiles(
   spotcheck: Spotcheck,
-  config: SpotcheckConfig,
-  sources: readonly Source[],
+  task: Task,
   flags: RecordOptions & JsonFlag,
-  { rule, waiting }: { rule: GateRule | undefined; waiting: WaitingJobs | undefined },
 ): Promise<void> {
-  const gateScores = rule && new GateScores(spotcheck, config);
-  const judging = new FileJudging(spotcheck, config, gateScores, waiting);
-  const completed = await withProgress(
-    () => progressOf(judging, sources),
+  const [fates, effort] = [new Fates(), new Effort()];
+  const { value: judged, interrupted } = await withProgress(
+    () => progressOf(fates, effort, task),
     () =>
-      unlessInterrupted(spotcheck, judging.judge(readRuns(sources, flags)), () => judging.stop()),
+      interruptible(spotcheck, (signal) =>
+        spotcheck.judgeAll(fates.runsOf(until(signal, readRuns(task.sources, flags))), {
+          onDecision: (decision) => fates.decide(decision),
+          onResult: effort.onResult,
+        }),
+      ),
   );
-  const gate = completed && rule ? await gateScores?.decide(rule) : undefined;
+  const { rows, pending, complete } = judged;
+  const gate = task.rule && !interrupted ? decideGate(rows, task.rule, gapsIn(judged)) : undefined;
 
-  const { intake, results, pending } = judging;
   if (flags.json) {
-    const { judges } = results.tally;
-    printJson({ ...countsJson(intake.counts), ...(pending > 0 && { pending }), judges, gate });
+    const judges = rows.map(figuresOf);
+    printJson({ ...countsJson(fates.counts), ...(pending > 0 && { pending }), judges, gate });
   } else {
-    print(countsLine(intake.counts));
-    printTally(results.tally);
+    print(countsLine(fates.counts));
+    printFigures(rows, effort);
     if (gate) printGate(gate);
   }
-  explainCounts(intake);
-  if (results.others > 0)
-    note(`Also judged ${counted(results.others, "job")} that the store had waiting.`);
-  const aJudgeIsBroken = explainFailures(results.tally);
-  if (!completed) return note("Interrupted. The same command goes on from here.");
-  if (!judging.finished) note("Stopped before the end of the input.");
+  explainCounts(fates);
+  if (effort.earlier > 0) {
+    note(
+      `The figures include ${counted(effort.earlier, "result")} that the store already had. \`spotcheck rejudge\` judges stored runs again.`,
+    );
+  }
+  const aJudgeIsBroken = explainFailures(rows, effort, !interrupted);
+  if (interrupted) return note("Interrupted. The same command goes on from here.");
+  if (!gate) for (const gap of gapsIn(judged)) warn(gap);
+  if (!complete) note("Stopped before the end of the input.");
   if (pending > 0) await explainPending(spotcheck, pending, "The same command");
 
-  if (hasBadInput(intake.counts) || aJudgeIsBroken || pending > 0) process.exitCode = EXIT.trouble;
+  if (fates.hasBadInput || aJudgeIsBroken || pending > 0) process.exitCode = EXIT.trouble;
   else if (gate && gate.outcome !== "passed") process.exitCode = EXIT.gateFailed;
 }

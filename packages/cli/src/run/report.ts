@@ -1,14 +1,14 @@
-import type { Spotcheck } from "@spotcheck/core";
+import type { Spotcheck, SummaryRow } from "@spotcheck/core";
 import { count, counted, decimal, dollars, time } from "../output/format.js";
-import { complain, note, print, warn } from "../output/print.js";
+import { complain, print, warn } from "../output/print.js";
 import { safeLine } from "../output/safe-text.js";
 import { styled } from "../output/style.js";
 import { table } from "../output/table.js";
 import { figure, outcomeColumns } from "../views/columns.js";
 import { budgetName } from "../views/status.js";
-import type { Gate } from "./gate.js";
-import type { Counts, Intake } from "./intake.js";
-import type { JudgeFigures, Tally } from "./tally.js";
+import type { Effort } from "./effort.js";
+import type { Counts, Fates } from "./fates.js";
+import type { Gate, JudgeFigures } from "./gate.js";
 
 /** The counts of `--json`. The rarer two appear only when they are not 0. */
 export function countsJson({ filtered, dropped, ...usual }: Counts): Partial<Counts> {
@@ -22,7 +22,14 @@ export function countsLine({ read, ...fates }: Counts): string {
   return `Read ${counted(read, "record")}: ${parts.join(", ")}.`;
 }
 
-export function printTally({ judges, results, costUsd, costUnknown }: Tally): void {
+export function figuresOf({ judge, scored, skipped, failed, mean }: SummaryRow): JudgeFigures {
+  return { judge, scored, skipped, failed, mean };
+}
+
+export function printFigures(
+  judges: readonly JudgeFigures[],
+  { results, costUsd, costUnknown }: Effort,
+): void {
   if (results === 0) return;
   print(
     `\n${table(judges, [
@@ -43,7 +50,7 @@ export function printGate({ outcome, reasons }: Gate): void {
 }
 
 /** Says why runs were left out, and what to do about it. */
-export function explainCounts({ counts, filterReasons }: Intake): void {
+export function explainCounts({ counts, filterReasons }: Fates): void {
   if (counts.filtered > 0) {
     warn(`Filtered ${counted(counts.filtered, "run")}. ${[...filterReasons].join(" ")}`);
   }
@@ -55,19 +62,18 @@ export function explainCounts({ counts, filterReasons }: Intake): void {
   if (counts.notSampled > 0 && counts.admitted + counts.duplicate + counts.capped === 0) {
     warn("No run was sampled. Raise --sample-rate.");
   }
-  if (counts.duplicate > 0) {
-    note(
-      `The store already had the id of ${counted(counts.duplicate, "record")}. \`spotcheck summary --all\` shows earlier scores, and \`spotcheck rejudge\` judges stored runs again.`,
-    );
-  }
 }
 
-/** Says why judges failed. Returns whether one did nothing but fail. */
-export function explainFailures({ judges, failures }: Tally): boolean {
-  for (const { judge, count: runs, code, reason } of failures) {
+/** Says why judges failed. Returns whether, once `isDone`, one did nothing but fail. */
+export function explainFailures(
+  judges: readonly JudgeFigures[],
+  { failures }: Effort,
+  isDone: boolean,
+): boolean {
+  for (const { judge, count: runs, code, reason } of failures.values()) {
     warn(`${judge} failed on ${counted(runs, "run")} (${code}): ${reason}`);
   }
-  const broken = judges.filter(({ scored, failed }) => failed > 0 && scored === 0);
+  const broken = judges.filter(({ scored, failed }) => isDone && failed > 0 && scored === 0);
   for (const { judge } of broken) {
     complain(
       `${judge} failed on every run that it tried. Fix the cause, then use \`spotcheck retry\`.`,

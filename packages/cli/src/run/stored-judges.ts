@@ -7,10 +7,7 @@ export function storedJudges(spotcheck: Spotcheck, filter: Filter): Promise<Summ
   return spotcheck.summary({ ...filter, ...period, groupBy: ["judge"] });
 }
 
-/**
- * No job is queued for a judge that this process lacks. It could wait until it expired, and that
- * failure would then replace a good result.
- */
+/** No job is queued for a judge that this process lacks, since it could wait until it expired. */
 export function warnOfOtherJudges(stored: readonly SummaryRow[], known: readonly string[]): void {
   const others = stored.map(({ judge }) => judge).filter((judge) => !known.includes(judge));
   if (others.length === 0) return;

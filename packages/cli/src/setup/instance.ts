@@ -5,7 +5,6 @@ import {
   type OptionsInput,
   type Spotcheck,
   type SpotcheckConfig,
-  type Store,
 } from "@spotcheck/core";
 import type { StoreFlags } from "../flags/store-flags.js";
 import { given } from "../flags/values.js";
@@ -22,28 +21,43 @@ const REPORTED_ELSEWHERE: readonly ErrorCode[] = [
 ];
 const MAX_WARNINGS = 20;
 const STORE_GRACE_MS = 2000;
-const CENTURY = "36500d";
 
-/** Lays the SPOTCHECK_* variables over the configuration's options, and both over `defaults`. */
+/** Whether a variable such as SPOTCHECK_SAMPLE_RATE or SPOTCHECK_BUDGET_USD_PER_DAY sets the option. */
+function hasVariable(option: string): boolean {
+  const name = `SPOTCHECK_${option.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+  return Object.entries(process.env).some(([key, text]) => key.startsWith(name) && text?.trim());
+}
+
+/**
+ * Lays the SPOTCHECK_* variables over the configuration's options, and both over `defaults`. What
+ * none of them sets stays unset, so that it never counts as a choice against the store's policy.
+ */
 export function withEnvironment(config: SpotcheckConfig, defaults?: OptionsInput): SpotcheckConfig {
+  const own = { ...defaults, ...given(config.options ?? {}) };
+  const all = Object.entries(loadOptions({ defaults: own }));
   return {
     ...config,
-    options: loadOptions({ defaults: { ...defaults, ...given(config.options ?? {}) } }),
+    options: Object.fromEntries(all.filter(([key]) => key in own || hasVariable(key))),
   };
 }
 
 /**
- * An instance that judges also prunes. A passing command must not, because the store may belong to
- * an application with a longer retention than this process knows of.
+ * For a passing command that judges. The store may be an application's, so it takes only the jobs
+ * that it is asked to, prunes nothing, and leaves the alert policy as it is.
  */
-export function withoutRetention(store: Store): OptionsInput {
-  return store.maintenance ? { transcriptRetention: CENTURY, resultRetention: undefined } : {};
+export function visitorOf(config: SpotcheckConfig): SpotcheckConfig {
+  return { ...config, worker: "manual", autoPrune: false, followPolicy: true };
 }
 
-/** With no configuration file, a long-running command prunes only if a variable tells it to. */
-export function retentionDefaults(config: SpotcheckConfig): OptionsInput {
-  const isTold = Object.keys(config).length > 0 || process.env.SPOTCHECK_RESULT_RETENTION;
-  return isTold ? {} : { transcriptRetention: CENTURY };
+/** For a command that keeps running. It prunes and sets the alert policy only if it is told how. */
+export function residentOf(file: SpotcheckConfig, defaults: OptionsInput): SpotcheckConfig {
+  const autoPrune =
+    Object.keys(file).length > 0 || ["transcriptRetention", "resultRetention"].some(hasVariable);
+  return {
+    followPolicy: "unless-set",
+    ...withEnvironment(file, defaults),
+    autoPrune: file.autoPrune ?? autoPrune,
+  };
 }
 
 function warnOnce({ onError }: SpotcheckConfig): SpotcheckConfig["onError"] {

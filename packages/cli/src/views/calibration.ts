@@ -2,6 +2,7 @@ import type { Calibration } from "@spotcheck/core";
 import type { JudgeAgreement } from "../input/calibration-files.js";
 import { count, decimal, interval, score } from "../output/format.js";
 import { type Column, table } from "../output/table.js";
+import { keyText } from "../run-key.js";
 import { figure, tenantColumn, versionColumn } from "./columns.js";
 
 function nameColumns<Row extends Pick<JudgeAgreement, "judge" | "version">>(
@@ -14,16 +15,59 @@ function percent(value: number | null): string {
   return value === null ? "-" : `${decimal(value, 1)}%`;
 }
 
-export function agreementTable(rows: readonly JudgeAgreement[]): string {
-  return table(rows, [
-    ...nameColumns(rows),
+function agreementColumns(): Column<Calibration["people"]>[] {
+  return [
     figure("n", (row) => count(row.n)),
     figure("Agreement", (row) => percent(row.agreement && row.agreement * 100)),
     figure("Kappa", (row) => decimal(row.kappa)),
+  ];
+}
+
+export function agreementTable(rows: readonly JudgeAgreement[]): string {
+  return table(rows, [
+    ...nameColumns(rows),
+    ...agreementColumns(),
     figure("95% interval", (row) => interval(row.kappaInterval, 2)),
     figure("False passes", (row) => count(row.falsePasses)),
     figure("False fails", (row) => count(row.falseFails)),
   ]);
+}
+
+/** Left out unless some run has several labels. */
+export function peopleTable(rows: readonly JudgeAgreement[]): string | undefined {
+  const shared = rows.flatMap(({ people, ...row }) => (people?.n ? { ...row, ...people } : []));
+  if (shared.length === 0) return undefined;
+  return `People's agreement with each other, which no judge can be expected to beat:\n${table(
+    shared,
+    [
+      ...nameColumns(shared),
+      ...agreementColumns(),
+      figure("Splits left out", (row) => count(row.splits.length)),
+    ],
+  )}`;
+}
+
+export function splitTable(rows: readonly JudgeAgreement[]): string | undefined {
+  const runs = [
+    ...new Map(rows.flatMap(({ splits }) => splits).map((run) => [keyText(run), run])).values(),
+  ];
+  if (runs.length === 0) return undefined;
+  return table(runs, [
+    tenantColumn(runs),
+    { title: "Split run", cell: (run) => run.runId },
+    {
+      title: "Labels",
+      cell: (run) => run.labels.map((one) => `${one.author} ${score(one.score)}`).join(", "),
+    },
+  ]);
+}
+
+export function passMark(rows: readonly JudgeAgreement[]): string {
+  const [first, ...others] = new Set(rows.map(({ passScore }) => passScore));
+  if (others.length === 0 && typeof first === "number")
+    return `A score of ${first} or more is a pass.`;
+  const marks = rows.map(({ judge, passScore }) => `${judge} ${passScore ?? "by agent or tenant"}`);
+  return `A score passes from its lowScoreThreshold: ${[...new Set(marks)].join(", ")}.`;
 }
 
 export function passRateTable(rows: readonly Calibration[]): string {

@@ -28,6 +28,26 @@ function queueView({ pending, queue }: Status): string {
   ])}`;
 }
 
+/** `"tone, version 2"`. */
+function judgeName({ judge, version }: { judge: string; version?: string }): string {
+  return version === undefined ? judge : `${judge}, version ${version}`;
+}
+
+function workersView({ pending, workers = [], orphaned = [] }: Status): string {
+  const running = workers.map(judgeName).join("; ") || "none";
+  const lines = orphaned.map(
+    (row) => `No running judge will take ${counted(row.jobs, "job")} for ${judgeName(row)}.`,
+  );
+  if (lines.length > 0) {
+    lines.push(
+      "They expire after a day. Start `spotcheck worker` with a --config that has the judge.",
+    );
+  }
+  return pending + workers.length > 0
+    ? [`Running judges: ${running}.`, ...lines].map(safeLine).join("\n")
+    : "";
+}
+
 function countsView({ counts }: Status, period: string): string {
   const rows = Object.entries(counts).sort(([, a], [, b]) => b - a);
   const total = rows.reduce((sum, [, runs]) => sum + runs, 0);
@@ -40,7 +60,7 @@ function countsView({ counts }: Status, period: string): string {
 }
 
 function budgetsView({ budgets }: Status): string {
-  if (budgets.length === 0) return "Budgets: none in this command's options.";
+  if (budgets.length === 0) return "Budgets: none.";
   return table(budgets, [
     { title: "Budget", cell: budgetName },
     figure("Used", (use) => amount(use, use.used)),
@@ -56,7 +76,11 @@ export function statusView(status: Status, period: string): string {
   const pauses = status.pauses.map(({ model, until, reason }) =>
     safeLine(`Paused: ${model}, until ${time(until)}. ${reason}`),
   );
-  return [queueView(status), countsView(status, period), budgetsView(status), ...pauses].join(
-    "\n\n",
-  );
+  const sections = [
+    queueView(status),
+    workersView(status),
+    countsView(status, period),
+    budgetsView(status),
+  ];
+  return [...sections, ...pauses].filter(Boolean).join("\n\n");
 }
