@@ -109,11 +109,11 @@ interface Reading {
   /** End users' feedback, the latest first. */
   listFeedback(filter?: FeedbackListFilter): Promise<Feedback[]>;
   feedbackSummary(filter?: FeedbackSummaryFilter): Promise<FeedbackSummary>;
-  /** All of a conversation's stored turns as one run, as its judges get it. */
+  /** All of a conversation's stored turns as one run, as its judges get it, and their ids in order. */
   getConversation(conversation: {
     conversationId: string;
     tenantId?: string | undefined;
-  }): Promise<RecordedRun | undefined>;
+  }): Promise<(RecordedRun & { runIds: readonly string[] }) | undefined>;
   /** A stored run, unless it has been pruned or erased. */
   getRun(run: RunRef): Promise<RecordedRun | undefined>;
   /** Alerts, newest first. */

@@ -148,6 +148,8 @@ export interface ListFilter extends Filter {
   search?: string | undefined;
   /** Only runs with such feedback. It looks as far as `search` does. */
   feedback?: "positive" | "negative" | undefined;
+  /** Leaves out results with any of these values. It looks as far as `search` does. */
+  except?: Pick<Filter, "metadata" | "facets"> | undefined;
 }
 
 export interface PageOptions {

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Spotcheck } from "../contracts/api.js";
 import { nameSchema, parseArgument } from "../contracts/arguments.js";
-import { DEFAULT_TENANT, type RecordedRun } from "../contracts/run.js";
+import { DEFAULT_TENANT } from "../contracts/run.js";
 import type { Store } from "../contracts/store/store.js";
 import { readConversation } from "../judging/conversations/conversation.js";
 import { capabilityOf } from "../stores/capability.js";
@@ -16,12 +17,14 @@ const keySchema = z.lazy(() =>
 export async function getConversation(
   store: Store,
   request: unknown,
-): Promise<RecordedRun | undefined> {
+): ReturnType<Spotcheck["getConversation"]> {
   const key = parseArgument(keySchema, request);
   const [runId] = await capabilityOf(store, "conversations", "getConversation").turns(key, 1);
   const last =
     runId === undefined ? undefined : await store.getRun({ tenantId: key.tenantId, runId });
-  return last && (await readConversation(store, last)).run;
+  if (!last) return undefined;
+  const { run, runIds } = await readConversation(store, last);
+  return { ...run, runIds };
 }
 
 export async function endConversation(

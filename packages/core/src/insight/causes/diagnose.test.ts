@@ -153,6 +153,8 @@ describe("diagnose", () => {
     ]);
     const facets = { "category.topic": "refund", tool: "lookup_order", label: "completed" };
     expect((await spotcheck.results({ judge, facets, order: "worst" })).items).toHaveLength(10);
+    const except = { metadata: { region: "r0" }, facets: { "category.topic": "other" } };
+    expect(await spotcheck.count({ judge, except })).toEqual({ count: 33, exact: true });
     expect((await spotcheck.choices()).facets).toMatchObject({
       "category.topic": { values: ["other", "refund"] },
     });

@@ -4,6 +4,7 @@ import { counted, quote } from "../wording.js";
 
 const MAX_SLICES_TOLD = 3;
 const MAX_KINDS_TOLD = 2;
+const MIN_SHARE_TOLD = 0.1;
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const plain = (text: string): string => (/^[\w.:/-]+$/.test(text) ? text : quote(text));
@@ -64,7 +65,9 @@ export function findingsOf(
   const { scored, mean, onset, fall, slices, kinds, failures } = diagnosis;
   if (mean === null) return [`${plain(judge)} has no scores in this period.`];
   const when = new Date(onset ?? 0).toISOString().slice(now - (onset ?? 0) < DAY_MS ? 11 : 0, 16);
-  const told = kinds.filter(({ by }) => by !== "none").slice(0, MAX_KINDS_TOLD);
+  const told = kinds
+    .filter(({ by, count }) => by !== "none" && count >= MIN_SHARE_TOLD * failures)
+    .slice(0, MAX_KINDS_TOLD);
   // The kinds tell of errors already.
   const others = slices.filter(
     ({ key }) => !/^(toolError|error|status)$/.test(key) || told.length === 0,

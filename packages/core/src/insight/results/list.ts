@@ -5,7 +5,15 @@ import type { ListFilter, Page, PageOptions, StoredResult } from "../../contract
 import type { Store } from "../../contracts/store/store.js";
 import { capabilityOf } from "../../stores/capability.js";
 import { runKeyOf } from "../../stores/run-key.js";
-import { readPage, SCAN_PAGE_SIZE, select } from "./query.js";
+import {
+  classifiersOf,
+  isSelected,
+  readPage,
+  SCAN_PAGE_SIZE,
+  type Selection,
+  select,
+  wantedFacets,
+} from "./query.js";
 
 export const MAX_PAGE_SIZE = 10_000;
 /** No index finds a word in a reason, so one call reads only so far. */
@@ -48,11 +56,25 @@ async function withFeedback(
 /** One page of results, for `Spotcheck.results`. */
 export async function listResults(
   store: Store,
-  { order, limit, cursor, search: asked, feedback: kind, ...filter }: ListFilter & PageOptions,
+  {
+    order,
+    limit,
+    cursor,
+    search: asked,
+    feedback: kind,
+    except,
+    ...filter
+  }: ListFilter & PageOptions,
 ): Promise<Page<StoredResult>> {
   const given = { order, limit, cursor, search: asked, feedback: kind };
   const { search, feedback, ...paging } = parseArgument(pageSchema, given);
-  let selection = await select(store, filter);
+  const { metadata = {}, facets = {} } = await select(store, except ?? {});
+  const unwanted: Selection[] = [
+    ...Object.entries(metadata).map(([key, value]) => ({ metadata: { [key]: value } })),
+    ...wantedFacets({ facets }).map(([key, value]) => ({ facets: { [key]: value } })),
+  ].map((one) => ({ ...one, includeSuperseded: true }));
+  const classifiers = classifiersOf(Object.keys(facets));
+  let selection: Selection = { ...(await select(store, filter)), classifiers };
   if (search && selection.runId === undefined) {
     const named = { ...selection, runId: search };
     if ((await readPage(store, named, { order: "newest", limit: 1 })).read.length > 0)
@@ -66,7 +88,10 @@ export async function listResults(
   let size = feedback ? SCAN_PAGE_SIZE : paging.limit;
   for (let searched = size; ; searched += size) {
     const page = await readPage(store, selection, { ...paging, limit: size, cursor: next });
-    const found = page.items.filter((result) => !text || mentions(result, text));
+    const found = page.items.filter(
+      (result) =>
+        (!text || mentions(result, text)) && !unwanted.some((one) => isSelected(result, one)),
+    );
     const matches = await withFeedback(store, found, feedback);
     const lastWanted = matches[paging.limit - items.length - 1];
     if (lastWanted && lastWanted !== page.read.at(-1)) {
@@ -77,7 +102,7 @@ export async function listResults(
     items.push(...matches);
     next = page.cursor;
     if (next === undefined) return { items };
-    if (lastWanted || ((text || feedback) && searched >= MAX_SEARCHED))
+    if (lastWanted || ((text || feedback || except) && searched >= MAX_SEARCHED))
       return { items, cursor: next };
     size = SCAN_PAGE_SIZE;
     await yieldToHost();

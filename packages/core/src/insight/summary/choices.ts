@@ -88,13 +88,14 @@ export async function choices(
 
 export async function countResults(
   store: Store,
-  { search, feedback, ...filter }: ListFilter,
+  { search, feedback, except, ...filter }: ListFilter,
 ): Promise<{ count: number; exact: boolean }> {
-  if (search || feedback) {
+  if (search || feedback || except) {
     const { items, cursor } = await listResults(store, {
       ...filter,
       search,
       feedback,
+      except,
       limit: MAX_PAGE_SIZE,
     });
     return { count: items.length, exact: cursor === undefined };

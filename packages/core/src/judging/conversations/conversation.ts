@@ -20,6 +20,8 @@ const MAX_DOUBLINGS = 20;
 export interface Conversation {
   /** All its turns, as one run under the id of the job's. */
   readonly run: RecordedRun;
+  /** Its runs, from the first turn to the last. */
+  readonly runIds: readonly string[];
   readonly facts: Pick<Result, "scope" | "turns" | "cutShort">;
 }
 
@@ -45,7 +47,7 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
   const ids = stored?.length ? stored : [own.id];
 
   const merger = new TurnMerger();
-  const followUps: (readonly Message[])[] = [];
+  const added: Pick<RecordedRun, "id" | "followUp">[] = [];
   const [tools, context] = [new Map<string, ToolDefinition>(), new Set<string>()];
   let usage: Usage | undefined;
   let [read, contextChars, system] = [0, 0, [] as Message[]];
@@ -58,7 +60,7 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
     const { messages } = run.inputs;
     const start = messages.findIndex(({ role }) => role !== "system");
     if (system.length === 0) system = messages.slice(0, start === -1 ? undefined : start);
-    followUps.push(run.followUp);
+    added.push({ id: runId, followUp: run.followUp });
     for (const tool of run.tools ?? []) if (!tools.has(tool.name)) tools.set(tool.name, tool);
     for (const passage of run.context?.toReversed() ?? []) {
       if (context.size < context.add(passage).size) contextChars += passage.length;
@@ -67,7 +69,8 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
     await yieldToHost();
   }
 
-  const { messages, turns, last } = merger.merge();
+  const { messages, turns, order } = merger.merge();
+  const inOrder = order.flatMap((place) => added[place] ?? []);
   const steps = messages.slice(turnStart(messages));
   const cutShort = read < ids.length || (key !== undefined && (await wasCut(store, key)));
   return {
@@ -78,12 +81,13 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
         modelResponse: { messages: steps, text: answerIn(steps) },
       },
       wholeConversation: true,
-      followUp: followUps[last] ?? [],
+      followUp: inOrder.at(-1)?.followUp ?? [],
       tools: tools.size > 0 ? [...tools.values()] : undefined,
       context: context.size > 0 ? [...context].reverse() : undefined,
       usage,
       durationMs: undefined,
     }),
+    runIds: inOrder.map(({ id }) => id),
     facts: { scope: "conversation", turns, ...(cutShort && { cutShort }) },
   };
 }

@@ -17,6 +17,7 @@ interface Turn {
 
 /** A run, taken apart. */
 interface Piece {
+  readonly place: number;
   readonly completedAt: number;
   /** What the agent said before the user spoke. */
   readonly opening: readonly Message[];
@@ -95,11 +96,11 @@ export class TurnMerger {
     groups.at(-1)?.push(...steps);
     const [opening = [], ...rest] = groups;
     const turns = rest.map((messages, index) => this.#turnOf(messages, index === rest.length - 1));
-    this.#pieces.push({ completedAt: run.completedAt, opening, turns });
+    this.#pieces.push({ place: this.#pieces.length, completedAt: run.completedAt, opening, turns });
   }
 
-  /** `last` is the place, in the order of `add`, of the run that ends the conversation. */
-  merge(): { messages: Message[]; turns: number; last: number } {
+  /** `order` has the runs from first to last, each by its place in the order of `add`. */
+  merge(): { messages: Message[]; turns: number; order: number[] } {
     const pieces = inOrder(this.#pieces.toReversed());
     const merged: Turn[] = [];
     for (const piece of pieces) addPiece(merged, piece);
@@ -112,7 +113,7 @@ export class TurnMerger {
       messages: [...(opener?.opening ?? []), ...merged.flatMap(({ messages }) => messages)],
       turns: merged.filter(({ messages }) => messages.some(({ role }) => role === "assistant"))
         .length,
-      last: this.#pieces.indexOf(pieces.at(-1) as Piece),
+      order: pieces.map(({ place }) => place),
     };
   }
 
