@@ -1,10 +1,11 @@
-// A small store with something of everything, written and read through the public API only.
+// A small store with something of everything, written and read through public interfaces only.
 import { createSpotcheck, defineJudge, JudgeError, type Store } from "@spotcheck/core";
 import { manualClock, scriptedModel } from "@spotcheck/core/testing";
 
 /** The time on every clock, when a dump is written and when it is read. */
 export const TIME = Date.UTC(2026, 0, 1);
 
+const SERIES = { name: "sample", spanMs: 3_600_000 };
 const model = scriptedModel("{}");
 
 /** The run's answer says what becomes of it. */
@@ -19,10 +20,11 @@ const quality = defineJudge({
 });
 
 export function run(id: string, response: string, tenantId = "acme") {
-  return { id, tenantId, agentName: "support", messages: "Hi", response, metadata: { release: 1 } };
+  const names = { id, tenantId, agentName: "support", conversationId: `chat ${id}` };
+  return { ...names, messages: "Hi", response, metadata: { release: 1 } };
 }
 
-export function sampleInstance(store: Store) {
+export function sampleInstance(store: Required<Store>) {
   return createSpotcheck({
     store,
     judges: [quality],
@@ -41,7 +43,7 @@ export function sampleInstance(store: Store) {
   });
 }
 
-export async function writeSample(store: Store) {
+export async function writeSample(store: Required<Store>) {
   const spotcheck = sampleInstance(store);
   const answers = { a: "10", b: "20", c: "30", skipped: "skip", failed: "fail", erased: "skip" };
   for (const [id, answer] of Object.entries(answers)) await spotcheck.submit(run(id, answer));
@@ -52,6 +54,7 @@ export async function writeSample(store: Store) {
   await spotcheck.erase({ tenantId: "acme", runId: "erased" });
   await spotcheck.label({ tenantId: "acme", runId: "a", stars: 2, author: "qa", comment: "Curt." });
   await spotcheck.promote({ tenantId: "acme", runId: "b", set: "smoke" });
+  await spotcheck.feedback({ tenantId: "acme", runId: "c", positive: false, comment: "Wrong." });
   for (const id of ["pending", "capped", "a"]) await spotcheck.submit(run(id, "40"));
   await spotcheck.submit(run("released", "80", "initech"));
   await spotcheck.close();
@@ -61,11 +64,15 @@ export async function writeSample(store: Store) {
     const delayMs = job.run.id === "released" ? 60_000 : 0;
     await store.release(job, { delayMs, held: delayMs > 0, progress: {} });
   }
+  await store.maintenance.requeue([
+    { tenantId: "acme", runId: "pending", judge: "quality", version: "1" },
+  ]);
+  await store.history.putRollup(SERIES, { start: 0, sums: [1] }, await store.history.stamp());
   await store.close();
 }
 
-/** All that the API shows of the sample. */
-export async function readSample(store: Store) {
+/** All that they show of the sample. */
+export async function readSample(store: Required<Store>) {
   const spotcheck = sampleInstance(store);
   const { queue, counts, budgets } = await spotcheck.status();
   const contents = {
@@ -74,6 +81,9 @@ export async function readSample(store: Store) {
     alerts: await spotcheck.alerts(),
     labels: await spotcheck.labels(),
     testSetEntries: await spotcheck.testSetEntries(),
+    feedback: await store.feedback.list({ limit: 10 }),
+    turns: await store.conversations.turns({ tenantId: "acme", conversationId: "chat a" }, 10),
+    rollups: await store.history.rollups(SERIES, { from: 0, to: 1, limit: 10 }),
     queue,
     counts,
     budgets: budgets.toSorted((a, b) => a.used - b.used),

@@ -17,11 +17,15 @@ import { readSample, TIME, writeSample } from "./sample.ts";
 function dumpSqlite(path: string) {
   const db = new Database(path);
   const column = (sql: string) => db.prepare<[], string>(sql).pluck().all();
+  const definitions = (where: string) =>
+    column(
+      `SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_%' AND ${where} ORDER BY rowid`,
+    );
   const lines = [
     ...["application_id", "user_version"].map(
       (name) => `PRAGMA ${name} = ${db.pragma(name, { simple: true })}`,
     ),
-    ...column("SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_%' ORDER BY rowid"),
+    ...definitions("type <> 'trigger'"),
   ];
   const tables = column(
     "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'sqlite_sequence', name",
@@ -32,6 +36,8 @@ function dumpSqlite(path: string) {
     const rows = column(`SELECT concat_ws(', ', ${values}) FROM ${table}`);
     lines.push(...rows.map((row) => `INSERT INTO ${table} VALUES (${row})`));
   }
+  // Last, so that restoring the rows sets off none.
+  lines.push(...definitions("type = 'trigger'"));
   db.close();
   return lines.map((line) => `${line};\n`).join("");
 }
