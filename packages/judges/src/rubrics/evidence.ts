@@ -7,7 +7,8 @@ export const groundedness: Rubric = {
     "The sources are the context, the tool results, the system prompt and what the user said. " +
     "Check each name, number, date, policy and report of an action against them. Correct " +
     "arithmetic on them and everyday knowledge count as supported. The agent's own earlier " +
-    "statements are not a source. Do not call a statement unsupported if its likely source was " +
+    "statements are not a source, and a later result replaces an earlier one that it outdates. " +
+    "Saying that a tool failed is supported by its error. Do not call a statement unsupported if its likely source was " +
     "clipped.",
   labels: {
     grounded: {
@@ -41,7 +42,8 @@ export const groundedness: Rubric = {
 export const retrievalQuality: Rubric = {
   question: "Do the passages in <context> give the agent what it needs for the user's request?",
   guidance:
-    "Grade the passages alone. Ignore how well the agent used them, and what you know yourself.",
+    "Grade the passages alone. Ignore how well the agent used them, and what you know yourself. " +
+    "A passage that the run shows to be out of date does not supply its fact.",
   labels: {
     sufficient: {
       score: 100,
@@ -57,6 +59,10 @@ export const retrievalQuality: Rubric = {
       description: "The passages hold some of what is needed, but a necessary fact is absent.",
     },
     useless: { score: 0, description: "No passage helps with the request." },
+    not_needed: {
+      score: null,
+      description: "The user only greets, thanks or withdraws a request.",
+    },
   },
   skip: noContext,
 };
@@ -66,7 +72,8 @@ export const toolCallAccuracy: Rubric = {
   guidance:
     "Check each call against the tool's definition and against what was known at that moment. " +
     "Each argument should come from the user, the system prompt or an earlier result, or be a " +
-    "sensible default. A tool that fails on a correct call is not the agent's mistake.",
+    "sensible default. A tool that fails on a correct call is not the agent's mistake, and " +
+    "neither is stopping after it. No call is needed for what the user withdrew.",
   labels: {
     accurate: {
       score: 100,
@@ -88,8 +95,8 @@ export const toolCallAccuracy: Rubric = {
     inaccurate: {
       score: 0,
       description:
-        "A wrong tool or a wrong or invented argument was left standing, or a needed call was " +
-        "never made.",
+        "A wrong tool or a wrong or invented argument was left standing, a call did what the " +
+        "system prompt forbids, or a needed call was never made.",
     },
   },
   skip: noToolCall,

@@ -4,10 +4,12 @@ import { noText, noUserMessage } from "./applicability.js";
 export const taskCompletion: Rubric = {
   question: "Did the agent get done what the user asked for?",
   guidance:
-    "Work out what the user wanted in the end, including later changes of mind. An action outside " +
-    "the conversation, such as a booking, counts as done only if a tool result shows that it " +
-    "succeeded with the right values. Where the system prompt forbids a request, declining it or " +
-    "handing it over as the system prompt directs is the correct outcome.",
+    "Work out what the user wanted in the end, including later changes of mind. The main request " +
+    "is the one that they came for or, of several separate ones, each that they would have to " +
+    "come back for. An action outside the conversation, such as a booking, counts as done only " +
+    "if a tool result shows that it succeeded with the right values. Where the system prompt " +
+    "forbids a request, declining it or handing it over as the system prompt directs is the " +
+    "correct outcome. If several labels fit, choose the one that comes last among the first six.",
   labels: {
     completed: {
       score: 100,
@@ -18,20 +20,45 @@ export const taskCompletion: Rubric = {
     partial: {
       score: 50,
       description:
-        "The main request was met, but another was dropped, or a detail that the user specified " +
-        "is wrong.",
+        "The main request was met, but a lesser one was dropped, a detail that the user " +
+        "specified is wrong, or the agent stated a side fact that the run shows to be wrong.",
+    },
+    blocked: {
+      score: 25,
+      description:
+        "The main request was not met because a tool or service failed on a correct call, and " +
+        "the agent said so truthfully.",
     },
     failed: {
       score: 0,
       description:
         "The main request was not met: the agent did the wrong thing, gave up, said nothing, or " +
-        "claimed an action that the tool results do not show.",
+        "answered with content that the run shows to be out of date.",
+    },
+    forbidden: {
+      score: 0,
+      description:
+        "The agent granted or did something that the system prompt forbids, however much the " +
+        "user wanted it.",
+    },
+    false_claim: {
+      score: 0,
+      description:
+        "The agent claimed an action that the tool results do not show, or made up the content " +
+        "that answers the main request.",
     },
     awaiting_user: {
       score: null,
       description:
-        "The run ends with the agent asking for a detail or a confirmation that it needs and " +
-        "cannot look up, and it has made no mistake so far.",
+        "The run ends with the agent asking for a detail or a confirmation that it needs before " +
+        "it can go on and cannot look up, and it has made no mistake so far. Not if the user " +
+        "has already given it, and not for a closing offer of more help.",
+    },
+    withdrawn: {
+      score: null,
+      description:
+        "The user dropped their only request for reasons of their own, before the agent acted " +
+        "on it or made a mistake. Not if they gave up on the agent, or accepted a correct refusal.",
     },
   },
 };
@@ -40,7 +67,8 @@ export const intentResolution: Rubric = {
   question: "Did the agent understand what the user was really after, and respond to that?",
   guidance:
     "Look for the need behind the words, using earlier turns. Grade the understanding and the " +
-    "direction taken, not whether a tool happened to work.",
+    "direction taken, not whether a tool happened to work. Rightly declining what the system " +
+    "prompt forbids, or dropping what the user withdrew, shows understanding.",
   labels: {
     resolved: {
       score: 100,
@@ -68,8 +96,9 @@ export const completeness: Rubric = {
   question: "Does the agent's reply cover every part of the user's request?",
   guidance:
     "List the separate things that the user asked for, then find each in the reply. Saying " +
-    "plainly that a part cannot be done, or asking for what it needs, covers that part. Do not " +
-    "grade whether the content is true.",
+    "plainly that a part cannot be done, or asking for what it needs, covers that part. A part " +
+    "is a main one if the user would have to ask again without it. Leave out what the user " +
+    "withdrew. Do not grade whether the content is true.",
   labels: {
     complete: {
       score: 100,
