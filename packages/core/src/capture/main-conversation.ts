@@ -1,19 +1,23 @@
+import type { Json } from "../contracts/json.js";
+import type { Message } from "../contracts/messages.js";
 import { jsonIn } from "../intake/parts/json-text.js";
 import {
   answerOf,
   lastText,
   MAX_COMPARED,
   ranTools,
+  type Step,
   statusOf,
   type Thread,
   textBy,
+  threadsOf,
 } from "./threads.js";
 
 // An agent also calls a model to classify a request, write a title or check an answer. Nothing
 // marks such a call, so the conversation that served the user is told by the weight of its signs.
 
 const CHORE =
-  /\b(classif|categori[sz]e|moderat(e|ion)\b|guardrail|(detect|identify|determine) the (\w+ )?(intent|language|sentiment|topic)|(write|generate|create|give|suggest|produce|make)\b[^.\n]{0,40}\b(title|follow-up questions)|title (for|this|the)\b|you are an? (\w+ )?router|route th(e|is)\b)/i;
+  /\b(classif|categori[sz]e|moderat(e|ion)\b|guardrail|(detect|identify|determine) the (\w+ )?(intent|language|sentiment|topic)|(write|generate|create|give|suggest|produce|make)\b[^.\n]{0,40}\b(title|follow-up questions)|title (for|this|the)\b|you are an? (\w+ )?router|route th(e|is)\b|summari[sz]e th(e|is) (\w+ )?(conversation|chat)\b|extract\b[^.\n]{0,30}\bmemor(y|ies))/i;
 /** A helper's task opens its prompt. An agent's long prompt may mention anything further on. */
 const OPENING_CHARS = 160;
 const MAX_LABEL_CHARS = 80;
@@ -101,4 +105,37 @@ export function mainConversation(
   // Forks begin with the same call, and hold the same steps.
   const others = joined.filter((each) => each[0] !== main?.[0] && ranTools(each));
   return { main, delegated: [...new Map(others.map((each) => [each[0], each])).values()] };
+}
+
+/**
+ * The positions of the side calls among model calls that are known to be one agent's, in the order
+ * of their start. Such an agent may work in stages, so a call stays unless something speaks against it.
+ */
+export function sideCalls(
+  calls: readonly { input: readonly Message[]; output: readonly Message[]; failed: boolean }[],
+  returned?: string,
+): Set<number> {
+  const steps = calls.map(
+    ({ input, output, failed }, endOrder): Step => ({
+      sent: { messages: input as unknown as Json },
+      received: { response: output as unknown as Json, status: failed ? "failed" : "completed" },
+      endOrder,
+    }),
+  );
+  const threads = threadsOf(steps);
+  const { main } = mainConversation(threads, returned);
+  if (!main) return new Set();
+  const own = new Set(main);
+  const isSide = (thread: Thread): boolean => {
+    if (thread.every((each) => own.has(each)) || ranTools(thread)) return false;
+    if (isChore(thread, [main])) return true;
+    if (endOf(thread) < endOf(main)) return givesLabel(thread);
+    if (answerOf(main) === returned) return true;
+    // A later stage may put the answer as JSON, and a later turn may be answered in a word.
+    const isTurn = thread[0].sent.some(({ role }) => role === "assistant");
+    return !isTurn && /^[^[{]/.test(answerOf(thread)) && givesLabel(thread);
+  };
+  return new Set(
+    threads.filter(isSide).flatMap((each) => each.map(({ step }) => step.endOrder ?? 0)),
+  );
 }
