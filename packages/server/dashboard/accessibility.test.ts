@@ -50,12 +50,19 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       { runId: "r0", pass: true },
     ]);
     await spotcheck.promote({ ...key, set: "hard" });
+    await spotcheck.feedback({ ...key, positive: true, comment: "Thanks." });
     await page.reload();
     for (const [place, selector] of [
       ["?groupBy=metadata.grade", ".slices"],
       ["runs?status=any", ".results"],
       [`run?${new URLSearchParams({ ...key, list: "?window=all" })}`, ".label"],
       ["calibration", ".disagreements"],
+      ["feedback", ".opinion"],
+      ["why?judge=graded", ".kinds"],
+      [
+        `conversation?${new URLSearchParams({ tenantId: MARKUP, conversationId: MARKUP })}`,
+        ".turns",
+      ],
       ["test-sets", ".test-set"],
       ["run?runId=none", "h1:text('Not found')"],
       ["review", ".conversation"],

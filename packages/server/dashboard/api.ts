@@ -49,7 +49,7 @@ async function call<Reply>(path: string, body?: object): Promise<Reply> {
     throw new ApiError(
       "offline",
       signal.aborted
-        ? `The server did not answer in ${TIMEOUT_SECONDS} seconds. It may be stuck, or still adding up a large store for the first time.`
+        ? `The server did not answer in ${TIMEOUT_SECONDS} seconds. It may be stuck. Or this is its first look at a large store, which goes on meanwhile: try again shortly.`
         : "The server does not answer. Check that it is still running.",
     );
   }

@@ -2,8 +2,18 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get, type Session, UNAUTHORIZED } from "./api.js";
 import { REFRESH_MS, useLoad, useWindowEvent } from "./hooks.js";
-import { href, listOf, type Place, readPlace, scopeOf } from "./location.js";
+import {
+  href,
+  listOf,
+  type Params,
+  type Place,
+  readPlace,
+  runScopeOf,
+  scopeOf,
+} from "./location.js";
 import { CalibrationPage } from "./pages/calibration.js";
+import { ConversationPage } from "./pages/conversation.js";
+import { FeedbackPage } from "./pages/feedback.js";
 import { OverviewPage } from "./pages/overview.js";
 import type { PageProps } from "./pages/page.js";
 import { ReviewPage } from "./pages/review.js";
@@ -11,19 +21,35 @@ import { RunPage } from "./pages/run.js";
 import { RunsPage } from "./pages/runs.js";
 import { SignIn } from "./pages/sign-in.js";
 import { TestSetsPage } from "./pages/test-sets.js";
+import { WhyPage } from "./pages/why.js";
 import { Brand } from "./parts/brand.js";
 import { Empty, Loaded } from "./parts/states.js";
 import { rememberScroll, restoreScroll, wasVisited } from "./scroll.js";
 
-const PAGES = new Map<string, { title: string; Page(props: PageProps): VNode }>([
+interface Entry {
+  readonly title: string;
+  Page(props: PageProps): VNode;
+  /** The tab that it belongs to, if it has none of its own. */
+  readonly under?: string;
+  /** The filters that follow the reader to its tab. Default: `scopeOf`. */
+  takes?(params: Params): Params;
+}
+
+const PAGES = new Map<string, Entry>([
   ["", { title: "Overview", Page: OverviewPage }],
   ["runs", { title: "Runs", Page: RunsPage }],
-  ["run", { title: "Run", Page: RunPage }],
+  ["run", { title: "Run", Page: RunPage, under: "runs" }],
+  ["conversation", { title: "Conversation", Page: ConversationPage, under: "runs" }],
+  ["why", { title: "Why", Page: WhyPage, under: "" }],
   ["review", { title: "Review", Page: ReviewPage }],
   ["calibration", { title: "Calibration", Page: CalibrationPage }],
-  ["test-sets", { title: "Test sets", Page: TestSetsPage }],
+  ["feedback", { title: "Feedback", Page: FeedbackPage, takes: runScopeOf }],
+  [
+    "test-sets",
+    { title: "Test sets", Page: TestSetsPage, takes: ({ tenantId }) => ({ tenantId }) },
+  ],
 ]);
-const TABS = [...PAGES].filter(([page]) => page !== "run");
+const TABS = [...PAGES].filter(([, { under }]) => under === undefined);
 /** Someone with an empty store is waiting for the first run to show. */
 const EMPTY_REFRESH_MS = 5000;
 
@@ -51,7 +77,11 @@ export function App(): VNode {
     (data) => (data?.latestAt === null ? EMPTY_REFRESH_MS : REFRESH_MS),
   );
   const main = useRef<HTMLElement>(null);
-  const { title, Page } = PAGES.get(page) ?? { title: "Not found", Page: NotFound };
+  const {
+    title,
+    Page,
+    under = page,
+  }: Entry = PAGES.get(page) ?? { title: "Not found", Page: NotFound };
 
   useWindowEvent(UNAUTHORIZED, () => setNeedsToken(true));
   useWindowEvent<HashChangeEvent>("hashchange", ({ oldURL }) => {
@@ -75,8 +105,7 @@ export function App(): VNode {
   }
 
   if (needsToken) return <SignIn onDone={onSignedIn} />;
-  const current = page === "run" ? "runs" : page;
-  const scope = scopeOf(page === "run" ? listOf(params) : params);
+  const filters = under === "runs" && page !== under ? listOf(params) : params;
   // A refresh of the session that fails leaves the page to tell of its own trouble.
   const from = session.data ? { ...session, error: undefined, busy: false } : session;
   return (
@@ -84,12 +113,8 @@ export function App(): VNode {
       <header class="top">
         <Brand />
         <nav aria-label="Pages">
-          {TABS.map(([tab, { title }]) => (
-            <a
-              key={tab}
-              href={href(tab, tab === "test-sets" ? { tenantId: scope.tenantId } : scope)}
-              aria-current={tab === current && "page"}
-            >
+          {TABS.map(([tab, { title, takes = scopeOf }]) => (
+            <a key={tab} href={href(tab, takes(filters))} aria-current={tab === under && "page"}>
               {title}
             </a>
           ))}

@@ -67,6 +67,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       comment: MARKUP,
     });
     await spotcheck.promote({ tenantId: MARKUP, runId: MARKUP, set: MARKUP });
+    await spotcheck.feedback({ tenantId: MARKUP, runId: MARKUP, positive: true, comment: MARKUP });
     const run = `run?${new URLSearchParams({ tenantId: MARKUP, runId: MARKUP })}`;
     const page = await open(url);
     for (const [place, selector] of [
@@ -75,6 +76,12 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       [run, ".label"],
       ["calibration", ".disagreements"],
       ["test-sets", ".test-set"],
+      ["feedback", ".opinion"],
+      ["why?judge=graded", ".kinds"],
+      [
+        `conversation?${new URLSearchParams({ tenantId: MARKUP, conversationId: MARKUP })}`,
+        ".turns",
+      ],
       [`?${new URLSearchParams({ groupBy: `metadata.${MARKUP}` })}`, ".slices"],
       ["review", ".conversation"],
     ] as const) {
@@ -112,7 +119,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     const page = await open(`${url}/#/runs`);
     await button(page, "Load more").click();
     await shows(page, "footer", "60 results");
-    await page.getByLabel("Status").selectOption("failed");
+    await page.getByLabel(/^Status/).selectOption("failed");
     await page.waitForURL(/status=failed/);
     await page.reload();
     await link(page, "broken").click();
@@ -134,6 +141,19 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await shows(page, ".run-verdicts > ul", /Failed .*does not count.* once 42/);
   });
 
+  test("a slice that is all but one value leads to just its runs", async () => {
+    const { feed, url } = await served();
+    const run = (i: number) => ({
+      ...gradedRun(`run-${i}`),
+      metadata: { grade: i % 6 ? 30 + (i % 7) : 90 + (i % 7), domain: `d${i % 6}` },
+    });
+    await feed(times(240, run));
+    const page = await open(`${url}/#/why?judge=graded`);
+    await link(page, "domain ≠ d0").click();
+    await shows(page, ".total", "50 of 200 results");
+    expect(await page.getByLabel("domain is not").inputValue()).toBe("d0");
+  });
+
   test("a regression can be accepted", async () => {
     const { feed, url } = await served();
     await feed(collapse("run"));
@@ -143,21 +163,26 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await shows(page, ".past", /Regression.*was accepted/);
   });
 
-  test("runs of long ago are charted, and a point leads to its runs", async () => {
+  test("runs of long ago are charted, and a point leads to its findings and runs", async () => {
     const { feed, url } = await served();
     const at = (i: number) => ({ completedAt: Date.UTC(2020, 0, 1 + Math.floor(i / 4)) });
     await feed(times(24, (i) => gradedRun(`run-${i}`, i, at(i))));
     const page = await open(url);
     await page.locator(".chart .target").first().click();
+    await shows(page, ".findings", "over 4 scores");
+    await link(page, "See the runs").click();
     await shows(page, "footer", /^4 results/);
   });
 
   test("no page is wider than a phone", async () => {
     const { spotcheck, feed, url } = await served();
     const long = "x".repeat(300);
-    await feed([gradedRun(long, 1, { agentName: long, tenantId: long, messages: long })]);
+    await feed([
+      gradedRun(long, 1, { agentName: long, tenantId: long, messages: long, conversationId: long }),
+    ]);
     await spotcheck.label({ tenantId: long, runId: long, pass: true });
     await spotcheck.promote({ tenantId: long, runId: long, set: "x".repeat(200) });
+    await spotcheck.feedback({ tenantId: long, runId: long, positive: true, comment: long });
     const page = await open(url, { viewport: { width: 360, height: 700 } });
     for (const [place, selector] of [
       ["", ".series"],
@@ -165,6 +190,9 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
       [`run?tenantId=${long}&runId=${long}`, ".run"],
       ["review", ".review"],
       ["calibration", ".calibration"],
+      ["feedback", ".opinion"],
+      ["why?judge=graded", ".kinds"],
+      [`conversation?tenantId=${long}&conversationId=${long}`, ".turns"],
       ["test-sets", ".test-set"],
     ] as const) {
       await page.goto(`${url}/#/${place}`);

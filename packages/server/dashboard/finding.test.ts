@@ -27,6 +27,12 @@ describe.skipIf(!chromiumPath).each(DATABASES)("finding bad runs, on %s", (datab
     await shows(page, ".series", "threshold 80");
     await shows(page, ".overview-side", "of 50,000,000 tokens");
 
+    await link(page, "See why").click();
+    await shows(page, ".weak", /release = 1\.1 .*0 \(0 to \d+\) over 70 scores, against 100/);
+    await shows(page, ".kinds", "Labelled poor by the judge 70");
+    await link(page, "release = 1.1").click();
+    await shows(page, ".total", "50 of 70 results");
+    await page.goto(`${url}/#/?groupBy=metadata.release`);
     await link(page, "release 1.1").click();
     await shows(page, ".total", "50 of 70 results");
     await button(page, "Load more").click();
@@ -66,7 +72,7 @@ describe.skipIf(!chromiumPath).each(DATABASES)("finding bad runs, on %s", (datab
     await judged();
     await page.evaluate("dispatchEvent(new Event('focus'))");
     await page.getByLabel("Agent").selectOption("sales");
-    await page.getByLabel("Metadata").selectOption("release");
+    await page.getByLabel("More filters").selectOption("release");
     await page.getByLabel(/^release/).selectOption("1.2");
     await link(page, "Overview").click();
     await shows(page, "main", /this filter leaves them out.* helpful 70 .* threshold 60/);

@@ -37,3 +37,13 @@ test("results add up by themselves, over all judges", () => {
     { count: 10 },
   ]);
 });
+
+test("priority runs are outside the sample, and are counted apart", () => {
+  const counts = { admitted: 10, "not-sampled": 85, "admitted:priority": 3, "capped:priority": 2 };
+  expect(runSteps(counts)).toMatchObject([
+    { count: 100, losses: [{ count: 90 }] },
+    { count: 10, losses: [] },
+    { count: 10 },
+    { name: "Picked as priority", count: 5, losses: [{ count: 2 }] },
+  ]);
+});

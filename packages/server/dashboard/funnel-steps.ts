@@ -40,7 +40,16 @@ export function sum<Item>(items: readonly Item[], pick: (item: Item) => number):
   return items.reduce((total, item) => total + pick(item), 0);
 }
 
-export function runSteps({ admitted = 0, ...lost }: Status["counts"]): Step[] {
+export function runSteps(counts: Status["counts"]): Step[] {
+  // The sample left priority runs out, whatever became of them afterwards.
+  const {
+    admitted = 0,
+    "admitted:priority": picked = 0,
+    "capped:priority": turnedAway = 0,
+    ...rest
+  } = counts;
+  const leftOut = (rest["not-sampled"] ?? 0) + picked + turnedAway;
+  const lost = { ...rest, ...(leftOut > 0 && { "not-sampled": leftOut }) };
   const losses = (isBeforeSampling: boolean): Loss[] =>
     Object.entries(lost)
       .filter(([reason]) => BEFORE_SAMPLING.test(reason) === isBeforeSampling)
@@ -56,6 +65,18 @@ export function runSteps({ admitted = 0, ...lost }: Status["counts"]): Step[] {
     { name: "Observed", count: observed, losses: unsampled },
     { name: "Sampled", count: sampled, losses: unadmitted },
     { name: "Admitted", count: admitted, losses: [] },
+    ...(picked + turnedAway > 0
+      ? [
+          {
+            name: "Picked as priority",
+            count: picked + turnedAway,
+            losses:
+              turnedAway > 0
+                ? [{ name: "Over their share of the cap", count: turnedAway, isFault: false }]
+                : [],
+          },
+        ]
+      : []),
   ];
 }
 
@@ -63,7 +84,12 @@ export function resultSteps(rows: readonly SummaryRow[]): Step[] {
   const total = (status: "scored" | "skipped" | "failed"): number =>
     sum(rows, (row) => row[status]);
   const losses = [
-    { name: "Judge did not apply", count: total("skipped"), isFault: false, status: "skipped" },
+    {
+      name: "Skipped, or only classified",
+      count: total("skipped"),
+      isFault: false,
+      status: "skipped",
+    },
     { name: "Judge failed", count: total("failed"), isFault: true, status: "failed" },
   ].filter(({ count }) => count > 0);
   return [

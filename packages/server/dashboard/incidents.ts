@@ -25,3 +25,14 @@ export function alertHref(incident: Incident): string | undefined {
     to: resolved && new Date(resolved.at).toISOString(),
   });
 }
+
+/** The findings on a fall in quality, over the same time or from its onset. */
+export function whyHref(incident: Incident): string | undefined {
+  const { kind, at, resolved, windowMs, diagnosis } = incident;
+  if (kind !== "low-score" && kind !== "regression") return undefined;
+  return href("why", {
+    ...subjectOf(incident),
+    from: new Date(Math.min(at - windowMs, diagnosis?.onset ?? at)).toISOString(),
+    to: resolved && new Date(resolved.at).toISOString(),
+  });
+}

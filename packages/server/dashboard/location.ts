@@ -2,7 +2,15 @@ import type { RunKey } from "@spotcheck/core";
 
 // Where the reader is lives after the "#", so the server needs no route for each page.
 
-export const METADATA = "metadata.";
+const KEYED = /^(metadata|facets)\./;
+const NAMES = new Map([
+  ["tenantId", "tenant"],
+  ["agentName", "agent"],
+  ["conversationId", "conversation"],
+  ["status", "run status"],
+  ["toolError", "tool error"],
+  ["label", "judge's label"],
+]);
 
 export type Params = Readonly<Record<string, string | undefined>>;
 
@@ -41,8 +49,28 @@ export function listOf({ list }: Params): Params {
   return Object.fromEntries(new URLSearchParams(list));
 }
 
-/** The filters that every page takes, and that follow the reader from one to the next. */
-export function scopeOf({ tenantId, agentName, judge, window, from, to, ...rest }: Params): Params {
-  const metadata = Object.entries(rest).filter(([name]) => name.startsWith(METADATA));
-  return { tenantId, agentName, judge, window, from, to, ...Object.fromEntries(metadata) };
+export function conversationHref(tenantId: string, conversationId: string): string {
+  return href("conversation", { tenantId, conversationId });
+}
+
+/** The parameter that filters by a group key, such as `metadata.release` or the facet `tool`. */
+export function paramOf(key: string): string {
+  return /^(metadata\.|(tenantId|agentName|origin)$)/.test(key) ? key : `facets.${key}`;
+}
+
+/** What a group key or a parameter is called on a page. */
+export function nameOf(key: string): string {
+  if (key.startsWith("except.")) return `${nameOf(key.slice("except.".length))} is not`;
+  return NAMES.get(key.replace(/^facets\./, "")) ?? key.replace(KEYED, "");
+}
+
+/** The filters that runs have, whether or not they were judged. */
+export function runScopeOf({ tenantId, agentName, window, from, to }: Params): Params {
+  return { tenantId, agentName, window, from, to };
+}
+
+/** The filters that every page of results takes, and that follow the reader from one to the next. */
+export function scopeOf(params: Params): Params {
+  const keyed = Object.entries(params).filter(([name]) => KEYED.test(name));
+  return { ...runScopeOf(params), judge: params.judge, ...Object.fromEntries(keyed) };
 }

@@ -20,6 +20,12 @@ export function withPeriod(params: Params, window: string): Params {
   return params.window || params.from || params.to ? params : { ...params, window };
 }
 
+/** A bucket that gives a period a few dozen points at most. */
+export function bucketFor({ window }: Params): number {
+  const { ms = Number.POSITIVE_INFINITY } = PERIODS.find((one) => one.window === window) ?? {};
+  return [HOUR_MS / 12, HOUR_MS, 6 * HOUR_MS].find((bucket) => ms / bucket <= 30) ?? 24 * HOUR_MS;
+}
+
 /** A page's filters as the API takes them. */
 export function queryOf({ window, from, ...rest }: Params): Params {
   return window && window !== "all" ? { ...rest, window } : { ...rest, from: from ?? "0" };

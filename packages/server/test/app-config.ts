@@ -12,16 +12,22 @@ export function storeAt(place: string) {
 }
 
 /** What an app and its worker share. A fair answer passes by default, and fails for this agent. */
-export function appConfig(place: string, baseURL: string): SpotcheckConfig {
+export function appConfig(place: string, baseURL: string, wholeToo = false): SpotcheckConfig {
   const model = openaiModel({ model: "scripted", client: new OpenAI({ baseURL, apiKey: "none" }) });
   const labels = {
     good: { score: 100, description: "It helps." },
     fair: { score: 70, description: "It helps a little." },
     poor: { score: 0, description: "It does not help." },
   };
+  const helpful = llmJudge({
+    name: "helpful",
+    model,
+    rubric: { question: "Does it help?", labels },
+  });
+  const resolved = { ...helpful, name: "resolved", scope: "conversation" } as const;
   return {
     store: storeAt(place),
-    judges: [llmJudge({ name: "helpful", model, rubric: { question: "Does it help?", labels } })],
+    judges: wholeToo ? [helpful, resolved] : [helpful],
     options: {
       enabled: true,
       sampleRate: 1,

@@ -29,14 +29,14 @@ export function answered(id: string, label: "good" | "fair" | "poor", fields: ob
  * An app that admits runs, a worker in a process of its own that asks a scripted model over HTTP,
  * and a server that has neither the judge nor the options, as under a plain `spotcheck serve`.
  */
-export async function deployment(database: string) {
+export async function deployment(database: string, { wholeToo = false } = {}) {
   const place = database === "SQLite" ? join(scratchDir(), "spotcheck.db") : scratchSchema();
   const model = await loopback((request, response) => {
     const label = /~(\w+)~/.exec(request.text)?.[1];
     const justification = label === "poor" ? "It promised a Refund." : "It will do.";
     sendOpenAI(request, response, JSON.stringify({ justification, label }));
   });
-  const app = createSpotcheck({ ...appConfig(place, model.url), worker: "manual" });
+  const app = createSpotcheck({ ...appConfig(place, model.url, wholeToo), worker: "manual" });
   const reader = createSpotcheck({ store: storeAt(place) });
   const server = await serve({ spotcheck: reader, port: 0 });
   onTestFinished(async () => {
@@ -47,7 +47,7 @@ export async function deployment(database: string) {
   /** Resolves to a way to stop it. */
   async function startWorker() {
     const script = fileURLToPath(new URL("worker.ts", import.meta.url));
-    const worker = spawn(process.execPath, [script, place, model.url], {
+    const worker = spawn(process.execPath, [script, place, model.url, String(wholeToo)], {
       stdio: ["pipe", "pipe", "inherit"],
     });
     const exited = once(worker, "exit");

@@ -8,6 +8,7 @@ export function markupRun() {
   return gradedRun(MARKUP, 0, {
     tenantId: MARKUP,
     agentName: MARKUP,
+    conversationId: MARKUP,
     system: MARKUP,
     messages: MARKUP,
     response: [

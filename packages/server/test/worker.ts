@@ -3,8 +3,11 @@ import { text } from "node:stream/consumers";
 import { createSpotcheck } from "@spotcheck/core";
 import { appConfig } from "./app-config.ts";
 
-const [place = "", modelUrl = ""] = process.argv.slice(2);
-const spotcheck = createSpotcheck({ ...appConfig(place, modelUrl), worker: "background" });
+const [place = "", modelUrl = "", wholeToo] = process.argv.slice(2);
+const spotcheck = createSpotcheck({
+  ...appConfig(place, modelUrl, wholeToo === "true"),
+  worker: "background",
+});
 await spotcheck.status();
 console.log("started");
 await text(process.stdin);

@@ -3,7 +3,7 @@ import type { Incident } from "../../src/views/incidents.js";
 import type { Overview as Data } from "../../src/views/overview.js";
 import { get, post } from "../api.js";
 import { REFRESH_MS, useAction, useLoad } from "../hooks.js";
-import { alertHref } from "../incidents.js";
+import { alertHref, whyHref } from "../incidents.js";
 import { Filters } from "../parts/filters.js";
 import { FirstRun } from "../parts/first-run.js";
 import { Overview } from "../parts/overview.js";
@@ -41,11 +41,16 @@ export function OverviewPage({ params, session }: PageProps): VNode {
   );
 
   function actions(incident: Incident): VNode {
-    const link = alertHref(incident);
+    const [link, why] = [alertHref(incident), whyHref(incident)];
     return (
       <>
         {incident.kind === "regression" && !incident.resolved && (
           <Accept incident={incident} onDone={overview.reload} />
+        )}
+        {why && (
+          <a href={why} class={incident.resolved ? undefined : "button"}>
+            See why
+          </a>
         )}
         {link && (
           <a href={link} class={incident.resolved ? undefined : "button"}>

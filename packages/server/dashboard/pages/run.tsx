@@ -3,10 +3,11 @@ import type { RunDetail } from "../../src/views/run-detail.js";
 import { get } from "../api.js";
 import { dateTime } from "../format.js";
 import { REFRESH_MS, useLoad } from "../hooks.js";
-import { href, type Params } from "../location.js";
+import { conversationHref, href, type Params } from "../location.js";
 import { Conversation } from "../parts/conversation.js";
 import { Labels } from "../parts/labels.js";
 import { Neighbours } from "../parts/neighbours.js";
+import { Opinion } from "../parts/opinion.js";
 import { Rejudge } from "../parts/rejudge.js";
 import { RunFacts } from "../parts/run-facts.js";
 import { Loaded } from "../parts/states.js";
@@ -18,7 +19,7 @@ const POLL_MS = 2000;
 
 function Run({ detail, reload }: { detail: RunDetail; reload(): void }): VNode {
   const { tenantId, runId, run, results } = detail;
-  const { agentName, completedAt = 0 } = run ?? results[0] ?? {};
+  const { agentName, conversationId, origin, completedAt = 0 } = run ?? results[0] ?? {};
   return (
     <>
       <header class="heading">
@@ -26,7 +27,18 @@ function Run({ detail, reload }: { detail: RunDetail; reload(): void }): VNode {
           <h1 class="id">{runId}</h1>
           <p class="muted">
             <a href={href("runs", { tenantId, agentName })}>{agentName}</a>
-            {tenantId !== "default" && ` · ${tenantId}`} · {dateTime(completedAt)}{" "}
+            {tenantId !== "default" && ` · ${tenantId}`} · {dateTime(completedAt)}
+            {conversationId && (
+              <>
+                {" "}
+                · <a href={conversationHref(tenantId, conversationId)}>whole conversation</a>
+              </>
+            )}{" "}
+            {origin === "priority" && (
+              <span class="badge" title="Judged outside the sample, so it is in no mean">
+                priority
+              </span>
+            )}{" "}
             {run && run.status !== "completed" && <span class="badge warn">{run.status}</span>}
           </p>
         </div>
@@ -39,6 +51,11 @@ function Run({ detail, reload }: { detail: RunDetail; reload(): void }): VNode {
         </section>
         <Conversation run={run} />
         <div class="stack run-rest">
+          {detail.feedback && (
+            <section class="card">
+              <Opinion feedback={detail.feedback} />
+            </section>
+          )}
           <Labels detail={detail} onChange={reload} />
           {run && <TestSets detail={detail} onChange={reload} />}
           {run && <RunFacts run={run} />}

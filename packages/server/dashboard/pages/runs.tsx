@@ -39,6 +39,8 @@ function Line({ list, row, place }: { list: ResultList; row: ListedResult; place
         <span class="muted small clip">
           {agentName}
           {tenantId !== "default" && ` · ${tenantId}`}
+          {row.origin === "priority" && " · priority"}
+          {row.scope && " · whole conversation"}
         </span>
       </td>
       <td class="result-judge">{judge}</td>
@@ -107,7 +109,7 @@ function Table({ list }: { list: ResultList }): VNode {
           <Problem error={action.error} />
           {list.hasMore && (
             <button type="button" onClick={() => action.busy || action.run(() => list.loadMore())}>
-              {list.filters.search ? "Search further" : "Load more"}
+              {list.filters.search || list.filters.feedback ? "Search further" : "Load more"}
             </button>
           )}
         </footer>
@@ -135,6 +137,7 @@ export function RunsPage({ params, session, isReturn }: PageProps): VNode {
         params={filters}
         session={session}
         own={["status", "search"]}
+        extra={{ feedback: { values: ["negative", "positive"], more: false } }}
       >
         <Select
           label="Status"

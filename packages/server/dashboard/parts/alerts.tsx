@@ -35,6 +35,12 @@ function Item({ incident, actions }: { incident: Incident; actions: Actions | un
         <p>
           <span class="muted">When it fired:</span> {message}
         </p>
+        {!resolved &&
+          incident.diagnosis?.findings.map((finding) => (
+            <p key={finding} class="finding">
+              {finding}
+            </p>
+          ))}
         {now && (
           <p>
             <span class="muted">Now:</span> <b>{now}</b> in the last {exactDuration(windowMs)}.

@@ -1,21 +1,9 @@
 import type { Calibration } from "@spotcheck/core";
 import type { VNode } from "preact";
 import { count, percent, range } from "../format.js";
-import { runHref } from "../location.js";
+import { AgreementStats, Disagreements } from "./agreement.js";
 import { IntervalBar } from "./interval-bar.js";
-import { Link } from "./link.js";
 import { People } from "./people.js";
-import { ShortList } from "./short-list.js";
-
-function Stat({ name, value, note }: { name: string; value: string; note: string }): VNode {
-  return (
-    <div>
-      <dt class="muted small">{name}</dt>
-      <dd class="figure">{value}</dd>
-      <dd class="muted small">{note}</dd>
-    </div>
-  );
-}
 
 function Rate({ name, rate }: { name: string; rate: Calibration["raw"] }): VNode {
   return (
@@ -32,25 +20,8 @@ function Rate({ name, rate }: { name: string; rate: Calibration["raw"] }): VNode
   );
 }
 
-function Disagreement({ run }: { run: Calibration["disagreements"][number] }): VNode {
-  const isPass = run.kind === "false-pass";
-  return (
-    <li class="row">
-      <span class={isPass ? "badge bad" : "badge warn"}>
-        {isPass ? "False pass" : "False fail"}
-      </span>
-      <Link class="id clip" href={runHref(run)}>
-        {run.runId}
-      </Link>
-      <span class="muted small nowrap">
-        judge {Number(run.score.toFixed(2))}, label {Number(run.label.toFixed(2))}
-      </span>
-    </li>
-  );
-}
-
 function Card({ row }: { row: Calibration }): VNode {
-  const { n, agreement, kappa, kappaInterval, corrected, disagreements } = row;
+  const { corrected } = row;
   return (
     <article class="card calibration">
       <h2>
@@ -62,20 +33,7 @@ function Card({ row }: { row: Calibration }): VNode {
             : `pass mark ${row.passScore}`}
         </span>
       </h2>
-      <dl class="stats">
-        <Stat
-          name="Agreement"
-          value={agreement === null ? "–" : percent(agreement * 100)}
-          note={`on ${count(n, "labelled run")}`}
-        />
-        <Stat
-          name="Cohen's kappa"
-          value={kappa?.toFixed(2) ?? "–"}
-          note={kappaInterval ? range(kappaInterval, 2) : "needs passes and fails"}
-        />
-        <Stat name="False passes" value={count(row.falsePasses)} note="labelled as fails" />
-        <Stat name="False fails" value={count(row.falseFails)} note="labelled as passes" />
-      </dl>
+      <AgreementStats row={row} truth="label" />
       <div class="stack">
         <Rate name={`Judge's pass rate, on ${count(row.scored, "run")}`} rate={row.raw} />
         {corrected ? (
@@ -87,17 +45,7 @@ function Card({ row }: { row: Calibration }): VNode {
           </p>
         )}
       </div>
-      {disagreements.length > 0 && (
-        <section class="disagreements">
-          <h3>{count(disagreements.length, "disagreement")}</h3>
-          <ShortList
-            shown={4}
-            items={disagreements.map((run) => (
-              <Disagreement key={`${run.tenantId}\0${run.runId}`} run={run} />
-            ))}
-          />
-        </section>
-      )}
+      <Disagreements row={row} truth="label" />
       <People row={row} />
     </article>
   );

@@ -2,7 +2,7 @@ import { scaleLinear, scaleTime } from "d3-scale";
 import { area, line } from "d3-shape";
 import type { VNode } from "preact";
 import type { Incident } from "../../src/views/incidents.js";
-import type { Point, Series, Trends } from "../../src/views/trends.js";
+import type { Point } from "../../src/views/trends.js";
 import { clockTime, dateTime } from "../format.js";
 import { KIND_NAMES } from "../incidents.js";
 
@@ -13,6 +13,11 @@ const HALF_YEAR_MS = 183 * 24 * 3_600_000;
 const y = scaleLinear([0, 100], [HEIGHT - 22, 6]);
 const percent = (value: number): string => `${value.toFixed(2)}%`;
 
+interface Line {
+  readonly points: readonly Point[];
+  readonly threshold?: number;
+}
+
 /** The time axis that all the charts of a page share. */
 export interface Timeline {
   readonly start: number;
@@ -20,7 +25,13 @@ export interface Timeline {
   readonly bucketMs: number;
 }
 
-export function timelineOf({ series, bucketMs }: Trends): Timeline {
+export function timelineOf({
+  series,
+  bucketMs,
+}: {
+  series: readonly Line[];
+  bucketMs: number;
+}): Timeline {
   const starts = series.flatMap(({ points }) => points.map(({ bucketStart }) => bucketStart));
   return {
     start: starts.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY),
@@ -52,14 +63,15 @@ function tickName(tick: Date, { start, end }: Timeline): string {
 }
 
 interface Props {
-  readonly series: Series;
+  readonly name: string;
+  readonly series: Line;
   readonly timeline: Timeline;
   readonly incidents: readonly Incident[];
   /** Laid over the plot, for each bucket. */
   target(point: Point, box: { x: string; width: string; height: number }): VNode;
 }
 
-export function Chart({ series, timeline, incidents, target }: Props): VNode {
+export function Chart({ name, series, timeline, incidents, target }: Props): VNode {
   const { start, end, bucketMs } = timeline;
   const x = scaleTime([start, end], [0, 100]).clamp(true);
   const middle = (point: Point): number => x(point.bucketStart + bucketMs / 2);
@@ -73,7 +85,7 @@ export function Chart({ series, timeline, incidents, target }: Props): VNode {
 
   return (
     <svg class="chart" height={HEIGHT}>
-      <title>{`${series.judge} over time`}</title>
+      <title>{`${name} over time`}</title>
       {[0, 50, 100].map((value) => (
         <g key={value}>
           <line class="grid" x1="0" x2="100%" y1={y(value)} y2={y(value)} />
@@ -101,7 +113,15 @@ export function Chart({ series, timeline, incidents, target }: Props): VNode {
             <line x1={percent(x(at))} x2={percent(x(at))} y1={y(100)} y2={y(0)} />
           </g>
         ))}
-      <line class="threshold" x1="0" x2="100%" y1={y(series.threshold)} y2={y(series.threshold)} />
+      {series.threshold !== undefined && (
+        <line
+          class="threshold"
+          x1="0"
+          x2="100%"
+          y1={y(series.threshold)}
+          y2={y(series.threshold)}
+        />
+      )}
       <svg viewBox={`0 0 100 ${HEIGHT}`} preserveAspectRatio="none" aria-hidden="true">
         <path
           class="band"

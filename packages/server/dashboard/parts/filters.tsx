@@ -4,13 +4,28 @@ import type { Choices } from "../../src/views/view.js";
 import { get, type Session } from "../api.js";
 import { dateTime } from "../format.js";
 import { useLoad } from "../hooks.js";
-import { href, METADATA, type Params } from "../location.js";
+import { href, nameOf, type Params, paramOf } from "../location.js";
 import { PERIODS, queryOf } from "../period.js";
 import { Choice, type Option, Select } from "./fields.js";
 
+type Values = Choices["judge"];
+
 const REFRESH_MS = 15_000;
-const NONE = { values: [], more: false };
+const NONE: Values = { values: [], more: false };
 const COMMON = ["tenantId", "agentName", "judge", "window", "from", "to"];
+
+/** What results can be filtered and grouped by, under the group keys. */
+function offersOf(choices: Choices | undefined): [key: string, values: Values][] {
+  const { metadata = {}, facets = {} } = choices ?? {};
+  return [
+    ...Object.entries(metadata).map(([key, values]): [string, Values] => [
+      `metadata.${key}`,
+      values,
+    ]),
+    ...(Object.entries(facets) as [string, Values][]),
+    ["origin", { values: ["sample", "priority"], more: false }],
+  ];
+}
 
 /** The fixed span that a link from an alert or a chart has set. */
 function spanName({ from, to }: Params): string {
@@ -26,11 +41,25 @@ interface Props {
   readonly session: Session;
   /** The parameters that the page has a control for: among the children, or `groupBy`. */
   readonly own?: readonly string[];
+  /** False on a page that knows nothing of judges or their results. */
+  readonly isOfResults?: boolean;
+  /** More to offer under "More filters". */
+  readonly extra?: Readonly<Record<string, Values>>;
   readonly children?: ComponentChildren;
 }
 
 /** A page's heading, with the filters that it keeps in the URL. None there goes unshown. */
-export function Filters({ title, page, params, session, own = [], children }: Props): VNode {
+export function Filters(props: Props): VNode {
+  const {
+    title,
+    page,
+    params,
+    session,
+    own = [],
+    isOfResults = true,
+    extra = {},
+    children,
+  } = props;
   const { window, from, to } = params;
   const { data: choices } = useLoad(
     () => get<Choices>("choices", queryOf({ window, from, to })),
@@ -42,12 +71,17 @@ export function Filters({ title, page, params, session, own = [], children }: Pr
     location.hash = href(page, { ...params, ...changes });
   };
 
-  const offered = new Map(Object.entries(choices?.metadata ?? {}));
-  const keys = [...offered.keys()].map((key): Option => [METADATA + key, key]);
+  const offers = isOfResults ? offersOf(choices) : [];
+  const offered = new Map([
+    ...offers.map(([key, values]) => [paramOf(key), values] as const),
+    ...Object.entries(extra),
+  ]);
+  const optionOf = (name: string): Option => [name, nameOf(name)];
+  const unused = [...offered.keys()].filter((name) => !params[name]).map(optionOf);
   const given = Object.keys(params).filter((name) => params[name]);
-  const inUse = [...new Set([...given, added])].filter((name) => name.startsWith(METADATA));
-  const unused = keys.filter(([name]) => !params[name]);
-  const others = given.filter((name) => ![...COMMON, ...own, ...inUse].includes(name));
+  const inUse = [...new Set([...given, added])].filter(
+    (name) => name && ![...COMMON, ...own].includes(name),
+  );
   const hasTenants = !session.tenantId && (params.tenantId || choices?.tenantId.values[1]);
   const periods = PERIODS.map(({ window, name }): Option => [window, name]);
 
@@ -65,44 +99,35 @@ export function Filters({ title, page, params, session, own = [], children }: Pr
       <search class="filters">
         {hasTenants && choice("tenantId", "Tenant")}
         {choice("agentName", "Agent")}
-        {choice("judge", "Judge")}
+        {(isOfResults || params.judge) && choice("judge", "Judge")}
         <Select
           label="Time"
           value={window}
           options={window ? periods : [["", spanName(params)], ...periods]}
           onChange={(window) => change({ window, from: undefined, to: undefined })}
         />
-        {keys.length > 0 && (
+        {isOfResults && (
           <Select
-            label="Metadata"
+            label="More filters"
             value={params[added] ? "" : added}
-            options={[["", "Filter by…"], ...unused]}
+            options={[["", "Add…"], ...unused]}
             onChange={setAdded}
           />
         )}
         {inUse.map((name) => (
           <Choice
             key={name}
-            label={name.slice(METADATA.length)}
+            label={nameOf(name)}
             value={params[name]}
-            {...(offered.get(name.slice(METADATA.length)) ?? NONE)}
+            {...(offered.get(name) ?? NONE)}
             onChange={(value) => change({ [name]: value })}
           />
         ))}
-        {others.map((name) => (
-          <Choice
-            key={name}
-            label={name}
-            value={params[name]}
-            {...NONE}
-            onChange={(value) => change({ [name]: value })}
-          />
-        ))}
-        {own.includes("groupBy") && (keys.length > 0 || params.groupBy) && (
+        {own.includes("groupBy") && (
           <Select
             label="Group by"
             value={params.groupBy}
-            options={[["", "Nothing"], ...keys]}
+            options={[["", "Nothing"], ...offers.map(([key]) => optionOf(key))]}
             onChange={(groupBy) => change({ groupBy })}
           />
         )}

@@ -1,6 +1,7 @@
-import type { Status, SummaryRow } from "@spotcheck/core";
+import type { Status } from "@spotcheck/core";
 import type { VNode } from "preact";
 import type { Activity } from "../../src/views/overview.js";
+import type { Trends } from "../../src/views/trends.js";
 import { count } from "../format.js";
 import { resultSteps, runSteps, type Step } from "../funnel-steps.js";
 import { href, type Params } from "../location.js";
@@ -51,19 +52,21 @@ export function RunFunnel({ counts, scope }: { counts: Status["counts"]; scope: 
 }
 
 interface ResultProps {
-  readonly rows: readonly SummaryRow[];
+  readonly trends: Trends;
   readonly activity: Activity | null;
   readonly scope: Params;
 }
 
-export function ResultFunnel({ rows, activity, scope }: ResultProps): VNode {
+export function ResultFunnel({ trends, activity, scope }: ResultProps): VNode {
   const { pending, orphaned } = activity ?? {};
   const note = [
     "One for each run and judge.",
+    trends.priority.results &&
+      `Priority runs have ${count(trends.priority.results)} more, which are in no mean.`,
     pending && `Waiting now${scope.agentName ? ", for all agents" : ""}: ${count(pending)}.`,
     orphaned && `No running worker has the judge for ${count(orphaned)} of those.`,
   ]
     .filter(Boolean)
     .join(" ");
-  return <Funnel title="Results" steps={resultSteps(rows)} scope={scope} note={note} />;
+  return <Funnel title="Results" steps={resultSteps(trends.series)} scope={scope} note={note} />;
 }

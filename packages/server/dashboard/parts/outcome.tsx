@@ -6,7 +6,12 @@ import { score } from "../format.js";
 export function Outcome({ result }: { result: ListedResult }): VNode {
   const { threshold } = result;
   if (result.status === "failed") return <span class="badge warn">Failed</span>;
-  if (result.status === "skipped") return <span class="badge">Skipped</span>;
+  if (result.status === "skipped")
+    return (
+      <span class="badge clip category" title={result.category}>
+        {result.category ?? "Skipped"}
+      </span>
+    );
   const isLow = result.score < threshold;
   return (
     <span

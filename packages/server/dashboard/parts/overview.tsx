@@ -74,7 +74,7 @@ export function Overview({ data, scope: { groupBy, ...scope }, actions }: Props)
         </div>
         <div class="stack overview-side">
           {activity && <RunFunnel counts={activity.counts} scope={scope} />}
-          <ResultFunnel rows={trends.series} activity={activity} scope={scope} />
+          <ResultFunnel trends={trends} activity={activity} scope={scope} />
           <Spend data={data} />
         </div>
       </div>

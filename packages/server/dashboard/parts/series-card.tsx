@@ -47,7 +47,7 @@ export function SeriesCard(props: Props): VNode {
     if (isReport) return rect;
     return (
       <a
-        href={href("runs", { ...runs, window: undefined, from, to })}
+        href={href("why", { ...runs, window: undefined, from, to })}
         tabindex={-1}
         aria-label={title}
       >
@@ -65,16 +65,33 @@ export function SeriesCard(props: Props): VNode {
         </h3>
         {firing && <span class="badge bad">{KIND_NAMES[firing.kind]}</span>}
       </header>
-      <p class="clip">
-        <span class={`figure ${mean !== null && mean < threshold ? "low" : ""}`}>
-          {mean === null ? "–" : score(mean)}
-        </span>{" "}
-        <span class="muted small">{interval ? range(interval) : "no scores"}</span>
-      </p>
+      <div class="row spread">
+        <p class="clip">
+          <span class={`figure ${mean !== null && mean < threshold ? "low" : ""}`}>
+            {mean === null ? "–" : score(mean)}
+          </span>{" "}
+          <span class="muted small">{interval ? range(interval) : "no scores"}</span>
+        </p>{" "}
+        {!isReport && series.mean !== null && (
+          <a
+            class="small nowrap"
+            href={href("why", runs)}
+            aria-label={`Why ${judge} scores as it does`}
+          >
+            Why
+          </a>
+        )}
+      </div>
       {series.mean !== null &&
         series.interval &&
         (hasTrend(timeline) ? (
-          <Chart series={series} timeline={timeline} incidents={incidents} target={target} />
+          <Chart
+            name={judge}
+            series={series}
+            timeline={timeline}
+            incidents={incidents}
+            target={target}
+          />
         ) : (
           <IntervalBar value={series.mean} interval={series.interval} threshold={threshold} />
         ))}

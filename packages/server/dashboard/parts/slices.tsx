@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Series, Slice } from "../../src/views/trends.js";
 import { count, range, score } from "../format.js";
-import { href, METADATA, type Params } from "../location.js";
+import { href, nameOf, type Params, paramOf } from "../location.js";
 import { IntervalBar } from "./interval-bar.js";
 import { ShortList } from "./short-list.js";
 
@@ -12,9 +12,9 @@ interface Props {
   readonly runs: Params;
 }
 
-/** One series, broken down by the values of a metadata key. */
+/** One series, broken down by the values of a metadata key or a facet. */
 export function Slices({ series: { slices, threshold }, groupBy, runs }: Props): VNode {
-  const key = groupBy.slice(METADATA.length);
+  const key = nameOf(groupBy);
   if (!slices?.items.some(({ value }) => value !== null)) {
     return <p class="slices muted small">None of these results has the key "{key}".</p>;
   }
@@ -22,7 +22,7 @@ export function Slices({ series: { slices, threshold }, groupBy, runs }: Props):
     <li key={value}>
       <p class="row spread small">
         {value ? (
-          <a class="clip" href={href("runs", { ...runs, [groupBy]: value })}>
+          <a class="clip" href={href("runs", { ...runs, [paramOf(groupBy)]: value })}>
             {key} {value}
           </a>
         ) : (

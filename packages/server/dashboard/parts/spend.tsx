@@ -27,7 +27,7 @@ function Budget({ budget }: { budget: Overview["budgets"][number] }): VNode {
 
 export function Spend({ data }: { data: Overview }): VNode {
   const { budgets, pauses, trends } = data;
-  const rows = trends.series;
+  const rows = [...trends.series, trends.priority];
   const unknown = sum(rows, (row) => row.costUnknown);
   const cost = sum(rows, (row) => row.costUsd);
   return (

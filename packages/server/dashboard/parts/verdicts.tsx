@@ -8,7 +8,7 @@ import { Fold } from "./tool-call.js";
 const WAITS: Record<PendingJob["state"], string> = {
   due: "Waiting for its turn with a running worker.",
   leased: "Being judged now.",
-  delayed: "Waiting to be tried again.",
+  delayed: "Waiting for another try, or for its conversation to go quiet.",
   held: "Waiting for a budget or a paused model.",
 };
 
@@ -21,6 +21,8 @@ function factsOf(result: ListedResult): string {
   const { model, version, latencyMs, attempts, costUsd, superseded, judgedAt } = result;
   return [
     superseded && `${dateTime(judgedAt)}, does not count`,
+    result.scope && `whole conversation, ${count(result.turns ?? 1, "turn")}`,
+    result.cutShort && "cut short",
     `version ${version}`,
     model,
     model && duration(latencyMs),
@@ -72,7 +74,7 @@ function Pending({ judge, state, hasWorker }: PendingJob): VNode {
   );
 }
 
-export function Verdicts({ detail }: { detail: RunDetail }): VNode {
+export function Verdicts({ detail }: { detail: Pick<RunDetail, "results" | "pending"> }): VNode {
   const { results, pending } = detail;
   // A failure replaces no verdict, but whoever asked to judge again must see that it failed.
   const isShown = (result: ListedResult): boolean =>

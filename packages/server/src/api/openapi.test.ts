@@ -43,7 +43,7 @@ test("it describes parameters and bodies", async () => {
 test("each reply fits its schema, and has no field that the schema lacks", async () => {
   const { spotcheck, feed, api } = await served();
   const rich = {
-    conversationId: "c",
+    conversationId: "rich",
     traceId: "t",
     spanId: "s",
     durationMs: 5,
@@ -60,6 +60,7 @@ test("each reply fits its schema, and has no field that the schema lacks", async
   ]);
   await spotcheck.label({ runId: "rich", stars: 5 });
   await spotcheck.promote({ runId: "rich", set: "old" });
+  await spotcheck.feedback({ runId: "rich", positive: true, comment: "Fine." });
   const [alert] = await spotcheck.alerts({ kind: "regression" });
 
   for (const { id, call, output } of everyRoute) {

@@ -6,7 +6,7 @@ const MAX_BODY_BYTES = 16 * 2 ** 20;
 const DISCARD_MS = 1000;
 const MAX_PROBLEMS = 5;
 const MAX_PROBLEM_LENGTH = 300;
-const METADATA = "metadata.";
+const NESTED = /^(except\.)?(?:(metadata|facets)\.)?(.*)$/s;
 
 export function validate<Input>(schema: z.ZodType<Input>, input: unknown): Input {
   const parsed = schema.safeParse(input);
@@ -18,21 +18,21 @@ export function validate<Input>(schema: z.ZodType<Input>, input: unknown): Input
   throw new HttpError("invalid-argument", problems.join("; "));
 }
 
-/** The query string as an object, with each `metadata.<key>` gathered under `metadata`. */
+/** The query string as an object, in which names such as `metadata.<key>` are nested. */
 export function readQuery(request: Request): object {
-  const fields = new Map<string, string>();
-  const metadata = new Map<string, string>();
+  const query = Object.create(null);
   for (const [name, value] of new URL(request.url).searchParams) {
-    const [target, key] = name.startsWith(METADATA)
-      ? [metadata, name.slice(METADATA.length)]
-      : [fields, name];
-    if (target.has(key)) throw new HttpError("invalid-argument", `${name}: give it only once.`);
-    target.set(key, value);
+    const [, except, group, key = ""] = NESTED.exec(name) ?? [];
+    let target = query;
+    for (const step of [except && "except", group]) {
+      if (step && typeof target === "object") target = target[step] ??= Object.create(null);
+    }
+    if (typeof target !== "object" || key in target) {
+      throw new HttpError("invalid-argument", `${name}: give it only once.`);
+    }
+    target[key] = value;
   }
-  return {
-    ...(metadata.size > 0 && { metadata: Object.fromEntries(metadata) }),
-    ...Object.fromEntries(fields),
-  };
+  return query;
 }
 
 /** Many clients read no reply until they have sent it all, and would see only a broken pipe. */

@@ -5,6 +5,7 @@ import type { View } from "./view.js";
 /** The most tenants, and the most rows of scores, ceilings or alerts, that get series of their own. */
 const MAX_ROWS = 2000;
 const MAX_TENANTS = 1000;
+const PAGES_TO_LOOK_AT = 20;
 
 type Labels = Record<string, string | null | undefined>;
 type Sample = readonly [labels: Labels, value: number | null | undefined];
@@ -29,12 +30,26 @@ function byOutcome(counts: Readonly<Record<string, number>> = {}): Sample[] {
   return Object.entries(counts).map(([outcome, count]) => [{ outcome }, count]);
 }
 
+/** The newest results alone often show it, which spares making a row for each tenant. */
+async function hasTooManyRows(view: View, window: number): Promise<boolean> {
+  const rows = new Set<string>();
+  let cursor: string | undefined;
+  for (let pages = 0; pages < PAGES_TO_LOOK_AT && rows.size <= MAX_ROWS; pages++) {
+    const page = await view.results({ window, origin: "sample", cursor, limit: 1000 });
+    const before = rows.size;
+    for (const { tenantId, agentName, judge, version } of page.items) {
+      rows.add(JSON.stringify([tenantId, agentName, judge, version]));
+    }
+    cursor = page.cursor;
+    if (!cursor || rows.size === before) break;
+  }
+  return rows.size > MAX_ROWS;
+}
+
 /** A row for each tenant while there are few enough, and otherwise for all tenants together. */
 async function readRows(view: View): Promise<{ rows: SummaryRow[]; isPooled: boolean }> {
   const window = (await view.policy()).evaluationWindow;
-  // The newest results alone often show that there are too many, which spares a row for each.
-  const seen = (await view.choices({ window, limit: MAX_TENANTS + 1 })).tenantId.values;
-  if (seen.length <= MAX_TENANTS) {
+  if (!(await hasTooManyRows(view, window))) {
     const rows = await view.summary({ window });
     const tenants = new Set(rows.map(({ tenantId }) => tenantId));
     if (tenants.size <= MAX_TENANTS && rows.length <= MAX_ROWS) return { rows, isPooled: false };

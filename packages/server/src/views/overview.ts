@@ -32,8 +32,8 @@ export function fullestFirst(budgets: Status["budgets"]): Status["budgets"] {
 export async function readOverview(view: View, filter: Filter, split: Split): Promise<Overview> {
   const { tenantId, agentName, judge, version, from, to, window, includeSuperseded, ...rest } =
     filter;
-  const isNarrow = Object.values({ ...rest, metadata: Object.keys(rest.metadata ?? {})[0] }).some(
-    (value) => value !== undefined,
+  const isNarrow = Object.values(rest).some((value) =>
+    typeof value === "object" ? Object.keys(value).length > 0 : value !== undefined,
   );
   const [trends, { counts, queue, orphaned = [], budgets, pauses }, incidents] = await Promise.all([
     readTrends(view, filter, split),

@@ -1,4 +1,5 @@
 import {
+  type Feedback,
   type Label,
   type RecordedRun,
   type RunKey,
@@ -30,6 +31,7 @@ export interface RunDetail extends RunKey {
   readonly pending: readonly PendingJob[];
   /** Those of this run's judges that a running worker has. */
   readonly runningJudges: readonly string[];
+  readonly feedback: Feedback | null;
   /** Null if the store lacks the review capability, as is `testSets`. */
   readonly labels: readonly Label[] | null;
   readonly testSets: readonly TestSetEntry[] | null;
@@ -43,14 +45,30 @@ export function ifSupported<Value>(reading: Promise<Value>): Promise<Value | nul
   });
 }
 
-export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail> {
-  // The queue comes first, so that a job which settles meanwhile is not missed in both places.
+/** A run's pending jobs. Read these before its results, or one that settles between is missed. */
+export async function readJobs(
+  view: View,
+  key: RunKey,
+): Promise<{ pending: PendingJob[]; isRunning(judge: string): boolean }> {
   const { queue, workers = [] } = await view.status(key);
-  const [run = null, { items: results }, labels, testSets] = await Promise.all([
+  const isRunning = (judge: string, version?: string): boolean =>
+    workers.some((one) => one.judge === judge && one.version === (version ?? one.version));
+  const pending = queue.map((row) => ({
+    judge: row.judge,
+    state: JOB_STATES.find((state) => row[state] > 0) ?? "due",
+    hasWorker: isRunning(row.judge, row.version),
+  }));
+  return { pending, isRunning };
+}
+
+export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail> {
+  const { pending, isRunning } = await readJobs(view, key);
+  const [run = null, { items: results }, labels, testSets, given] = await Promise.all([
     view.getRun(key),
     view.results({ ...key, includeSuperseded: true, limit: MAX_RESULTS }),
     ifSupported(view.labels(key)),
     ifSupported(view.testSetEntries(key)),
+    ifSupported(view.listFeedback({ tenantId: key.tenantId, runIds: [key.runId] })),
   ]);
   const agentName = (run ?? results[0])?.agentName;
   if (agentName === undefined) {
@@ -59,18 +77,13 @@ export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail>
       `The tenant ${JSON.stringify(key.tenantId)} has no run ${JSON.stringify(key.runId)}. It was not sampled, or has been erased.`,
     );
   }
-  const isRunning = (judge: string, version?: string): boolean =>
-    workers.some((one) => one.judge === judge && one.version === (version ?? one.version));
   return {
     ...key,
     run,
     results: await withThresholds(view, results),
     threshold: (await view.policy({ tenantId: key.tenantId, agentName })).lowScoreThreshold,
-    pending: queue.map((row) => ({
-      judge: row.judge,
-      state: JOB_STATES.find((state) => row[state] > 0) ?? "due",
-      hasWorker: isRunning(row.judge, row.version),
-    })),
+    pending,
+    feedback: given?.[0] ?? null,
     runningJudges: [...new Set(results.map(({ judge }) => judge))].filter((one) => isRunning(one)),
     labels,
     testSets,

@@ -5,15 +5,23 @@ import { everyRoute } from "../../test/every-route.js";
 import { client, collapse, gradedRun, times, world } from "../../test/world.js";
 import { createApp, renderReport } from "../index.js";
 
+const START = Date.now() - 1000;
 const acme = { tenantId: "acme" };
 const asAcme = (spotcheck: Spotcheck) => client(createApp({ spotcheck, authorize: () => acme }));
 
 /** Everything of the other tenant has "globex" in it. */
 async function twoTenants(config: SpotcheckConfig = {}, withOther = true) {
   const { spotcheck, feed } = world(config);
-  await feed(collapse("acme", acme));
+  // Each run is a conversation of its own, by the same id.
+  const alone = (run: ReturnType<typeof gradedRun>, i: number) => ({
+    ...run,
+    conversationId: run.id,
+    completedAt: START + i,
+  });
+  await feed(collapse("acme", acme).map(alone));
   if (withOther) {
-    await feed(collapse("globex", { tenantId: "globex", agentName: "globex-bot" }));
+    await feed(collapse("globex", { tenantId: "globex", agentName: "globex-bot" }).map(alone));
+    await spotcheck.feedback({ tenantId: "globex", runId: "globex-1", positive: false });
     await spotcheck.label({ tenantId: "globex", runId: "globex-1", pass: false });
     await spotcheck.promote({ tenantId: "globex", runId: "globex-1", set: "golden" });
     await spotcheck.submit(gradedRun("globex-late", 1, { tenantId: "globex" }));
@@ -26,7 +34,13 @@ async function twoTenants(config: SpotcheckConfig = {}, withOther = true) {
 }
 
 async function stateOf(spotcheck: Spotcheck, tenantId: string) {
-  const reads = [spotcheck.status, spotcheck.labels, spotcheck.testSetEntries, spotcheck.alerts];
+  const reads = [
+    spotcheck.status,
+    spotcheck.labels,
+    spotcheck.testSetEntries,
+    spotcheck.alerts,
+    spotcheck.listFeedback,
+  ];
   const state = await Promise.all(reads.map((read) => read({ tenantId })));
   return JSON.stringify(state, (key, value) => (key === "oldestDueMs" ? 0 : value));
 }
@@ -46,7 +60,13 @@ describe.each(everyRoute)("$method $path", ({ id, call }) => {
     expect(named.status).toBe(takesTenant ? 403 : 400);
 
     const guessed = await call(api, other);
-    const needsTarget = ["getRun", "addLabels", "promote", "acceptRegression"].includes(id);
+    const needsTarget = [
+      "getRun",
+      "getConversation",
+      "addLabels",
+      "promote",
+      "acceptRegression",
+    ].includes(id);
     expect(guessed.status).toBe(needsTarget ? 404 : 200);
     expect(await stateOf(spotcheck, "globex")).toBe(before);
   });
@@ -54,7 +74,16 @@ describe.each(everyRoute)("$method $path", ({ id, call }) => {
 
 test("figures are the same as if the tenant were alone", async () => {
   const [shared, alone] = [await twoTenants(), await twoTenants({}, false)];
-  const reads = ["summary", "status", "calibration", "choices", "results/count", "test-sets"];
+  const reads = [
+    "summary",
+    "status",
+    "calibration",
+    "choices",
+    "results/count",
+    "test-sets",
+    "feedback/summary",
+    "diagnosis?judge=graded",
+  ];
   for (const path of [
     ...reads.map((name) => `/api/${name}`),
     "/api/results/count?search=globex",
@@ -83,6 +112,8 @@ test("one foreign item refuses a whole batch", async () => {
   const snake = gradedRun("theirs", 1, { tenant_id: "globex" });
   expect((await api.post("/api/runs", snake)).status).toBe(403);
   expect((await api.post("/api/labels", labels)).status).toBe(403);
+  const complaint = { positive: false, run: runs[1] };
+  expect((await api.post("/api/feedback", complaint)).status).toBe(403);
   expect(await stateOf(spotcheck, "acme")).toBe(before);
 });
 
@@ -138,10 +169,10 @@ test("overall budgets, pauses, caps and instance figures stay hidden", async () 
     /987654|^spotcheck_(model_paused|runs_total|buffered_runs)/m,
   );
   expect(await renderReport(spotcheck, acme)).not.toMatch(/987,654|are paused/);
-  expect((await api.post("/api/runs", gradedRun("more"))).json).toEqual({
-    status: "capped",
-    reason: "The hourly cap has no slot for this run.",
-  });
+  const decision = { status: "capped", reason: "The hourly cap has no slot for this run." };
+  expect((await api.post("/api/runs", gradedRun("more"))).json).toEqual(decision);
+  const complaint = { positive: false, run: gradedRun("more") };
+  expect((await api.post("/api/feedback", complaint)).json).toEqual({ decision });
 });
 
 test.each([{}, { tenantId: undefined }, { tenantId: "" }, { tenantId: 7 }, "acme"])(

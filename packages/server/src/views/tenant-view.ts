@@ -11,6 +11,10 @@ const PLAIN_REASONS: Partial<Record<Decision["status"], string>> = {
   dropped: "The server could not keep this run.",
 };
 
+function plainly({ status, reason }: Decision): Decision {
+  return { status, reason: PLAIN_REASONS[status] ?? reason };
+}
+
 /** The part of a view that is one tenant's. Nothing is passed through without being narrowed. */
 export function tenantView(whole: View, tenantId: string): View {
   function own<Value extends { tenantId?: string | undefined }>(
@@ -30,6 +34,11 @@ export function tenantView(whole: View, tenantId: string): View {
     choices: async (filter) => whole.choices(own(filter)),
     summary: async (filter) => whole.summary(own(filter)),
     getRun: async (run) => whole.getRun(own(run)),
+    getConversation: async (conversation) => whole.getConversation(own(conversation)),
+    endConversation: async (conversation) => whole.endConversation(own(conversation)),
+    listFeedback: async (filter) => whole.listFeedback(own(filter)),
+    feedbackSummary: async (filter) => whole.feedbackSummary(own(filter)),
+    diagnose: async (request) => whole.diagnose(own(request)),
     // An alert that pools tenants has no tenant, so this leaves it out.
     alerts: async (filter) => whole.alerts(own(filter)),
     rejudge: async (filter) => whole.rejudge(own(filter)),
@@ -42,12 +51,11 @@ export function tenantView(whole: View, tenantId: string): View {
     demote: async (request) => whole.demote(own(request)),
     testSetEntries: async (filter) => whole.testSetEntries(own(filter)),
 
-    async submitAll(runs) {
-      const decisions = await whole.submitAll(runs.map(own));
-      return decisions.map(({ status, reason }) => ({
-        status,
-        reason: PLAIN_REASONS[status] ?? reason,
-      }));
+    submitAll: async (runs) => (await whole.submitAll(runs.map(own))).map(plainly),
+
+    async feedback({ run, ...given }) {
+      const { decision } = await whole.feedback({ ...own(given), run: run && own(run) });
+      return decision ? { decision: plainly(decision) } : {};
     },
 
     async status(filter) {

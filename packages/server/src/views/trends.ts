@@ -1,4 +1,4 @@
-import type { Filter, SummaryRow } from "@spotcheck/core";
+import type { Filter, GroupKey, SummaryRow } from "@spotcheck/core";
 import { HttpError } from "../http-error.js";
 import type { View } from "./view.js";
 
@@ -12,7 +12,7 @@ const BUCKETS_MS = [
   ...[1, 2, 7, 30, 90].map((days) => days * DAY_MS),
 ];
 
-const MAX_BUCKETS = 1000;
+export const MAX_BUCKETS = 1000;
 const POINTS = { fewest: 8, most: 60 };
 /** With fewer, a point's interval is too wide to say anything. */
 const SCORES_PER_POINT = 15;
@@ -21,7 +21,7 @@ const SERIES = ["agentName", "judge", "version"] as const;
 
 export type Tally = Pick<SummaryRow, "scored" | "skipped" | "failed" | "mean" | "interval">;
 export type Point = Tally & { readonly bucketStart: number };
-/** The results with one value of a metadata key. Null stands for those that lack the key. */
+/** The results with one value of a key. Null stands for those that lack the key. */
 export type Slice = Tally & { readonly value: string | null };
 
 export interface Series extends SummaryRow {
@@ -35,11 +35,13 @@ export interface Series extends SummaryRow {
 export interface Trends {
   readonly bucketMs: number;
   readonly series: readonly Series[];
+  /** The results of priority runs, which the series leave out unless the filter asks for them. */
+  readonly priority: Pick<SummaryRow, "costUsd" | "costUnknown"> & { readonly results: number };
 }
 
 export interface Split {
   readonly bucket?: number | undefined;
-  readonly groupBy?: `metadata.${string}` | undefined;
+  readonly groupBy?: GroupKey | undefined;
 }
 
 interface Buckets {
@@ -65,9 +67,13 @@ export async function checkBucket(view: View, filter: Filter, bucketMs: number):
   if (to <= from) return;
   const older = await view.results({ ...filter, window: undefined, from, to, limit: 1 });
   if (older.items.length === 0) return;
-  throw new HttpError(
+  throw tooManyBuckets();
+}
+
+export function tooManyBuckets(): HttpError {
+  return new HttpError(
     "invalid-argument",
-    `bucket: these results span more than ${MAX_BUCKETS} buckets. Use a longer bucket or a shorter time.`,
+    `bucket: this time spans more than ${MAX_BUCKETS} buckets. Use a longer bucket or a shorter time.`,
   );
 }
 
@@ -115,13 +121,18 @@ function bySeries(rows: readonly SummaryRow[]): (series: SummaryRow) => SummaryR
   return (series) => groups.get(keyOf(series)) ?? [];
 }
 
-function slicesOf(rows: readonly SummaryRow[]): NonNullable<Series["slices"]> {
+function valueIn(row: SummaryRow, key: GroupKey): string | null {
+  const [value] = Object.values({ ...row.metadata, ...row.facets });
+  return (key === "origin" ? row.origin : value)?.toString() ?? null;
+}
+
+function slicesOf(rows: readonly SummaryRow[], key: GroupKey): NonNullable<Series["slices"]> {
   const items = rows
     .toSorted((a, b) => b.scored - a.scored)
     .slice(0, MAX_SLICES)
     .sort((a, b) => (a.mean ?? 101) - (b.mean ?? 101))
     .map((row) => ({
-      value: Object.values(row.metadata ?? {})[0]?.toString() ?? null,
+      value: valueIn(row, key),
       ...tallyOf(row),
     }));
   return { items, others: rows.length - items.length };
@@ -131,7 +142,18 @@ function slicesOf(rows: readonly SummaryRow[]): NonNullable<Series["slices"]> {
 export async function readTrends(view: View, filter: Filter, split: Split): Promise<Trends> {
   const { bucket, groupBy } = split;
   if (bucket !== undefined) await checkBucket(view, filter, bucket);
-  const totals = await view.summary({ ...filter, groupBy: SERIES });
+  const both = await view.summary({ ...filter, groupBy: [...SERIES, "origin"] });
+  const totals = both.filter(({ origin }) => origin === (filter.origin ?? "sample"));
+  const apart = (pick: (row: SummaryRow) => number): number =>
+    both.reduce(
+      (sum, row) => sum + (row.origin === (filter.origin ?? "sample") ? 0 : pick(row)),
+      0,
+    );
+  const priority = {
+    results: apart((row) => row.scored + row.skipped + row.failed),
+    costUsd: apart((row) => row.costUsd),
+    costUnknown: apart((row) => row.costUnknown),
+  };
   const [{ bucketMs, rows }, sliced] = await Promise.all([
     bucket === undefined ? chooseBuckets(view, filter, totals) : readBuckets(view, filter, bucket),
     groupBy ? view.summary({ ...filter, groupBy: [...SERIES, groupBy] }) : [],
@@ -142,7 +164,7 @@ export async function readTrends(view: View, filter: Filter, split: Split): Prom
     ...row,
     threshold: (await view.policy({ ...row, tenantId: filter.tenantId })).lowScoreThreshold,
     points: pointsIn(row).map((one) => ({ bucketStart: one.bucketStart ?? 0, ...tallyOf(one) })),
-    ...(groupBy && { slices: slicesOf(slicesIn(row)) }),
+    ...(groupBy && { slices: slicesOf(slicesIn(row), groupBy) }),
   }));
-  return { bucketMs, series: await Promise.all(series) };
+  return { bucketMs, series: await Promise.all(series), priority };
 }

@@ -98,7 +98,31 @@ describe("reading", () => {
     });
   });
 
+  test("facets filter and group, and except leaves out", async () => {
+    const { feed, api } = served();
+    await feed([
+      gradedRun("a", 10, { agentModel: "small" }),
+      gradedRun("b", 90, { agentModel: "large" }),
+    ]);
+    for (const query of [
+      "facets.model=small",
+      "except.facets.model=large",
+      "except.metadata.grade=90",
+    ]) {
+      expect((await api.get(`/api/results?${query}`)).json.items, query).toMatchObject([
+        { runId: "a" },
+      ]);
+    }
+    expect((await api.get("/api/trends?groupBy=model")).json.series[0].slices.items).toMatchObject([
+      { value: "small", mean: 10 },
+      { value: "large", mean: 90 },
+    ]);
+  });
+
   test.each([
+    ["results?metadata=1&metadata.a=2", "metadata.a: give it only once"],
+    ["results?facets.colour=red", "facets"],
+    ["diagnosis", "judge"],
     ["results?limit=1001", "limit: must be a whole number from 1 to 1000"],
     ["results?limit=", "limit: must be a whole number"],
     ["results?cursor=nonsense", "cursor: pass the cursor of the previous page"],
@@ -258,6 +282,29 @@ describe("posting runs", () => {
 });
 
 describe("acting", () => {
+  test("a complaint has its run judged, in the list and the spend but in no mean", async () => {
+    const { spotcheck, api } = served({ options: { sampleRate: 0 } });
+    const { agentName, ...run } = gradedRun("a", 5);
+    const sent = {
+      run_id: "a",
+      positive: false,
+      comment: null,
+      run: { ...run, agent_name: agentName },
+    };
+    expect((await api.post("/api/feedback", sent)).json.decision.status).toBe("admitted");
+    await spotcheck.drain();
+    const { items } = (await api.get("/api/results?feedback=negative&origin=priority")).json;
+    expect(items).toMatchObject([{ runId: "a", score: 5 }]);
+    expect((await api.get("/api/trends")).json).toMatchObject({
+      series: [],
+      priority: { results: 1 },
+    });
+    expect((await api.get("/api/trends?origin=priority")).json.series).toMatchObject([{ mean: 5 }]);
+    expect((await api.post("/api/feedback", { runId: "a", positive: "no" })).text).toContain(
+      "positive: must be true or false",
+    );
+  });
+
   test("labels from a sample change calibration, and decide how a run is promoted", async () => {
     const { feed, api } = served();
     await feed(times(30, (i) => gradedRun(`r${i}`, 100)));

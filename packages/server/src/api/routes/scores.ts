@@ -4,7 +4,16 @@ import { readOverview } from "../../views/overview.js";
 import { checkBucket, readTrends } from "../../views/trends.js";
 import { withThresholds } from "../../views/view.js";
 import { type Route, route } from "../route.js";
-import { duration, fields, filter, limit, name, scope, window } from "../schemas/inputs.js";
+import {
+  duration,
+  fields,
+  filter,
+  limit,
+  listFilter,
+  name,
+  scope,
+  window,
+} from "../schemas/inputs.js";
 import * as output from "../schemas/outputs.js";
 
 const TREND_WINDOW_MS = 24 * 60 * 60 * 1000;
@@ -16,15 +25,16 @@ function withWindow<Query extends { from?: number | undefined; window?: number |
   return query.from === undefined ? { window, ...query } : query;
 }
 
-const search = name.optional().describe("Text in the run's id or the reason, in any case.");
-
 const trendsInput = fields({
   ...filter,
   bucket: duration.optional().describe("Default: chosen to suit the results."),
-  groupBy: z
-    .templateLiteral(["metadata.", z.string().min(1)], 'must be such as "metadata.release"')
+  groupBy: (z.string() as z.ZodType<GroupKey>)
+    .refine(
+      (key) => !/^(tenantId|agentName|judge|version)$/.test(key),
+      'must be a metadata key, a facet or "origin"',
+    )
     .optional()
-    .describe('Also break each series down by one key, such as "metadata.release".'),
+    .describe('Also break each series down by one key, such as "metadata.release" or "tool".'),
 });
 
 export const scoreRoutes: readonly Route[] = [
@@ -70,13 +80,28 @@ export const scoreRoutes: readonly Route[] = [
       readOverview(view, withWindow(query, TREND_WINDOW_MS), { bucket, groupBy }),
   }),
   route({
+    id: "diagnose",
+    method: "GET",
+    path: "/api/diagnosis",
+    summary: "When a judge's scores fell, and what goes with that. It calls no model.",
+    input: fields({
+      ...filter,
+      judge: name,
+      ignore: z.string().optional().describe('Keys to leave out, such as "metadata.reward,tool".'),
+    }),
+    output: output.diagnosis,
+    async handle(view, { ignore, ...query }) {
+      const timed = withWindow(query, (await view.policy(query)).evaluationWindow);
+      return view.diagnose({ ...timed, ignore: ignore?.split(",").map((key) => key.trim()) });
+    },
+  }),
+  route({
     id: "listResults",
     method: "GET",
     path: "/api/results",
     summary: "A page of results, each one judge's on one run",
     input: fields({
-      ...filter,
-      search,
+      ...listFilter,
       order: z.enum(["newest", "worst"]).default("newest").describe('"worst" has only scores.'),
       limit: limit(100),
       cursor: z.string().optional().describe("From the previous page."),
@@ -92,7 +117,7 @@ export const scoreRoutes: readonly Route[] = [
     method: "GET",
     path: "/api/results/count",
     summary: "How many results a filter takes",
-    input: fields({ ...filter, search }),
+    input: fields(listFilter),
     output: output.total,
     handle: (view, query) => view.count(query),
   }),
@@ -100,7 +125,7 @@ export const scoreRoutes: readonly Route[] = [
     id: "getChoices",
     method: "GET",
     path: "/api/choices",
-    summary: "The tenants, agents, judges and metadata that there are to filter by",
+    summary: "The tenants, agents, judges, metadata and facets that there are to filter by",
     input: fields({ ...scope, window, limit: limit(200) }),
     output: output.choices,
     handle: (view, query) => view.choices(query),

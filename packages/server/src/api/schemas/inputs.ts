@@ -9,6 +9,7 @@ const MAX_BATCH = 1000;
 export const name = z.string().min(1, "must not be empty");
 export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
 export const resultStatus = z.enum(["scored", "skipped", "failed"]);
+export const origin = z.enum(["sample", "priority"]);
 
 const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
 
@@ -108,5 +109,22 @@ export const filter = {
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .optional()
     .describe("Values of the run's metadata. In a query string, write metadata.release=1.4."),
+  facets: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("In a query string, write facets.tool=lookup_order."),
+  conversationId: name.optional(),
+  origin: origin.optional().describe("Default: both in lists, and the sample in means."),
   includeSuperseded: flag.optional().describe("Also take results that a re-judge replaced."),
+};
+
+const { tenantId, agentName, metadata, facets } = filter;
+
+export const listFilter = {
+  ...filter,
+  search: name.optional().describe("Text in the run's id or the reason, in any case."),
+  feedback: z.enum(["positive", "negative"]).optional().describe("Only runs with such feedback."),
+  except: fields({ tenantId, agentName, metadata, facets })
+    .optional()
+    .describe("Leaves out what matches. In a query string, write except.metadata.release=1.4."),
 };

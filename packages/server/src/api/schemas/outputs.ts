@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STATUS_OF } from "../../http-error.js";
-import { resultStatus } from "./inputs.js";
+import * as input from "./inputs.js";
 
 // These describe replies. The compiler checks each handler against them, and tests each reply.
 
@@ -20,7 +20,7 @@ const time = z.int().describe("Milliseconds since the Unix epoch.");
 const object = z.record(text, z.unknown());
 const numbers = z.record(text, z.number());
 const interval = z.object({ low: z.number(), high: z.number() }).describe("A 95% interval.");
-const origin = z.enum(["sample", "priority"]).optional();
+const origin = input.origin.optional();
 const usage = z.looseObject({ inputTokens: count, outputTokens: count }) as z.ZodType<object>;
 const trace = {
   conversationId: text.optional(),
@@ -62,6 +62,7 @@ export const summaryRow = z.object({
   judge: text,
   version: text.optional(),
   metadata: object.optional(),
+  facets: (object as z.ZodType<object>).optional(),
   origin,
   bucketStart: time.optional(),
   ...tally,
@@ -79,6 +80,7 @@ export const choices = z.object({
   agentName: values,
   judge: values,
   metadata: z.record(text, values),
+  facets: z.record(text, values.optional()),
 });
 
 export const total = z.object({
@@ -89,6 +91,9 @@ export const total = z.object({
 export const removal = z.object({ removed: z.boolean().describe("False if it was not there.") });
 
 export const trends = z.object({
+  priority: z
+    .object({ results: count, costUsd: z.number(), costUnknown: count })
+    .describe("The results of priority runs, which the series leave out."),
   bucketMs: count,
   series: list(
     summaryRow.extend({
@@ -109,7 +114,7 @@ export const result = runKey.extend({
   agentName: text,
   judge: text,
   version: text,
-  status: resultStatus,
+  status: input.resultStatus,
   score: score.nullable().describe("Null unless scored."),
   label: text.optional(),
   reason: text.optional(),
@@ -190,20 +195,85 @@ const recordedRun = z.object({
   ...trace,
 });
 
+export const feedback = runKey.extend({
+  positive: z.boolean(),
+  comment: text.optional(),
+  agentName: text.optional(),
+  at: time,
+});
+
+const pendingJobs = list(
+  z.object({
+    judge: text,
+    state: z.enum(["due", "leased", "delayed", "held"]),
+    hasWorker: z.boolean(),
+  }),
+);
+
+export const conversationDetail = z.object({
+  tenantId: text,
+  conversationId: text,
+  run: recordedRun.nullable().describe("All its turns as one run. Null once they are pruned."),
+  results: list(listedResult).describe("Those about the whole conversation."),
+  pending: pendingJobs,
+  turns: list(
+    z.object({
+      runId: text,
+      request: text.optional(),
+      results: list(listedResult),
+      feedback: feedback.nullable(),
+    }),
+  ).describe("The latest 1,000, oldest first."),
+  earlierTurns: count,
+});
+
 export const runDetail = runKey.extend({
   run: recordedRun.nullable().describe("Null once the transcript is pruned."),
   results: list(listedResult),
   threshold: score,
-  pending: list(
-    z.object({
-      judge: text,
-      state: z.enum(["due", "leased", "delayed", "held"]),
-      hasWorker: z.boolean(),
-    }),
-  ),
+  pending: pendingJobs,
+  feedback: feedback.nullable(),
   runningJudges: list(text).describe("Those of this run's judges that a running worker has."),
   labels: list(label).nullable().describe("Null if the store keeps none."),
   testSets: list(testSetEntry).nullable().describe("Null if the store keeps none."),
+});
+
+const condition = z.object({ key: text, value: text, negated: z.literal(true).optional() });
+
+export const diagnosis = z.object({
+  version: text.nullable(),
+  scored: count,
+  mean: score.nullable(),
+  onset: time.nullable(),
+  fall: z.object({ from: score, to: score }).nullable(),
+  slices: list(
+    z.object({
+      key: text,
+      value: text,
+      conditions: list(condition),
+      aliases: list(condition),
+      scored: count,
+      mean: score,
+      interval,
+      restMean: score,
+      share: z.number().describe("Of the lost points, from 0 to 1."),
+      shareOfFall: z.number().nullable(),
+      change: z.enum(["new", "worse", "mix", "steady"]).nullable(),
+    }),
+  ).describe("Runs that score lower by more than chance, strongest first."),
+  failures: count,
+  kinds: list(
+    z.object({
+      name: text,
+      by: z.enum(["toolError", "error", "label", "model", "none"]),
+      count,
+      shareBefore: z.number().nullable(),
+      runIds: list(text),
+      examples: list(runKey),
+    }),
+  ),
+  findings: list(text).describe("All this in sentences."),
+  partial: z.boolean().describe("Whether only the newest scores were read."),
 });
 
 export const alert = z.object({
@@ -224,6 +294,7 @@ export const alert = z.object({
   version: text.nullable(),
   message: text,
   figures: numbers,
+  diagnosis: diagnosis.pick({ onset: true, fall: true, slices: true, findings: true }).optional(),
   worstRuns: list(runKey.extend({ score, reason: text.optional() })),
   at: time,
 });
@@ -272,7 +343,7 @@ export const overview = status.pick({ budgets: true, pauses: true }).extend({
 
 const passRate = z.object({ rate: score, interval });
 
-export const calibration = z.object({
+const agreement = z.object({
   judge: text,
   version: text,
   n: count.describe("Runs with both a label and a score."),
@@ -284,6 +355,16 @@ export const calibration = z.object({
   disagreements: list(
     runKey.extend({ kind: z.enum(["false-pass", "false-fail"]), score, label: score }),
   ),
+});
+
+const feedbackTotals = z.object({ positive: count, negative: count, rate: passRate.nullable() });
+
+export const feedbackSummary = feedbackTotals.extend({
+  buckets: list(feedbackTotals.extend({ bucketStart: time })),
+  judges: list(agreement).describe("Over the latest 1,000 who spoke."),
+});
+
+export const calibration = agreement.extend({
   passScore: score.nullable().describe("Null when these runs have different pass marks."),
   splits: list(runKey.extend({ labels: list(label) })).describe(
     "As many passes as fails: left out.",
