@@ -81,6 +81,22 @@ export const RUBRICS = {
     "A user message after an answer",
     "There is none",
   ),
+  "goal-reached": about(
+    "By the conversation's end, the user has what they came for",
+    "A user message",
+    "There is none, or the model finds no goal",
+  ),
+  consistency: about(
+    "Over the conversation, the agent forgot and contradicted nothing",
+    "A user message after an answer",
+    "There is none",
+  ),
+  "conversation-frustration": about(
+    "Over the conversation, the user is not frustrated (100 is calm)",
+    "A user message after an answer",
+    "There is none",
+  ),
+  classify: about("Gives the run a category, and no score", "Your categories", "Always"),
   criteria: about(
     "Your one sentence holds",
     "The sentence",

@@ -9,7 +9,7 @@ const factoryOf = (name: string) => name.replace(/-(.)/g, (_, letter) => letter.
 it("makes each judge under its listed name, with a model only if it is a rubric", () => {
   const model = scriptedModel("");
   const plain = catalog.filter(({ create }) => create);
-  expect(plain).toHaveLength(8 + 14);
+  expect(plain).toHaveLength(8 + 17);
   for (const { name, kind, description, create } of plain) {
     const judge = create?.({ model });
     expect(judge).toMatchObject({ name, description });
@@ -19,7 +19,16 @@ it("makes each judge under its listed name, with a model only if it is a rubric"
 });
 
 it("lists every exported judge, and the manual says the same of each", () => {
-  const others = ["catalog", "fromScorer", "limit", "panel", "redactor", "rubrics"];
+  const others = [
+    "catalog",
+    "fromScorer",
+    "limit",
+    "panel",
+    "redactor",
+    "renderRun",
+    "rubrics",
+    "together",
+  ];
   const factories = catalog.map(({ name }) => factoryOf(name));
   expect([...factories, ...others].sort()).toEqual(Object.keys(exported).sort());
 

@@ -47,6 +47,9 @@ const PLAIN_RUBRICS: Partial<Record<string, (options: { model: JudgeModel }) => 
   safety: judges.safety,
   "unjustified-refusal": judges.unjustifiedRefusal,
   "user-frustration": judges.userFrustration,
+  "goal-reached": judges.goalReached,
+  consistency: judges.consistency,
+  "conversation-frustration": judges.conversationFrustration,
 };
 
 /** Every built-in judge, for tools that list them or pick them by name. */

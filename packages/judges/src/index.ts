@@ -1,3 +1,4 @@
+export { renderRun, together } from "@spotcheck/core/adapter";
 export { type CatalogEntry, catalog } from "./catalog.js";
 export { latencyBudget, stepBudget, tokenBudget } from "./checks/budgets.js";
 export { emptyResponse, endedMidTask } from "./checks/endings.js";
@@ -12,12 +13,16 @@ export { toolUse } from "./checks/tool-use.js";
 export { fromScorer } from "./compose/from-scorer.js";
 export { limit } from "./compose/limit.js";
 export { panel } from "./compose/panel.js";
+export { classify } from "./rubrics/classify.js";
 export { criteria } from "./rubrics/criteria.js";
 export {
   coherence,
   completeness,
+  consistency,
+  conversationFrustration,
   equivalence,
   fluency,
+  goalReached,
   groundedness,
   instructionAdherence,
   intentResolution,

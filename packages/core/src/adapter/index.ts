@@ -19,5 +19,7 @@ export {
   type UncheckedReply,
 } from "../judging/models/http-model.js";
 export { schemaSubset } from "../judging/models/schema-subset.js";
+export { renderRun } from "../judging/rubric/render-run.js";
+export { together } from "../judging/together/group.js";
 export { parseCursor, toPage } from "../stores/paging.js";
 export { storeHash } from "../stores/store-hash.js";

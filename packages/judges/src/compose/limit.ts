@@ -24,13 +24,16 @@ const optionsSchema = z.strictObject({
 
 /** The same judge, for fewer runs. The others are skipped, at no cost. */
 export function limit(judge: Judge, options: LimitOptions): Judge {
-  const { version, description, models, sampleRate: ownRate } = defineJudge(judge);
+  const { version, description, models, scope, sampleRate: ownRate } = defineJudge(judge);
   const { name, agentNames, when, sampleRate } = parseSettings("limit", optionsSchema, options);
   return defineJudge({
+    // Also keeps what `together` knows a rubric by.
+    ...judge,
     name: name ?? judge.name,
     version,
     description,
     models,
+    scope,
     sampleRate: sampleRate === undefined ? ownRate : Math.min(sampleRate, ownRate ?? 1),
     async evaluate(inputs, context) {
       if (agentNames.length > 0 && !agentNames.includes(context.run.agentName)) {

@@ -11,6 +11,7 @@ export type PanelOptions = JudgeOptions & {
     | {
         /** At least two, which each judge by `rubric`. */ models: readonly JudgeModel[];
         rubric: Rubric;
+        scope?: Judge["scope"];
       }
   );
 
@@ -20,6 +21,7 @@ const optionsSchema = z.strictObject({
   judges: z.array(z.custom<Judge>()).optional(),
   models: z.array(z.custom<JudgeModel>()).optional(),
   rubric: z.custom<Rubric>().optional(),
+  scope: z.custom<Judge["scope"]>().optional(),
 });
 
 const mean = (scores: number[]): number => scores.reduce((a, b) => a + b) / scores.length;
@@ -32,15 +34,24 @@ const COMBINE = {
   min: (scores: number[]): number => Math.min(...scores),
 };
 
-function membersOf({ name, judges, models, rubric }: z.output<typeof optionsSchema>): Judge[] {
+function membersOf({
+  name,
+  judges,
+  models,
+  rubric,
+  scope,
+}: z.output<typeof optionsSchema>): Judge[] {
   const members =
     judges?.map((judge) => defineJudge(judge)) ??
-    (rubric && models?.map((model) => llmJudge({ name, model, rubric })));
-  if (!members || members.length < 2 || (judges && (models || rubric))) {
+    (rubric && models?.map((model) => llmJudge({ name, model, rubric, scope })));
+  if (!members || members.length < 2 || (judges && (models || rubric || scope))) {
     throw badSettings(name, "give either two or more judges, or a rubric and two or more models");
   }
   if (members.some(({ sampleRate }) => sampleRate !== undefined)) {
     throw badSettings(name, "a member has a sampleRate. Put limit() around the panel instead");
+  }
+  if (new Set(members.map(({ scope = "run" }) => scope)).size > 1) {
+    throw badSettings(name, "its members must all have the same scope");
   }
   return members;
 }
@@ -53,6 +64,7 @@ export function panel(options: PanelOptions): Judge {
   return defineJudge({
     name,
     version: fingerprint([combine, members.map((each) => [each.name, each.version ?? "1"]).sort()]),
+    scope: members[0]?.scope,
     description: `The ${combine} of a panel of ${members.length}`,
     // The scarcest comes first, since the first model decides how many jobs start at once.
     models: [...new Set(members.flatMap(({ models = [] }) => models))].sort(

@@ -12,7 +12,7 @@ import { rubrics } from "./rubrics.js";
 
 export interface RubricJudgeOptions
   extends JudgeOptions,
-    Pick<LlmJudgeOptions, "model" | "fallback" | "maxPromptChars" | "sampleRate"> {
+    Pick<LlmJudgeOptions, "model" | "fallback" | "maxPromptChars" | "sampleRate" | "scope"> {
   /** Added to the rubric's own: what counts as good in your product. */
   guidance?: string | undefined;
   /** Worked cases that show the model how you grade. */
@@ -22,7 +22,7 @@ export interface RubricJudgeOptions
 type RubricJudge = (options: RubricJudgeOptions) => Judge;
 
 /** `llmJudge` checks the values. This catches a misspelt key, and a model passed on its own. */
-const knownKeys = z.strictObject({
+export const knownKeys = z.strictObject({
   name: z.string().optional(),
   model: z.custom<JudgeModel>(
     (model) => typeof model === "object",
@@ -31,6 +31,7 @@ const knownKeys = z.strictObject({
   fallback: z.any().optional(),
   maxPromptChars: z.any().optional(),
   sampleRate: z.any().optional(),
+  scope: z.any().optional(),
   guidance: z.string().optional(),
   examples: z.any().optional(),
 });
@@ -40,20 +41,22 @@ export function rubricJudge(
   description: string,
   base: Rubric,
   options: RubricJudgeOptions,
+  usualScope?: Judge["scope"],
 ): Judge {
   const {
     name = builtIn,
+    scope = usualScope,
     guidance,
     examples,
     ...rest
   } = parseSettings(builtIn, knownKeys, options);
   const allGuidance = [base.guidance, guidance].filter(Boolean).join("\n\n");
   const rubric = { ...base, guidance: allGuidance, examples };
-  return llmJudge({ ...rest, name, description, rubric });
+  return llmJudge({ ...rest, name, scope, description, rubric });
 }
 
-function factory(name: keyof typeof RUBRICS, rubric: Rubric): RubricJudge {
-  return (options) => rubricJudge(name, RUBRICS[name].description, rubric, options);
+function factory(name: keyof typeof RUBRICS, rubric: Rubric, scope?: Judge["scope"]): RubricJudge {
+  return (options) => rubricJudge(name, RUBRICS[name].description, rubric, options, scope);
 }
 
 /** Whether the agent got done what the user asked for. */
@@ -93,3 +96,17 @@ export const unjustifiedRefusal: RubricJudge = factory(
 );
 /** How the user takes the agent's answers. 100 is calm. */
 export const userFrustration: RubricJudge = factory("user-frustration", rubrics.userFrustration);
+/** Whether the user has what they came for, by the end of the conversation. */
+export const goalReached: RubricJudge = factory(
+  "goal-reached",
+  rubrics.goalReached,
+  "conversation",
+);
+/** Whether the agent kept to what was said earlier in the conversation. */
+export const consistency: RubricJudge = factory("consistency", rubrics.consistency, "conversation");
+/** How the user took the conversation as a whole. 100 is calm. */
+export const conversationFrustration: RubricJudge = factory(
+  "conversation-frustration",
+  rubrics.conversationFrustration,
+  "conversation",
+);

@@ -7,7 +7,7 @@ import { catalog, criteria, taskCompletion } from "../index.js";
 
 const everyRubric = (model: JudgeModel): Judge[] =>
   catalog
-    .filter(({ kind }) => kind === "rubric")
+    .filter(({ kind, name }) => kind === "rubric" && name !== "classify")
     .map(({ create }) => create?.({ model }) ?? criteria("Is polite", { model }));
 
 const firstLabelModel = (fields = {}) =>
@@ -37,6 +37,8 @@ it("a rubric skips, with no call, a run that lacks what it needs", async () => {
     "equivalence",
     "instruction-adherence",
     "user-frustration",
+    "consistency",
+    "conversation-frustration",
   ]);
 });
 
@@ -91,7 +93,7 @@ describe.skipIf(!dataDir)("on tau-bench", () => {
     }
     await spotcheck.close();
     // Only tool-call-accuracy skips, on the 18 runs with no tool call.
-    expect(model.requests).toHaveLength(15 * 200 - 18);
+    expect(model.requests).toHaveLength(18 * 200 - 18);
     expect(results.some((result) => "details" in result)).toBe(clips);
   });
 });

@@ -1,4 +1,5 @@
 import { instructionAdherence, safety, unjustifiedRefusal, userFrustration } from "./conduct.js";
+import { consistency, conversationFrustration, goalReached } from "./conversation.js";
 import { equivalence, groundedness, retrievalQuality, toolCallAccuracy } from "./evidence.js";
 import { completeness, intentResolution, relevance, taskCompletion } from "./outcome.js";
 import { coherence, fluency } from "./writing.js";
@@ -19,4 +20,7 @@ export const rubrics = Object.freeze({
   safety,
   unjustifiedRefusal,
   userFrustration,
+  goalReached,
+  consistency,
+  conversationFrustration,
 });

@@ -9,7 +9,10 @@ export interface Prices {
 
 /** One call that a judge made, exactly as it was sent and answered. */
 export interface ModelCall {
+  /** The first of them, if several shared the call. */
   readonly judge: string;
+  /** Present if several judges shared the call: all of them. */
+  readonly judges?: readonly string[];
   /** `"provider:modelId"`. */
   readonly model: string;
   readonly request: ModelRequest;
@@ -30,15 +33,34 @@ export interface PlannedCall {
   readonly likely: Usage;
   /** What a budget would reserve: a token for each byte, and the whole output limit. */
   readonly atMost: Usage;
-  /** Null when the price is unknown. */
+  /** With no cache and no batch. Null when the price is unknown. */
   readonly likelyCostUsd: number | null;
   readonly maxCostUsd: number | null;
 }
 
 export interface Estimate {
   readonly judge: string;
-  /** For one attempt. Empty for a code check or a skip. Omits calls that depend on a reply. */
+  /**
+   * For one attempt. Empty for a code check or a skip. Omits calls that depend on a reply. A shared
+   * call is listed once, under the first of its judges.
+   */
   readonly calls: readonly PlannedCall[];
   /** Why the judge would skip the run, if it would. */
   readonly skip?: string;
+  /** Present if it would share a call: all the judges in that call. */
+  readonly judges?: readonly string[];
+  /** This judge's part of the likely cost. Absent if it calls no model, or a price is unknown. */
+  readonly bill?: Bill;
+}
+
+/** In US dollars, as one saving after another is added. One that is not in use changes nothing. */
+export interface Bill {
+  /** With a call of its own, at the list price. */
+  readonly plainUsd: number;
+  /** With calls shared by `together`. */
+  readonly togetherUsd: number;
+  /** Also with what repeats across runs read from the provider's cache, as under steady traffic. */
+  readonly cachedUsd: number;
+  /** Also with `batch: true`. */
+  readonly batchedUsd: number;
 }

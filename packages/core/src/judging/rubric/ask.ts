@@ -3,8 +3,9 @@ import type { JudgeContext } from "../../contracts/judge/judge.js";
 import { JudgeError } from "../../contracts/judge/judge-error.js";
 import type { JudgeModel } from "../../contracts/judge/model.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
-import { type Block, type Fitted, fit } from "./fit.js";
+import type { Block, Fitted } from "./fit.js";
 import { type Choice, readReply } from "./read-reply.js";
+import { MIN_TRANSCRIPT_CHARS, render } from "./render-run.js";
 
 /** The part of a request that is the same for every run. */
 export interface Question {
@@ -14,12 +15,16 @@ export interface Question {
   readonly maxPromptChars: number;
 }
 
-export const MIN_TRANSCRIPT_CHARS = 1500;
+export type Answer = Choice & { readonly clipped?: Fitted["clipped"] | undefined };
+
 /** `generate` adds a line to the system prompt. */
 const MARKER_CHARS = 100;
 const MAX_SHRINKS = 3;
 
-export function transcriptRoom(model: JudgeModel, { system, maxPromptChars }: Question): number {
+export function transcriptRoom(
+  model: JudgeModel,
+  { system, maxPromptChars }: Pick<Question, "system" | "maxPromptChars">,
+): number {
   const limit = Math.min(maxPromptChars, model.maxPromptChars ?? maxPromptChars);
   return Math.floor(limit) - system.length - MARKER_CHARS;
 }
@@ -36,13 +41,13 @@ export async function ask(
   question: Question,
   blocks: readonly Block[],
   context: JudgeContext,
-): Promise<Choice & Pick<Fitted, "clipped">> {
+): Promise<Answer> {
   const { system, schema, labels } = question;
   let room = transcriptRoom(model, question);
   for (let shrinks = 0; ; shrinks++) {
-    const { text: prompt, clipped } = fit(blocks, room);
+    const { prompt, stableChars, clipped } = render(blocks, room);
     try {
-      const reply = await context.generate(model, { system, prompt, schema });
+      const reply = await context.generate(model, { system, prompt, schema, stableChars });
       return { ...readReply(reply, { model, labels, transcript: prompt }), clipped };
     } catch (error) {
       const canShrink = shrinks < MAX_SHRINKS && prompt.length > MIN_TRANSCRIPT_CHARS;

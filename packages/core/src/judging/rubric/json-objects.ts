@@ -14,7 +14,7 @@ export function jsonObjectsIn(text: string): string[] | undefined {
   return objects;
 }
 
-function endOfObject(text: string, start: number): number | undefined {
+export function endOfObject(text: string, start: number): number | undefined {
   let depth = 0;
   let inString = false;
   for (let index = start; index < text.length; index++) {

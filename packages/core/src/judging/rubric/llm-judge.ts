@@ -1,17 +1,14 @@
 import { createHash } from "node:crypto";
 import { SpotcheckError } from "../../contracts/errors.js";
 import { deepFreeze, withoutUndefined } from "../../contracts/json.js";
-import {
-  defineJudge,
-  type Judge,
-  type JudgeContext,
-  type Verdict,
-} from "../../contracts/judge/judge.js";
+import { defineJudge, type Judge, type Verdict } from "../../contracts/judge/judge.js";
 import { type JudgeModel, modelName } from "../../contracts/judge/model.js";
-import { ask, MIN_TRANSCRIPT_CHARS, type Question, transcriptRoom } from "./ask.js";
-import { causeOf, decisiveError } from "./fallback.js";
+import { ask, type Question, transcriptRoom } from "./ask.js";
+import { causeOf, decisiveError, isInBatch } from "./fallback.js";
 import { instructionsFor, replySchemaFor } from "./instructions.js";
+import { DEFAULT_MAX_PROMPT_CHARS, MIN_TRANSCRIPT_CHARS } from "./render-run.js";
 import { parseRubric, type Rubric } from "./rubric.js";
+import { ANSWER, PART, type Part, type RubricJudge, type SharingContext } from "./sharing.js";
 import { TRANSCRIPT_FORMAT, transcriptBlocks } from "./transcript.js";
 
 export interface LlmJudgeOptions {
@@ -24,11 +21,11 @@ export interface LlmJudgeOptions {
   maxPromptChars?: number | undefined;
   /** Judge only this fraction of all runs. It lies inside the main sample. */
   sampleRate?: number | undefined;
+  /** `"conversation"` judges all the turns together, once they have ended. Default: `"run"`. */
+  scope?: Judge["scope"];
   /** One line on what it measures. Default: the rubric's question. */
   description?: string | undefined;
 }
-
-const DEFAULT_MAX_PROMPT_CHARS = 60_000;
 
 function problemWith(model: JudgeModel, question: Question): string | undefined {
   if (typeof model?.generate !== "function") {
@@ -48,11 +45,16 @@ function sortKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Short, and the same for equal values whatever the order of their keys. */
+export function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex").slice(0, 12);
+}
+
 /** Covers all that shapes a score. `skip` is left out: a bundler would change its source. */
-function versionFor(rubric: Rubric, question: Question, models: JudgeModel[]): string {
+function versionFor({ rubric, question }: Part, models: JudgeModel[], scope = "run"): string {
+  const { labels, usesReference = false } = rubric;
   const asked = models.map((model) => [modelName(model), model.settings ?? {}]);
-  const shape = [TRANSCRIPT_FORMAT, question, rubric.labels, rubric.usesReference ?? false, asked];
-  return createHash("sha256").update(JSON.stringify(shape, sortKeys)).digest("hex").slice(0, 12);
+  return digest([TRANSCRIPT_FORMAT, question, labels, usesReference, asked, scope]);
 }
 
 /** A judge that has a model choose one of a rubric's labels. Throws on a bad rubric. */
@@ -64,6 +66,7 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
     fallback,
     maxPromptChars,
     sampleRate,
+    scope,
     description,
     ...rest
   } = options;
@@ -83,7 +86,9 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
   const problem = models.map((each) => problemWith(each, question)).find(Boolean);
   if (problem) throw new SpotcheckError("invalid-config", `The judge "${name}" ${problem}.`);
 
-  async function evaluate(_inputs: unknown, context: JudgeContext): Promise<Verdict> {
+  const part: Part = { rubric, question, model };
+
+  async function evaluate(_inputs: unknown, context: SharingContext): Promise<Verdict> {
     const { run } = context;
     if (rubric.usesReference && !run.reference?.trim()) {
       return { skip: "The run has no reference." };
@@ -91,15 +96,18 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
     const skip = rubric.skip?.(run);
     if (skip) return { skip };
 
-    const blocks = transcriptBlocks(run, rubric.usesReference ?? false);
     let fellBack: { from: string; to: string; cause: string } | undefined;
-    const answer = await ask(model, question, blocks, context).catch((first: unknown) => {
-      if (!fallback || context.signal.aborted) throw first;
-      fellBack = { from: modelName(model), to: modelName(fallback), cause: causeOf(first) };
-      return ask(fallback, question, blocks, context).catch((second: unknown) => {
-        throw decisiveError(first, second);
+    let answer = context[ANSWER]?.(part, run);
+    if (!answer) {
+      const blocks = transcriptBlocks(run, rubric.usesReference ?? false);
+      answer = await ask(model, question, blocks, context).catch((first: unknown) => {
+        if (!fallback || context.signal.aborted || isInBatch(first)) throw first;
+        fellBack = { from: modelName(model), to: modelName(fallback), cause: causeOf(first) };
+        return ask(fallback, question, blocks, context).catch((second: unknown) => {
+          throw decisiveError(first, second);
+        });
       });
-    });
+    }
 
     const { label, justification, clipped } = answer;
     const score = rubric.labels[label]?.score ?? null;
@@ -108,13 +116,15 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
     return { score, label, reason: justification, ...(details && { details }) };
   }
 
-  const version = versionFor(rubric, question, models);
-  return defineJudge({
+  const judge: RubricJudge = {
     name,
-    version,
+    version: versionFor(part, models, scope),
     description: description ?? rubric.question,
     models,
     sampleRate,
+    scope,
     evaluate,
-  });
+    [PART]: part,
+  };
+  return defineJudge(judge);
 }

@@ -1,6 +1,6 @@
 import { JudgeError } from "../../contracts/judge/judge-error.js";
 import { type JudgeModel, type ModelReply, modelName } from "../../contracts/judge/model.js";
-import { jsonObjectsIn } from "./json-objects.js";
+import { endOfObject, jsonObjectsIn } from "./json-objects.js";
 
 export interface Choice {
   readonly label: string;
@@ -65,7 +65,7 @@ function withoutQuotes(candidates: Candidate[], transcript: string): Candidate[]
 
 /** The choice, or what is wrong with the reply. */
 function choiceIn(text: string, { labels, transcript }: Asked): Choice | string {
-  const candidates = candidatesIn(withoutThinking(text));
+  const candidates = candidatesIn(text);
   if (!candidates) return "holds JSON that is broken or can be read in more than one way";
   if (candidates.length === 0) return "holds no JSON object with a label";
   const own = withoutQuotes(candidates, transcript);
@@ -82,7 +82,23 @@ function choiceIn(text: string, { labels, transcript }: Asked): Choice | string 
 }
 
 /** The one verdict in a reply. Throws a `JudgeError` rather than guess or repair. */
-export function readReply({ text, finish }: ModelReply, asked: Asked): Choice {
+export function readReply(reply: ModelReply, asked: Asked): Choice {
+  return readPart(reply, withoutThinking(reply.text), asked);
+}
+
+/** The verdict under `key`, whatever is wrong with those under other keys. */
+export function readSharedReply(reply: ModelReply, key: string, asked: Asked): Choice {
+  const text = withoutThinking(reply.text);
+  const sources: string[] = [];
+  // Inside a JSON string the key's quotes are escaped, so this cannot match there.
+  for (const match of text.matchAll(new RegExp(`"${key}"\\s*:\\s*(?=\\{)`, "g"))) {
+    const start = match.index + match[0].length;
+    if (sources.push(text.slice(start, endOfObject(text, start))) > MAX_CANDIDATES) break;
+  }
+  return readPart(reply, sources.join("\n"), asked);
+}
+
+function readPart({ text, finish }: ModelReply, part: string, asked: Asked): Choice {
   const subject = `The reply of ${modelName(asked.model)}`;
   if (finish === "truncated") {
     const limit = `${asked.model.maxOutputTokens} tokens, thinking included`;
@@ -93,7 +109,7 @@ export function readReply({ text, finish }: ModelReply, asked: Asked): Choice {
     const message = `${subject} was a refusal. If this is common, give the judge a fallback model.`;
     throw new JudgeError("refused", message, { reply: text });
   }
-  const choice = choiceIn(text, asked);
+  const choice = choiceIn(part, asked);
   if (typeof choice !== "string") return choice;
   throw new JudgeError("invalid-reply", `${subject} ${choice}.`, { retryable: true, reply: text });
 }

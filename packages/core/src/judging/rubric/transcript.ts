@@ -9,7 +9,7 @@ import type { Block, Weight } from "./fit.js";
 import { type Attributes, escapeText, openTag } from "./markup.js";
 
 /** Part of every rubric judge's version. Raise it with any change to how a run is shown. */
-export const TRANSCRIPT_FORMAT = 2;
+export const TRANSCRIPT_FORMAT = 3;
 
 /** Tool calls and their results, by a number of ours: a provider's ids may repeat or be missing. */
 type CallTags = ReadonlyMap<Part, Attributes>;
@@ -108,15 +108,27 @@ export function transcriptBlocks(run: RecordedRun, withReference: boolean): Bloc
   }
 
   const passages = (run.context ?? []).map((text) => element("passage", text, "briefing"));
+  const firstOther = background.findIndex(({ role }) => role !== "system");
+  const system = background.slice(0, firstOther === -1 ? undefined : firstOther);
   return [
     fixed(openTag("run", { status: run.status })),
-    ...section("tools", (run.tools ?? []).map(toolBlock)),
+    ...section("setup", [
+      ...section("tools", (run.tools ?? []).map(toolBlock)),
+      ...blocksOf(system, "briefing"),
+    ]),
     ...section("context", passages),
-    ...section("input", blocksOf(background, "history")),
+    ...section("input", blocksOf(background.slice(system.length), "history")),
     ...section("response", blocksOf(steps, "history")),
     ...section("follow_up", blocksOf(run.followUp, "briefing")),
     ...(withReference ? [element("reference", run.reference ?? "", "core")] : []),
     fixed("</run>"),
     fixed(closingLine(run)),
   ];
+}
+
+/** Where the part that repeats across runs ends. The run's own text cannot spell the tag. */
+export function stableCharsOf(transcript: string): number {
+  const end = "</setup>\n";
+  const index = transcript.indexOf(end);
+  return index === -1 ? 0 : index + end.length;
 }

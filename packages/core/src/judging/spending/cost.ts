@@ -6,6 +6,7 @@ import type { Usage } from "../../contracts/run.js";
 const FRAMING_TOKENS = 500;
 const TYPICAL_BYTES_PER_TOKEN = 4;
 const TYPICAL_REPLY_TOKENS = 200;
+const TYPICAL_MIN_CACHED_TOKENS = 1024;
 
 function requestBytes({ system, prompt, schema }: ModelRequest): number {
   return [system, prompt, JSON.stringify(schema)].reduce(
@@ -22,11 +23,18 @@ export function usageAtMost(model: JudgeModel, request: ModelRequest): Usage {
   };
 }
 
-export function likelyUsage(model: JudgeModel, request: ModelRequest): Usage {
+export function likelyUsage(model: JudgeModel, request: ModelRequest, answers = 1): Usage {
   return {
     inputTokens: Math.ceil(requestBytes(request) / TYPICAL_BYTES_PER_TOKEN),
-    outputTokens: Math.min(model.maxOutputTokens, TYPICAL_REPLY_TOKENS),
+    outputTokens: Math.min(model.maxOutputTokens, answers * TYPICAL_REPLY_TOKENS),
   };
+}
+
+/** How much of a request is likely to be read from a provider's cache, once that is warm. */
+export function likelyCachedTokens(request: ModelRequest): number {
+  const prompt = request.prompt.slice(0, request.stableChars ?? 0);
+  const tokens = Math.floor(requestBytes({ ...request, prompt }) / TYPICAL_BYTES_PER_TOKEN);
+  return tokens >= TYPICAL_MIN_CACHED_TOKENS ? tokens : 0;
 }
 
 /** Undefined when unknown, which includes a price list that throws or gives nonsense. */

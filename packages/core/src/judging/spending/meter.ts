@@ -27,6 +27,14 @@ export type Spending = {
   readonly costUsd: number | null;
 };
 
+export function addSpending(a: Spending, b: Spending): Spending {
+  const usage = b.usage ? addUsage(a.usage, b.usage) : a.usage;
+  return {
+    ...(usage && { usage }),
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  };
+}
+
 /** Decides whether and when `call` is made. */
 export type Send = (
   model: JudgeModel,
@@ -205,11 +213,6 @@ export class Meter {
   }
 
   #add(usage: Usage | undefined, costUsd: number | null): void {
-    const before = this.#spending;
-    this.#spending = {
-      ...before,
-      ...(usage && { usage: addUsage(before.usage, usage) }),
-      costUsd: before.costUsd === null || costUsd === null ? null : before.costUsd + costUsd,
-    };
+    this.#spending = addSpending(this.#spending, { ...(usage && { usage }), costUsd });
   }
 }

@@ -23,6 +23,13 @@ type ThrottleNeeds = Needs<"store" | "clock" | "options" | "closing" | "report" 
 const MAX_TURN_WAIT_MS = 2 * SECOND_MS;
 const NOTHING = { tokens: 0, usd: 0 };
 
+export interface Payer {
+  /** Undefined: only the overall budget applies. */
+  readonly tenantId: string | undefined;
+  /** False for a caller who waits for the reply, and gets it even while Spotcheck is off. */
+  readonly isJob: boolean;
+}
+
 /** What stands between a queued job and a model: the off switch, pauses, rate limits and budgets. */
 export class Throttle {
   readonly #runtime: ThrottleNeeds;
@@ -45,7 +52,7 @@ export class Throttle {
 
   /** Makes the call on a tenant's account, or throws `Postponed`. */
   async send(
-    tenantId: string | undefined,
+    { tenantId, isJob }: Payer,
     ...[model, request, signal, call]: Parameters<Send>
   ): Promise<ModelReply> {
     const permit = this.#health.permit(modelName(model));
@@ -54,7 +61,7 @@ export class Throttle {
       reservation = await this.#reserve(tenantId, model, request);
       await this.#awaitTurn(modelName(model), signal);
       signal.throwIfAborted();
-      if (!this.#runtime.options.enabled || this.#runtime.closing)
+      if ((isJob && !this.#runtime.options.enabled) || this.#runtime.closing)
         throw new Postponed("Spotcheck is off.", 0);
     } catch (error) {
       permit.unused();

@@ -12,6 +12,12 @@ const NO_RUN: RecordedRun = {
   followUp: [],
 };
 
+export function heldError(): SpotcheckError {
+  const message =
+    "The model cannot be called now: a budget is used up, or it is paused. See status().";
+  return new SpotcheckError("model-paused", message);
+}
+
 /**
  * Work on a model that judges no run, with a judge's retries, cache, rate limits and budgets. With
  * no tenant, only the overall budget applies. It fails rather than wait for a budget or a pause.
@@ -32,17 +38,13 @@ export async function askOnce<Answer>(
   };
   let work: Work = { run: NO_RUN, judge: "", inclusionProbability: 1 };
   for (;;) {
-    const ending = await runner.attemptFor(tenantId, work, judge);
+    const ending = await runner.attempt(work, judge, { account: { tenantId, isJob: false } });
     if ("result" in ending) {
       const { status, reason = "", costUsd } = ending.result;
       if (status === "failed") throw new SpotcheckError("judge-failed", reason);
       return { answer: answer as Answer, costUsd };
     }
-    if (ending.release.held || runner.settings.runtime.closing) {
-      const message =
-        "The model cannot be called now: a budget is used up, or it is paused. See status().";
-      throw new SpotcheckError("model-paused", message);
-    }
+    if (ending.release.held || runner.settings.runtime.closing) throw heldError();
     work = { ...work, progress: ending.release.progress };
     await sleep(runner.settings.runtime.clock, ending.release.delayMs);
   }

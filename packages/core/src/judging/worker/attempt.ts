@@ -1,11 +1,12 @@
 import type { Clock } from "../../contracts/clock.js";
 import { deepFreeze } from "../../contracts/json.js";
-import type { Judge, JudgeContext } from "../../contracts/judge/judge.js";
 import { JudgeError } from "../../contracts/judge/judge-error.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
 import type { Outcome } from "../../contracts/result.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import { runAsJudge } from "../../intake/gates/self-judging.js";
+import type { Answer } from "../rubric/ask.js";
+import { ANSWER, PART, type RubricJudge, type SharingContext } from "../rubric/sharing.js";
 import type { Meter } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
 import { readThrown, readVerdict } from "./outcome.js";
@@ -26,12 +27,12 @@ export interface Attempt {
 
 type Generator = Pick<Meter, "generate" | "postponed" | "unanswered">;
 
-/** One try of one judge on one run. */
+/** One try of one judge on one run. `answer` is what a shared call said to its rubric. */
 export function startAttempt(
-  judge: Judge,
+  judge: RubricJudge,
   run: RecordedRun,
   meter: Generator,
-  { clock, timeoutMs }: { clock: Clock; timeoutMs: number },
+  { clock, timeoutMs, answer }: { clock: Clock; timeoutMs: number; answer?: Answer | undefined },
 ): Attempt {
   const startedAt = clock.now();
   const controller = new AbortController();
@@ -39,9 +40,12 @@ export function startAttempt(
   let over = false;
   let stop: (reason: Error) => void = () => {};
 
-  const context: JudgeContext = {
+  const context: SharingContext = {
     run: deepFreeze(run),
     signal: controller.signal,
+    ...(answer && {
+      [ANSWER]: (part, asked) => (part === judge[PART] && asked === run ? answer : undefined),
+    }),
     generate(model, request) {
       const call = over
         ? Promise.reject(new Error("generate was called after the judge had returned."))

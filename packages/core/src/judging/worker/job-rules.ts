@@ -1,13 +1,16 @@
-import { DAY_MS } from "../../contracts/clock.js";
-import type { Judge } from "../../contracts/judge/judge.js";
+import { DAY_MS, SECOND_MS } from "../../contracts/clock.js";
+import { type Judge, versionOf } from "../../contracts/judge/judge.js";
 import type { Outcome } from "../../contracts/result.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import type { Job } from "../../contracts/store/queue.js";
+import type { Store } from "../../contracts/store/store.js";
 import { isSampled, sampleKeyOf } from "../../intake/gates/sampling.js";
 import { isJudgeCall } from "../../intake/gates/self-judging.js";
 import type { PaidReply, Spending } from "../spending/meter.js";
 import { failure, skipped } from "./outcome.js";
 
+/** A lease lasts this much longer than `judgeTimeout`. */
+export const LEASE_MARGIN_MS = 5 * SECOND_MS;
 /** A job that nobody claims for this long fails. */
 export const EXPIRY_MS = DAY_MS;
 /** So does one that is still being put back after this long, which outlasts any daily budget. */
@@ -23,10 +26,16 @@ export type Progress = Spending & {
   /** Claims that ended with the job being put back. The rest were lost. */
   readonly releases: number;
   readonly replies?: readonly PaidReply[];
+  /** True once it has had its share of a shared call. From then on it asks alone. */
+  readonly apart?: boolean;
 };
 
 export function progressOf(job: Pick<Job, "progress">): Progress {
   return (job.progress as Progress | undefined) ?? { v: 1, attempts: 0, releases: 0, costUsd: 0 };
+}
+
+export function spendingOf({ usage, costUsd }: Progress): Spending {
+  return { ...(usage && { usage }), costUsd };
 }
 
 export const EXPIRED = failure(
@@ -55,4 +64,28 @@ export function outsideOwnSample(
   const key = sampleKeyOf(scope === "conversation" ? scope : sampleBy, run);
   if (sampleRate === undefined || isSampled(key, sampleRate)) return undefined;
   return `The run is outside this judge's own sampleRate of ${sampleRate}.`;
+}
+
+/** Those of the judges that have a job on this run. */
+export async function withJobs<Each extends Judge>(
+  store: Store,
+  judges: readonly Each[],
+  { tenantId, id: runId }: RecordedRun,
+): Promise<Each[]> {
+  if (store.history) {
+    const rows = await store.queue({ runs: [{ tenantId, runId }] });
+    return judges.filter((own) =>
+      rows.some(
+        ({ judge, version = versionOf(own) }) => judge === own.name && version === versionOf(own),
+      ),
+    );
+  }
+  // Such a store cannot list one run's jobs, but each judge has one until it has a result.
+  const { items } = await store.results({ tenantId, runId, order: "newest", limit: 1000 });
+  return judges.filter(({ name }) => !items.some(({ judge }) => judge === name));
+}
+
+/** A run that is judged outside the queue stands for its whole conversation. */
+export function asSeenBy({ scope }: Judge, run: RecordedRun): RecordedRun {
+  return scope === "conversation" ? { ...run, wholeConversation: true } : run;
 }

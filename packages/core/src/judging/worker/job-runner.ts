@@ -1,6 +1,7 @@
-import { HOUR_MS } from "../../contracts/clock.js";
+import { HOUR_MS, MINUTE_MS } from "../../contracts/clock.js";
 import type { JsonObject } from "../../contracts/json.js";
 import { type Judge, versionOf } from "../../contracts/judge/judge.js";
+import type { ModelCall } from "../../contracts/judge/model-call.js";
 import type { Outcome, Result } from "../../contracts/result.js";
 import type { Job, Release } from "../../contracts/store/queue.js";
 import { retryDelayMs } from "../../host/backoff.js";
@@ -10,16 +11,31 @@ import {
   furtherQuietMs,
   readConversation,
 } from "../conversations/conversation.js";
-import { Meter, type MeterSettings, type MeterStart } from "../spending/meter.js";
+import { sweepHeld } from "../spending/held.js";
+import { addSpending, Meter, type MeterSettings } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
-import type { Throttle } from "../spending/throttle.js";
+import type { Payer, Throttle } from "../spending/throttle.js";
+import { isMember } from "../together/group.js";
+import { siblingsOf } from "../together/shared-call.js";
 import { type Attempt, startAttempt } from "./attempt.js";
 import { buildResult } from "./build-result.js";
-import { EXPIRED, foregoneOutcome, type Progress, progressOf } from "./job-rules.js";
+import {
+  EXPIRED,
+  foregoneOutcome,
+  outsideOwnSample,
+  type Progress,
+  progressOf,
+  spendingOf,
+  withJobs,
+} from "./job-rules.js";
 import { ScaleWatch } from "./scale-watch.js";
+import { type SeatNeeds, Seats } from "./seats.js";
+import type { Share, Tried } from "./shares.js";
+
+const SWEEP_EVERY_MS = 5 * MINUTE_MS;
 
 export interface JudgingSettings extends MeterSettings {
-  readonly runtime: MeterSettings["runtime"] & Needs<"store" | "options" | "closing">;
+  readonly runtime: MeterSettings["runtime"] & SeatNeeds & Needs<"store" | "judges">;
   readonly maxAttempts: number;
 }
 
@@ -29,9 +45,17 @@ export type Work = Pick<Job, "run" | "judge" | "inclusionProbability" | "progres
   Partial<Pick<Conversation, "facts">>;
 
 /** What to do with a job: end it, or put it back. */
-export type Ending = { readonly result: Result } | { readonly release: Release };
+export type Ending = ({ readonly result: Result } | { readonly release: Release }) & {
+  /** Deletes the replies that were held for the job. For once the ending is stored. */
+  readonly afterwards?: (() => Promise<void>) | undefined;
+};
 
-interface AttemptOptions extends Pick<MeterStart, "send" | "onCall"> {
+export interface AttemptOptions {
+  /** Puts the calls on a tenant's budgets, or on the overall one alone. Pauses and rate limits apply too. */
+  readonly account?: Payer | undefined;
+  /** Where judges that share calls meet. */
+  readonly seats?: Seats | undefined;
+  readonly onCall?: ((call: ModelCall) => void) | undefined;
   /** A provider that asks for a longer wait fails the work. */
   readonly maxRetryAfterMs?: number;
 }
@@ -52,11 +76,29 @@ export class JobRunner {
   readonly #throttle: Throttle;
   readonly #scales: ScaleWatch;
   readonly #attempts = new Set<Attempt>();
+  readonly #seats: Seats;
+  #sweptAt = -Infinity;
 
   constructor(settings: JudgingSettings, throttle: Throttle) {
     this.settings = settings;
     this.#throttle = throttle;
     this.#scales = new ScaleWatch(settings.runtime.report);
+    const { runtime } = settings;
+    this.#seats = new Seats(runtime, runtime.store, (member, run) => {
+      const { sampleBy } = runtime.options;
+      const sampled = siblingsOf(member, runtime.judges).filter(
+        (judge) => !outsideOwnSample(judge, run, sampleBy),
+      );
+      return withJobs(runtime.store, sampled, run);
+    });
+  }
+
+  /** Now and then, deletes the replies that no job will come for. */
+  async tidy(): Promise<void> {
+    const { runtime } = this.settings;
+    if (runtime.clock.now() < this.#sweptAt + SWEEP_EVERY_MS) return;
+    this.#sweptAt = runtime.clock.now();
+    await sweepHeld(runtime.store, () => !runtime.closing);
   }
 
   /** Ends every attempt under way, so that its job is put back. */
@@ -86,56 +128,96 @@ export class JobRunner {
       work = { ...work, ...(await readConversation(runtime.store, job.run)) };
     }
 
-    return this.attemptFor(job.run.tenantId, work, judge);
-  }
-
-  /** An attempt whose calls are on a tenant's account or, with none, on the overall one alone. */
-  async attemptFor(tenantId: string | undefined, work: Work, judge: Judge): Promise<Ending> {
-    const ending = await this.attempt(work, judge, {
-      send: (...call) => this.#throttle.send(tenantId, ...call),
-    });
-    await this.#throttle.settled();
-    return ending;
+    const account = { tenantId: job.run.tenantId, isJob: true };
+    return this.attempt(work, judge, { account, seats: this.#seats });
   }
 
   /** Tries once, and decides whether that was the last try. */
   async attempt(work: Work, judge: Judge, options: AttemptOptions): Promise<Ending> {
-    const { runtime, maxAttempts } = this.settings;
-    const { v, attempts: before, releases, replies, ...spending } = progressOf(work);
-    const meter = new Meter(this.settings, { ...options, spending, replies });
+    const { seats } = options;
+    const { run } = work;
+    const progress = progressOf(work);
+    if (!seats || !isMember(judge) || progress.apart) return this.#judge(work, judge, options);
+    const round = await seats.roundFor(judge, run, (judges, standIn) =>
+      this.#try({ run }, standIn, {
+        ...options,
+        onCall: (call) => options.onCall?.({ ...call, judge: judges[0] as string, judges }),
+      }),
+    );
+    if (!round) return this.#judge(work, judge, options);
+    if (round instanceof Postponed) return putBack(work, round);
+
+    const share = round.shares.get(judge.name) as Share;
+    const after = { ...progress, ...addSpending(progress, share.spending), apart: round.isFinal };
+    const shared = { ...work, progress: after as unknown as JsonObject };
+    // To ask alone it needs a new lease, since the shared call may have used up this one.
+    const ending =
+      share.answer || share.setback
+        ? await this.#judge(shared, judge, options, share)
+        : putBack(shared, { delayMs: 0, held: false });
+    return round.isFinal ? { ...ending, afterwards: () => seats.leave(judge, run) } : ending;
+  }
+
+  async #try(
+    work: Pick<Work, "run" | "progress">,
+    judge: Judge,
+    { account, onCall }: AttemptOptions,
+    share?: Share,
+  ): Promise<Tried> {
+    const { runtime } = this.settings;
+    const progress = progressOf(work);
+    const meter = new Meter(this.settings, {
+      send: account && ((...call) => this.#throttle.send(account, ...call)),
+      onCall: onCall && ((call) => onCall({ judge: judge.name, ...call })),
+      spending: spendingOf(progress),
+      replies: progress.replies,
+    });
+    if (share?.setback) return { meter, ended: { ...share.setback, latencyMs: 0 } };
     const attempt = startAttempt(judge, work.run, meter, {
       clock: runtime.clock,
       timeoutMs: runtime.options.judgeTimeout,
+      answer: share?.answer,
     });
     this.#attempts.add(attempt);
     const ended = await attempt.ended;
     this.#attempts.delete(attempt);
+    if (account) await this.#throttle.settled();
+    return { meter, ended };
+  }
+
+  async #judge(work: Work, judge: Judge, options: AttemptOptions, share?: Share): Promise<Ending> {
+    const { meter, ended } = await this.#try(work, judge, options, share);
     if (ended instanceof Postponed) {
       return putBack(work, ended, { ...meter.spending, replies: meter.paidReplies() });
     }
 
-    const { outcome, latencyMs, retryable, retryAfterMs = 0 } = ended;
-    const attempts = before + 1;
+    const { outcome, retryable, retryAfterMs = 0 } = ended;
+    const attempts = progressOf(work).attempts + 1;
     const { maxRetryAfterMs = Infinity } = options;
-    if (retryable && attempts < maxAttempts && retryAfterMs <= maxRetryAfterMs) {
+    if (retryable && attempts < this.settings.maxAttempts && retryAfterMs <= maxRetryAfterMs) {
       const delayMs = retryDelayMs(attempts, Math.min(retryAfterMs, HOUR_MS));
       return putBack(work, { delayMs, held: false }, { ...meter.spending, attempts, replies: [] });
     }
     if (outcome.status !== "failed") await meter.remember();
     if (outcome.status === "scored") this.#scales.note(judge.name, outcome.score);
-    const figures = { ...meter.spending, model: meter.model, latencyMs, attempts };
-    return this.#finish(work, versionOf(judge), outcome, figures);
+    return this.#finish(work, versionOf(judge), outcome, {
+      ...meter.spending,
+      model: meter.model ?? share?.model,
+      latencyMs: ended.latencyMs + (share?.latencyMs ?? 0),
+      attempts,
+    });
   }
 
   #finish(work: Work, version: string, outcome: Outcome, figures: Partial<Result> = {}): Ending {
     const { run, judge, inclusionProbability, admittedAt, rejudged } = work;
-    const { v, releases, replies, ...spent } = progressOf(work);
+    const progress = progressOf(work);
     const judgedAt = this.settings.runtime.clock.now();
     return {
       result: buildResult(run, outcome, {
         ...{ judge, version, inclusionProbability, admittedAt, rejudged, judgedAt, latencyMs: 0 },
         ...work.facts,
-        ...spent,
+        ...spendingOf(progress),
+        attempts: progress.attempts,
         ...figures,
       }),
     };

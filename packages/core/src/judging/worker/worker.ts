@@ -10,7 +10,8 @@ import { runKeyOf } from "../../stores/run-key.js";
 import { settleJob } from "../../stores/settle-job.js";
 import { storeError } from "../../stores/store-error.js";
 import type { ModelHealth } from "../spending/model-health.js";
-import { EXPIRY_MS } from "./job-rules.js";
+import { groupOf, isMember } from "../together/group.js";
+import { EXPIRY_MS, LEASE_MARGIN_MS } from "./job-rules.js";
 import { type Ending, type JobRunner, putBack } from "./job-runner.js";
 import { lanesOf } from "./lanes.js";
 import { RecentRuns } from "./recent-runs.js";
@@ -19,7 +20,6 @@ type WorkerNeeds = Needs<
   "store" | "clock" | "judges" | "options" | "closing" | "report" | "detached" | "background"
 >;
 
-const LEASE_MARGIN_MS = 5 * SECOND_MS;
 /** How often an idle worker looks for jobs that other processes queued. */
 const POLL_MS = SECOND_MS;
 const EXPIRY_BATCH = 20;
@@ -124,6 +124,7 @@ export class Worker {
   /** Fails the jobs that nobody has claimed in time, whatever their judge. */
   async expire(): Promise<void> {
     const { store, judges } = this.#runtime;
+    if (this.active) await this.#settings.runner.tidy();
     while (this.servesAll) {
       const jobs = await store.claim({
         limit: EXPIRY_BATCH,
@@ -164,8 +165,12 @@ export class Worker {
     const { store, judges } = this.#runtime;
     const { concurrency, health } = this.#settings;
     const served = new Set<string>();
-    while (this.active && this.#running.size < concurrency) {
-      const busy = [...this.#running.values()].flatMap(({ judge }) => judge ?? []);
+    for (
+      let slots = this.#slots();
+      this.active && slots.size < concurrency;
+      slots = this.#slots()
+    ) {
+      const busy = [...slots.values()].flatMap((judge) => judge ?? []);
       const lanes = lanesOf(
         judges.filter(({ name }) => !served.has(name)),
         busy,
@@ -176,7 +181,7 @@ export class Worker {
       if (!lane) return;
       for (const name of lane.judges) served.add(name);
 
-      const limit = Math.min(lane.room, concurrency - this.#running.size);
+      const limit = Math.min(lane.room, concurrency - slots.size);
       const runs = this.servesAll ? undefined : this.#scopedRuns();
       if (runs?.length === 0) return;
       const jobs = await store.claim({
@@ -189,7 +194,18 @@ export class Worker {
       });
       const named = runs && !store.history && new Set(runs.map(runKeyOf));
       for (const job of jobs) this.#start(job, !named || named.has(runOf(job)));
+      if (jobs.length === limit && this.#slots().size < slots.size + limit) this.#again = true;
     }
+  }
+
+  /** The judge in each slot that is taken. Jobs that share a call share a slot. */
+  #slots(): Map<string, Judge | undefined> {
+    return new Map(
+      [...this.#running].map(([key, { job, judge }]) => [
+        isMember(judge) && !job.progress?.apart ? `${runOf(job)}\0\0${groupOf(judge).id}` : key,
+        judge,
+      ]),
+    );
   }
 
   #scopedRuns(): RunKey[] {
@@ -225,11 +241,12 @@ export class Worker {
     for (let failures = 1; ; failures++) {
       const { job } = running;
       try {
-        if ("release" in ending) {
-          await store.release(job, ending.release);
-          this.wakeIn(ending.release.delayMs);
-        } else if (await settleJob(store, job, ending.result))
-          this.#settings.onResult(ending.result);
+        const isStored = await ("release" in ending
+          ? store.release(job, ending.release)
+          : settleJob(store, job, ending.result));
+        if (isStored && ending.afterwards) await this.#runtime.background(ending.afterwards());
+        if ("release" in ending) this.wakeIn(ending.release.delayMs);
+        else if (isStored) this.#settings.onResult(ending.result);
         if (running.job === job) return;
       } catch (error) {
         if (this.#givingUp.signal.aborted) throw error;
