@@ -24,7 +24,7 @@ export interface Bill {
   resultsUsd: number;
 }
 
-const RUBRICS = [
+export const RUBRICS = [
   "taskCompletion",
   "groundedness",
   "instructionAdherence",
@@ -42,6 +42,10 @@ export async function load(checkout: string) {
   return Object.assign({}, ...(await Promise.all(urls.map((url) => import(url.href)))));
 }
 
+export function conversationsIn(dataDir: string): { task_id: number; traj: unknown }[] {
+  return JSON.parse(readFileSync(join(dataDir, "tau-bench/gpt-4o-airline.json"), "utf8"));
+}
+
 /** Has five rubrics judge tau-bench's conversations in the background, on a new account. */
 export async function judgeAll(
   checkout: string,
@@ -50,9 +54,7 @@ export async function judgeAll(
   way: Way,
 ): Promise<Bill> {
   const sdk = await load(checkout);
-  const conversations = JSON.parse(
-    readFileSync(join(dataDir, "tau-bench/gpt-4o-airline.json"), "utf8"),
-  );
+  const conversations = conversationsIn(dataDir);
   const provider = await billingProvider({ batchMs: 0, batchHitRate: way.batchHitRate ?? 1 });
   Object.assign(process.env, provider.env);
   const options = { model: modelId, batch: way.batch };

@@ -17,7 +17,9 @@ export interface CatalogEntry extends About {
 }
 
 /** Each judge takes those that apply to it. */
-interface SharedOptions extends Pick<EndingOptions, "finalTools"> {
+interface SharedOptions
+  extends Pick<EndingOptions, "finalTools">,
+    Pick<judges.RubricJudgeOptions, "guidance" | "examples"> {
   model?: JudgeModel | undefined;
 }
 
@@ -32,7 +34,7 @@ const PLAIN_CHECKS: Partial<Record<string, (options: SharedOptions) => Judge>> =
   "personal-data-leaks": () => personalDataLeaks(),
 };
 
-const PLAIN_RUBRICS: Partial<Record<string, (options: { model: JudgeModel }) => Judge>> = {
+const PLAIN_RUBRICS: Partial<Record<string, (options: judges.RubricJudgeOptions) => Judge>> = {
   "task-completion": judges.taskCompletion,
   "intent-resolution": judges.intentResolution,
   completeness: judges.completeness,
@@ -63,7 +65,11 @@ export const catalog: readonly CatalogEntry[] = [
     const make = PLAIN_RUBRICS[name];
     // The factory reports a missing model.
     return make
-      ? { ...entry, create: (given) => make({ model: given?.model as JudgeModel }) }
+      ? {
+          ...entry,
+          create: ({ model, guidance, examples } = {}) =>
+            make({ model: model as JudgeModel, guidance, examples }),
+        }
       : entry;
   }),
 ];

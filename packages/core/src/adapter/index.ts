@@ -6,6 +6,7 @@ export type {
   Reading,
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
+export { sideCalls } from "../capture/main-conversation.js";
 export { parseJson } from "../intake/parts/json-text.js";
 export { pythonIn } from "../intake/parts/python-text.js";
 export { shapesOf } from "../intake/run/inputs.js";

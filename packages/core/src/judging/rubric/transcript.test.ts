@@ -32,9 +32,9 @@ it("shows the whole run, pairing parallel calls and reused ids with their own re
   expect(prompt.replaceAll("\n", "")).toBe(
     [
       '<run status="completed">',
-      '<tools><tool name="weather">Looks it up{"type":"object"}</tool></tools>',
+      '<setup><tools><tool name="weather">Looks it up{"type":"object"}</tool></tools><system>Be brief.</system></setup>',
       "<context><passage>Oslo is in Norway.</passage></context>",
-      "<input><system>Be brief.</system><user>Oslo and Rome?</user></input>",
+      "<input><user>Oslo and Rome?</user></input>",
       "<response><assistant>Checking.</assistant>",
       '<tool_call number="1" name="weather">{"city":"Oslo"}</tool_call>',
       '<tool_call number="2" name="weather">{"city":"Rome"}</tool_call>',
