@@ -11,6 +11,7 @@ import { initCommand } from "./commands/init.js";
 import { judgesCommand } from "./commands/judges.js";
 import { labelCommand } from "./commands/label.js";
 import { promoteCommand } from "./commands/promote.js";
+import { promptsCommand } from "./commands/prompts.js";
 import { pruneCommand } from "./commands/prune.js";
 import { rejudgeCommand } from "./commands/rejudge.js";
 import { reportCommand } from "./commands/report.js";
@@ -22,14 +23,16 @@ import { statusCommand } from "./commands/status.js";
 import { summaryCommand } from "./commands/summary.js";
 import { tryCommand } from "./commands/try.js";
 import { unlabelCommand } from "./commands/unlabel.js";
+import { whyCommand } from "./commands/why.js";
 import { workerCommand } from "./commands/worker.js";
 import { safeText } from "./output/safe-text.js";
 
 const GROUPS: Readonly<Record<string, readonly (() => Command)[]>> = {
-  "Judge:": [runCommand, tryCommand, judgesCommand, initCommand],
+  "Judge:": [runCommand, tryCommand, promptsCommand, judgesCommand, initCommand],
   "Read:": [
     summaryCommand,
     resultsCommand,
+    whyCommand,
     explainCommand,
     compareCommand,
     alertsCommand,

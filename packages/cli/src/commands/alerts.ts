@@ -1,7 +1,7 @@
 import type { Alert, AlertKind } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
-import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
+import { type FilterFlags, filterOf, onlyFilterFlags } from "../flags/filter-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { wholeNumberFrom } from "../flags/values.js";
 import { score, time } from "../output/format.js";
@@ -26,9 +26,13 @@ const KINDS: readonly AlertKind[] = [
   "budget-exhausted",
 ];
 
-function alertView({ at, state, kind, incidentId, message, worstRuns }: Alert): string {
+function alertView({ at, state, kind, incidentId, message, worstRuns, diagnosis }: Alert): string {
   const worst = worstRuns.map((run) => `${run.runId} (${score(run.score)})`).join(", ");
-  const details = [message, ...(worst ? [`Worst runs: ${worst}`] : [])];
+  const details = [
+    message,
+    ...(diagnosis?.findings ?? []),
+    ...(worst ? [`Worst runs: ${worst}`] : []),
+  ];
   return [
     `${time(at)}  ${styled(state === "firing" ? "red" : "green", state)}  ${kind}  incident ${safeLine(incidentId)}`,
     ...details.map((line) => `  ${safeLine(line)}`),
@@ -58,7 +62,7 @@ export function alertsCommand(): Command {
     storeFlags(),
     new Option("--active", "only those still firing"),
     new Option("--kind <kind>", "only this kind").choices(KINDS),
-    filterFlags({ without: ["judgeVersion", "run", "status", "meta", "window"] }),
+    onlyFilterFlags("tenant", "agent", "judge", "from", "to"),
     new Option("--limit <n>", "how many").argParser(wholeNumberFrom(1)).default(20),
     new Option("--accept <incident>", "resolve a regression, taking its new level as the baseline"),
     jsonFlag(),

@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { MODEL, provider, record, records, workspace } from "../../test/workspace.ts";
+import {
+  bestVerdict,
+  jsonLines,
+  MODEL,
+  provider,
+  record,
+  records,
+  workspace,
+} from "../../test/workspace.ts";
 
 const names = (judges: { judge: string }[]) => judges.map(({ judge }) => judge);
 
@@ -145,4 +153,32 @@ test("--final-tools makes a call the answer, and is refused where no judge would
   expect(await scoreWith("--judge empty-response")).toBe(0);
   expect(await scoreWith("--judge empty-response --final-tools other,ring_bell")).toBe(100);
   expect((await cli("try runs.jsonl --judge tool-loops --final-tools x")).code).toBe(2);
+});
+
+test("prompts writes what a model would be sent, and scores the replies to it", async () => {
+  const { env, requests } = await provider();
+  const { cli, write } = workspace(records(3), env);
+  write("more.txt", "Refunds need a receipt.\r\n");
+  const args = "prompts runs.jsonl --judge task-completion --guidance more.txt";
+  const lines = (await cli(args)).stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  await cli(`try runs.jsonl --judge task-completion --guidance more.txt ${MODEL}`);
+  const [sent] = requests;
+  expect(sent?.json.messages).toMatchObject([
+    { content: lines[0].system },
+    { content: lines[0].prompt },
+  ]);
+  expect(lines[0].system).toContain("Refunds need a receipt.");
+
+  const replies = [sent && JSON.parse(bestVerdict(sent)), "Fine."];
+  write("replies.jsonl", jsonLines(replies.map((reply, at) => ({ id: lines[at].id, reply }))));
+  const { code, stdout, stderr } = await cli(`${args} --replies replies.jsonl`);
+  expect(stdout).toMatch(
+    /^run_id,.*\nrun_0,task-completion,100,scored,.*\nrun_1,task-completion,,failed,.*\n$/,
+  );
+  expect([code, stderr]).toEqual([0, expect.stringContaining("Left out 1 result")]);
+  expect((await cli("prompts runs.jsonl --replies replies.jsonl")).code).toBe(2);
+  expect(requests).toHaveLength(1);
 });

@@ -26,6 +26,7 @@ interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly labelRange?: Range;
   readonly scoreRange?: Range;
   readonly passScore?: number;
+  readonly against?: string;
   readonly disagreements?: boolean;
 }
 
@@ -44,10 +45,15 @@ function show(rows: readonly JudgeAgreement[], flags: Flags, more?: string): voi
 function calibrateStore(flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
     const filter = filterOf(flags);
-    const rows = await spotcheck.calibrate({ ...filter, passScore: flags.passScore });
+    const { against } = flags;
+    const rows = await spotcheck.calibrate({ ...filter, passScore: flags.passScore, against });
     if (flags.json || rows.length > 0) show(rows, flags, passRateTable(rows));
     if (rows.length === 0) await explainNothingFound(spotcheck, { ...filter, status: "scored" });
-    else if (rows.every(({ n, splits }) => n + splits.length === 0))
+    else if (against !== undefined) {
+      note(
+        `The scores of ${against} stand in for labels, so the corrected rate is what it would say of all runs.`,
+      );
+    } else if (rows.every(({ n, splits }) => n + splits.length === 0))
       note("None of these runs has a label. Add some with `spotcheck label`.");
     else if (rows.every(({ corrected }) => !corrected)) {
       note(
@@ -71,7 +77,7 @@ async function calibrate(flags: Flags): Promise<void> {
 
 export function calibrateCommand(): Command {
   const filters = filterFlags({ without: ["run", "status"] });
-  const storeOnly = ["db", ...filters.map((option) => option.attributeName())];
+  const storeOnly = ["db", "against", ...filters.map((option) => option.attributeName())];
   const files = [
     new Option("--labels <file>", "columns run_id,label").conflicts(storeOnly),
     new Option("--scores <file>", "columns run_id,judge,score"),
@@ -85,6 +91,7 @@ export function calibrateCommand(): Command {
       "--pass-score <0-100>",
       "the least score that passes (default: the alerts' threshold)",
     ).argParser(numberFrom(0, 100)),
+    new Option("--against <judge>", "take a stronger judge's scores in the place of labels"),
     new Option("--disagreements", "list the false passes, false fails and splits"),
     jsonFlag(),
     files,

@@ -1,13 +1,8 @@
-import type { Comparison, Filter, GroupKey } from "@spotcheck/core";
+import type { Comparison, Filter, Spotcheck } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
-import {
-  type FilterFlags,
-  filterFlags,
-  filterOf,
-  groupByFlag,
-  metadataKey,
-} from "../flags/filter-flags.js";
+import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
+import { groupByFlag, groupKeysOf, isFacet, keyNamed, metadataKey } from "../flags/group-keys.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { durationText, keyValue, repeated, timeText } from "../flags/values.js";
 import { plainName } from "../input/field-map.js";
@@ -23,7 +18,7 @@ type Terms = readonly [string, string][];
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly baseline: Terms;
   readonly candidate: Terms;
-  readonly groupBy?: readonly GroupKey[];
+  readonly groupBy?: readonly string[];
 }
 
 const SIDE_KEYS = new Map<string, keyof Filter>([
@@ -43,11 +38,13 @@ function parseTerm(text: string): [string, string] {
   return [key, field === "from" || field === "to" ? timeText(value) : value];
 }
 
-function sideOf(terms: Terms): Filter {
+async function sideOf(spotcheck: Spotcheck, terms: Terms): Promise<Filter> {
   const side: Filter = {};
   for (const [key, value] of terms) {
-    const field = SIDE_KEYS.get(plainName(key));
+    const named = await keyNamed(spotcheck, key);
+    const field = named === "origin" ? named : SIDE_KEYS.get(plainName(key));
     if (field) Object.assign(side, { [field]: value });
+    else if (isFacet(named)) side.facets = { ...side.facets, [named]: value };
     else side.metadata = { ...side.metadata, [metadataKey(key)]: value };
   }
   // A run's score by the older version has been replaced, if the newer one judged it again.
@@ -72,11 +69,15 @@ function comparisonTable(rows: readonly Comparison[]): string {
 
 function compare(flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
-    const sides = { baseline: sideOf(flags.baseline), candidate: sideOf(flags.candidate) };
-    const rows = await spotcheck.compare({ ...filterOf(flags), ...sides, groupBy: flags.groupBy });
+    const sides = {
+      baseline: await sideOf(spotcheck, flags.baseline),
+      candidate: await sideOf(spotcheck, flags.candidate),
+    };
+    const groupBy = await groupKeysOf(spotcheck, flags.groupBy);
+    const rows = await spotcheck.compare({ ...filterOf(flags), ...sides, groupBy });
     if (flags.json) printJson(rows);
     else if (rows.length > 0) print(comparisonTable(rows));
-    await warnOfUnknownKeys(spotcheck, flags.groupBy, rows);
+    await warnOfUnknownKeys(spotcheck, groupBy, rows);
     for (const name of ["baseline", "candidate"] as const) {
       if (rows.some((row) => row[name].scored > 0)) continue;
       const keys = Object.keys(sides[name].metadata ?? {}).map(

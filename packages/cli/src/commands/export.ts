@@ -2,7 +2,7 @@ import { type Spotcheck, type StoredResult, toRun } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { type ChoiceFlags, type Chosen, chosenResults, matching } from "../chosen-results.js";
 import { defineCommand } from "../define-command.js";
-import { filterFlags, filterOf } from "../flags/filter-flags.js";
+import { feedbackFlag, filterFlags, filterOf } from "../flags/filter-flags.js";
 import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { numberFrom, wholeNumberFrom } from "../flags/values.js";
 import { CSV_HEADER, csvRow } from "../output/csv.js";
@@ -78,6 +78,7 @@ export function exportCommand(): Command {
     new Option("--below <score>", "only scores below this, lowest first").argParser(numberFrom(0)),
     new Option("--limit <n>", "at most this many").argParser(wholeNumberFrom(1)),
     filterFlags(),
+    feedbackFlag(),
   ]).action((flags: Flags) => {
     if (flags.example && flags.set === undefined) throw new UsageError("--example needs --set.");
     return withReader(flags, (spotcheck) => exportChosen(spotcheck, flags));

@@ -63,7 +63,7 @@ test("summary groups by metadata, and compare tells releases apart", async () =>
     { metadata: { release: "1.4" }, mean: 25 },
   ]);
   expect((await cli("summary --group-by relase")).stderr).toMatch(
-    /No result here has the metadata key "relase".* have release\./,
+    /No result here has the key "relase".* have release, /,
   );
   const { stdout } = await cli("compare --baseline release=1.3 --candidate release=1.4");
   expect(stdout).toMatch(/100\.00 \(40\) +25\.00 \(40\) +-75\.00 .* worse$/m);

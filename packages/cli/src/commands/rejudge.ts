@@ -2,6 +2,7 @@ import type { OnlineEvaluationOptions, SummaryRow } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { filterFlags, filterOf } from "../flags/filter-flags.js";
+import { hasBudget } from "../flags/judge-flags.js";
 import { storeFlags } from "../flags/store-flags.js";
 import { counted } from "../output/format.js";
 import { note } from "../output/print.js";
@@ -21,8 +22,7 @@ function refuseLargeSpend(stored: readonly SummaryRow[], options: OnlineEvaluati
     0,
     ...stored.map(({ scored, skipped, failed }) => scored + skipped + failed),
   );
-  const hasBudget = Object.values(options.budget).some((ceiling) => ceiling !== undefined);
-  if (hasBudget || runs <= options.maxScoresPerHour) return;
+  if (hasBudget(options) || runs <= options.maxScoresPerHour) return;
   throw new UsageError(
     `About ${counted(runs, "run")} match, and no cap limits what a model spends on them. Narrow the choice, set a budget such as --budget-usd-per-day, or add --yes.`,
   );

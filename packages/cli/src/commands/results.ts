@@ -1,7 +1,7 @@
 import type { Spotcheck, StoredResult } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
-import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
+import { type FilterFlags, feedbackFlag, filterFlags, filterOf } from "../flags/filter-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { wholeNumberFrom } from "../flags/values.js";
 import { score, time } from "../output/format.js";
@@ -9,7 +9,7 @@ import { note, print, printJson } from "../output/print.js";
 import type { Style } from "../output/style.js";
 import { table } from "../output/table.js";
 import { withReader } from "../setup/instance.js";
-import { figure, tenantColumn } from "../views/columns.js";
+import { conversationText, figure, tenantColumn } from "../views/columns.js";
 import { explainNothingFound } from "../views/nothing-found.js";
 
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
@@ -49,11 +49,14 @@ function resultsTable(
   history = false,
 ): string {
   const severalAgents = items.some(({ agentName }) => agentName !== items[0]?.agentName);
+  const anyPriority = items.some(({ origin }) => origin === "priority");
   const ifHistory = (text: string): string | undefined => (history ? text : undefined);
   return table(items, [
     tenantColumn(items),
     { title: "Agent", cell: (item) => (severalAgents ? item.agentName : undefined) },
     { title: "Run", cell: (item) => item.runId },
+    { title: "Origin", cell: (item) => (anyPriority ? item.origin : undefined) },
+    { title: "Conversation", cell: (item) => item.scope && conversationText(item) },
     { title: "Judge", cell: (item) => item.judge },
     { title: "Version", cell: (item) => ifHistory(item.version) },
     {
@@ -62,7 +65,9 @@ function resultsTable(
     },
     {
       ...figure<StoredResult>("Score", (item) =>
-        item.status === "scored" ? score(item.score) : item.status,
+        item.status === "scored"
+          ? score(item.score)
+          : (item.status === "skipped" && item.category) || item.status,
       ),
       style: (item) => styleOf(item, low),
     },
@@ -92,6 +97,7 @@ export function resultsCommand(): Command {
   return defineCommand("results", "list results, newest first", [
     storeFlags(),
     filterFlags(),
+    feedbackFlag(),
     new Option("--worst", "lowest scores first"),
     new Option("--history", "also results that a later one replaced"),
     new Option("--limit <n>", "how many").argParser(wholeNumberFrom(1, 10_000)).default(50),

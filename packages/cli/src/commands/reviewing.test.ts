@@ -189,3 +189,13 @@ test.skipIf(!dataDir)(
     );
   },
 );
+
+test("calibrate takes another judge's scores in the place of labels", async () => {
+  const { cli, write } = workspace(RUNS);
+  write(
+    "spotcheck.config.ts",
+    'export default { judges: [{ name: "strong", evaluate: (_, { run }) => ({ score: run.id === "a" ? 100 : 0 }) }] };',
+  );
+  await cli("run runs.jsonl --judge empty-response,strong");
+  expect((await cli("calibrate --against strong --json")).json).toMatchObject([AGREEMENT]);
+});

@@ -220,3 +220,20 @@ test("--fail-under refuses a threshold on the scale of 0 to 1", async () => {
   const { code, stderr } = await workspace(records(1)).cli("run runs.jsonl --fail-under 0.8");
   expect([code, stderr]).toEqual([2, expect.stringContaining("Did you mean 80?")]);
 });
+
+test("a conversation judge takes whole conversations when the file ends", async () => {
+  const { cli, write } = workspace(records(60, (index) => ({ conversationId: `c${index % 20}` })));
+  write(
+    "spotcheck.config.ts",
+    'export default { judges: [{ name: "whole", scope: "conversation", evaluate: ({ messages }) => ({ score: messages.length }) }] };',
+  );
+  expect((await cli("run runs.jsonl --dry-run --json")).json.judges).toMatchObject([{ runs: 20 }]);
+  // Three questions and the two answers between them.
+  expect((await cli("run runs.jsonl --json")).json.judges).toMatchObject([{ scored: 20, mean: 5 }]);
+  expect((await cli("explain run_0")).stdout).toContain("c0 (3 turns) was scored 5 by whole");
+  expect((await cli("results --conversation c0 --json")).json.items).toHaveLength(1);
+
+  const { json } = await cli("run runs.jsonl --db :memory: --sample-rate 0.5 --json");
+  expect(json.judges).toMatchObject([{ scored: json.admitted / 3, mean: 5 }]);
+  expect(json.notSampled).toBeGreaterThan(0);
+});

@@ -8,7 +8,7 @@ import {
 } from "../flags/judge-flags.js";
 import { type SamplingFlags, samplingFlags, withSampling } from "../flags/sampling-flags.js";
 import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
-import { list, wholeNumberFrom } from "../flags/values.js";
+import { durationText, list, wholeNumberFrom } from "../flags/values.js";
 import { note, print } from "../output/print.js";
 import { loadConfig } from "../setup/config-file.js";
 import { residentOf, withInstance } from "../setup/instance.js";
@@ -68,6 +68,12 @@ export function serveCommand(): Command {
     ),
     judgeFlags(),
     samplingFlags(),
+    new Option(
+      "--conversation-idle <duration>",
+      "quiet time before a conversation is judged (default: 10m)",
+    )
+      .argParser(durationText)
+      .helpGroup("Limits:"),
     spendingFlags(),
   ]).action(serveStore);
 }

@@ -1,7 +1,7 @@
 import type { Spotcheck } from "@spotcheck/core";
 import type { Command } from "commander";
 import { defineCommand } from "../define-command.js";
-import { type FilterFlags, filterFlags, filterOf, periodOf } from "../flags/filter-flags.js";
+import { type FilterFlags, filterOf, onlyFilterFlags, periodOf } from "../flags/filter-flags.js";
 import { type BudgetFlags, budgetFlags, withBudget } from "../flags/judge-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { print, printJson } from "../output/print.js";
@@ -27,7 +27,7 @@ function status(flags: Flags): Promise<void> {
 export function statusCommand(): Command {
   return defineCommand("status", "show the queue, what became of runs, budgets and pauses", [
     storeFlags(),
-    filterFlags({ without: ["judge", "judgeVersion", "run", "status", "meta"] }),
+    onlyFilterFlags("tenant", "agent", "from", "to", "window"),
     jsonFlag(),
     budgetFlags(),
   ]).action(status);

@@ -1,13 +1,8 @@
-import type { GroupKey, SummaryRow } from "@spotcheck/core";
+import type { SummaryRow } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
-import {
-  type FilterFlags,
-  filterFlags,
-  filterOf,
-  groupByFlag,
-  periodOf,
-} from "../flags/filter-flags.js";
+import { type FilterFlags, filterFlags, filterOf, periodOf } from "../flags/filter-flags.js";
+import { groupByFlag, groupKeysOf } from "../flags/group-keys.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { durationText } from "../flags/values.js";
 import { decimal, dollars, interval, time } from "../output/format.js";
@@ -19,7 +14,7 @@ import { explainNothingFound, warnOfUnknownKeys } from "../views/nothing-found.j
 
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly all?: boolean;
-  readonly groupBy?: readonly GroupKey[];
+  readonly groupBy?: readonly string[];
   readonly bucket?: string;
 }
 
@@ -45,14 +40,15 @@ function summaryTable(rows: readonly SummaryRow[]): string {
 function summary(flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
     const filter = { ...filterOf(flags), ...(flags.all && { from: 0 }) };
+    const groupBy = await groupKeysOf(spotcheck, flags.groupBy);
     const rows = await spotcheck.summary({
       ...filter,
-      groupBy: flags.groupBy,
+      groupBy,
       bucket: flags.bucket,
     });
     if (flags.json) printJson(rows);
     else if (rows.length > 0) print(summaryTable(rows));
-    await warnOfUnknownKeys(spotcheck, flags.groupBy, rows);
+    await warnOfUnknownKeys(spotcheck, groupBy, rows);
 
     const isDefaultPeriod = !(flags.all || flags.from || flags.window);
     if (isDefaultPeriod && (rows.length === 0 || !flags.json)) {

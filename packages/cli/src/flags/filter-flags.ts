@@ -1,8 +1,8 @@
-import type { Filter, GroupKey } from "@spotcheck/core";
+import type { FacetKey, Filter } from "@spotcheck/core";
 import { Option } from "commander";
-import { plainName } from "../input/field-map.js";
 import { duration } from "../output/format.js";
-import { durationText, given, keyValue, list, repeated, timeText } from "./values.js";
+import { parseFacet } from "./group-keys.js";
+import { durationText, given, keyValue, repeated, timeText } from "./values.js";
 
 export interface FilterFlags {
   readonly tenant?: string;
@@ -12,6 +12,9 @@ export interface FilterFlags {
   readonly run?: string;
   readonly status?: Filter["status"];
   readonly meta?: readonly [string, string][];
+  readonly facet?: readonly [FacetKey, string][];
+  readonly conversation?: string;
+  readonly origin?: Filter["origin"];
   readonly from?: string;
   readonly to?: string;
   readonly window?: string;
@@ -30,6 +33,15 @@ function filterOptions(): Record<FilterName, Option> {
     meta: new Option("--meta <key=value>", "only runs with this metadata").argParser(
       repeated(keyValue),
     ),
+    facet: new Option(
+      "--facet <key=value>",
+      "as in model=gpt-4o, tool=search or label=poor",
+    ).argParser(repeated(parseFacet)),
+    conversation: new Option("--conversation <id>", "only this conversation"),
+    origin: new Option(
+      "--origin <origin>",
+      "why runs were judged (means default to the sample)",
+    ).choices(["sample", "priority"]),
     from: new Option("--from <time>", "from this date (UTC) or ISO 8601 time").argParser(timeText),
     to: new Option("--to <time>", "before this date (UTC) or ISO 8601 time").argParser(timeText),
     window: new Option("--window <duration>", "the last 90m, 24h, 7d…")
@@ -44,42 +56,36 @@ export function filterFlags({ without = [] }: { without?: FilterName[] } = {}): 
   );
 }
 
-export function filterOf(flags: FilterFlags): Filter {
-  const { judge, status, from, to, window } = flags;
+/** For what is not a result, and so has few of its fields. */
+export function onlyFilterFlags(...names: FilterName[]): Option[] {
+  const options = filterOptions();
+  return names.map((name) => options[name]);
+}
+
+export interface FeedbackFlag {
+  readonly feedback?: "positive" | "negative";
+}
+
+/** For lists. A mean of the runs on which users spoke would say nothing. */
+export function feedbackFlag(): Option {
+  return new Option("--feedback <kind>", "only runs with such feedback from their user").choices([
+    "positive",
+    "negative",
+  ]);
+}
+
+export function filterOf(flags: FilterFlags & FeedbackFlag): Filter & FeedbackFlag {
+  const { judge, status, origin, feedback, from, to, window } = flags;
   return given({
     tenantId: flags.tenant,
     agentName: flags.agent,
     version: flags.judgeVersion,
     runId: flags.run,
     metadata: flags.meta && Object.fromEntries(flags.meta),
-    ...{ judge, status, from, to, window },
+    facets: flags.facet && Object.fromEntries(flags.facet),
+    conversationId: flags.conversation,
+    ...{ judge, status, origin, feedback, from, to, window },
   });
-}
-
-const GROUP_KEYS = new Map<string, GroupKey>([
-  ["tenant", "tenantId"],
-  ["tenantid", "tenantId"],
-  ["agent", "agentName"],
-  ["agentname", "agentName"],
-  ["judge", "judge"],
-  ["version", "version"],
-  ["judgeversion", "version"],
-]);
-
-export function metadataKey(name: string): string {
-  return name.replace(/^metadata\./, "");
-}
-
-export function groupByFlag(): Option {
-  const description = "tenant, agent, judge, version or any metadata key, with commas";
-  return new Option("--group-by <keys>", description).argParser(
-    (text, earlier: GroupKey[] = []): GroupKey[] => [
-      ...earlier,
-      ...list(text).map(
-        (name) => GROUP_KEYS.get(plainName(name)) ?? (`metadata.${metadataKey(name)}` as const),
-      ),
-    ],
-  );
 }
 
 /** The period that a filter covers, in words. `defaultWindowMs` applies if it sets no start. */

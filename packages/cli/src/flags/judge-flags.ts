@@ -1,10 +1,11 @@
-import type { OptionsInput } from "@spotcheck/core";
+import type { OnlineEvaluationOptions, OptionsInput } from "@spotcheck/core";
 import { Option } from "commander";
 import { durationText, given, list, numberFrom, wholeNumberFrom } from "./values.js";
 
 export interface JudgeFlags {
   readonly judge?: readonly string[];
   readonly model?: string;
+  readonly guidance?: string;
   readonly finalTools?: readonly string[];
   readonly judgeTimeout?: string;
   readonly maxAttempts?: number;
@@ -29,6 +30,10 @@ export function judgeFlags(): Option[] {
       list,
     ),
     new Option("--model <provider:id>", "judge model, from ollama, openai or anthropic"),
+    new Option(
+      "--guidance <file>",
+      "text to add to the ready-made rubrics, or what `trial --align` wrote",
+    ),
     new Option(
       "--final-tools <names>",
       "tools whose call is the answer, such as a hand-over",
@@ -57,6 +62,10 @@ export function budgetFlags(): Option[] {
 export function spendingFlags(): Option[] {
   const concurrency = new Option("--concurrency <n>", "jobs judged at once (default: 8)");
   return [concurrency.argParser(wholeNumberFrom(1)).helpGroup("Limits:"), ...budgetFlags()];
+}
+
+export function hasBudget({ budget }: OnlineEvaluationOptions): boolean {
+  return Object.values(budget).some((ceiling) => ceiling !== undefined);
 }
 
 export function withBudget(options: OptionsInput | undefined, flags: BudgetFlags): OptionsInput {

@@ -2,11 +2,18 @@ import type { OptionsInput } from "@spotcheck/core";
 import { Option } from "commander";
 import { given, list, rate, wholeNumberFrom } from "./values.js";
 
-export type SamplingFlags = Pick<OptionsInput, "sampleRate" | "maxScoresPerHour" | "runStatuses">;
+export type SamplingFlags = Pick<
+  OptionsInput,
+  "sampleRate" | "sampleBy" | "conversationIdle" | "maxScoresPerHour" | "runStatuses"
+>;
 
 export function samplingFlags(): Option[] {
   return [
     new Option("--sample-rate <rate>", "fraction of runs to judge, from 0 to 1").argParser(rate),
+    new Option(
+      "--sample-by <unit>",
+      "default: run, or conversation if a judge takes whole ones",
+    ).choices(["run", "conversation"]),
     new Option("--max-scores-per-hour <n>", "most runs admitted for each tenant").argParser(
       wholeNumberFrom(0),
     ),
@@ -21,6 +28,9 @@ export function withSampling(
   options: OptionsInput | undefined,
   flags: SamplingFlags,
 ): OptionsInput {
-  const { sampleRate, maxScoresPerHour, runStatuses } = flags;
-  return given({ ...options, ...given({ sampleRate, maxScoresPerHour, runStatuses }) });
+  const { sampleRate, sampleBy, conversationIdle, maxScoresPerHour, runStatuses } = flags;
+  return given({
+    ...options,
+    ...given({ sampleRate, sampleBy, conversationIdle, maxScoresPerHour, runStatuses }),
+  });
 }

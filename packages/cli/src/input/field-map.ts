@@ -17,6 +17,8 @@ export const RUN_FIELDS = [
   "context",
   "reference",
   "usage",
+  "agentModel",
+  "error",
   "durationMs",
   "metadata",
   "traceId",

@@ -78,7 +78,7 @@ const OBSERVATIONS = [
     output: REPLY,
   }),
   observation("x", "TOOL", 2, { name: "stock", level: "ERROR", statusMessage: "offline" }),
-  observation("g1", "GENERATION", 1, { input: [ASK], output: CALL }),
+  observation("g1", "GENERATION", 1, { input: [ASK], output: CALL, model: "m" }),
   observation("root", "SPAN", 0, { input: QUESTION, output: ANSWER }),
 ];
 
@@ -305,6 +305,10 @@ describe("Langfuse", () => {
     expect(await read(csv([encoded(TRACE)]))).toMatchObject([run]);
   });
 
+  test("a generation gives the run its model", async () => {
+    expect(await read(lines(OBSERVATIONS))).toMatchObject([{ agentName: "shop", agentModel: "m" }]);
+  });
+
   test("structured input is the request, and no input is refused", async () => {
     const inputs = [{ city: "Oslo" }, null].map((input) => ({ ...TRACE, input }));
     expect(await read(lines(inputs))).toMatchObject([
@@ -320,8 +324,8 @@ describe("Inspect", () => {
     const text = JSON.stringify({ stats: { n: 99 }, ...inspectLog(SAMPLE, failed) });
     const runs = await read(text.replaceAll("99", "NaN"));
     expect(runs).toMatchObject([
-      { id: "r-k-1-2", agentName: "shop", status: "completed" },
-      { id: "r-k-1-3", status: "failed" },
+      { id: "r-k-1-2", agentName: "shop", status: "completed", agentModel: "m" },
+      { id: "r-k-1-3", status: "failed", error: { message: "x" } },
     ]);
     expect(JSON.stringify(runs)).not.toContain("secret");
   });

@@ -20,7 +20,9 @@ test("only the fields of a run are passed on", () => {
 test("an id comes from the run's content, whatever the key order or the other fields", () => {
   const id = idOf({ messages: [{ role: "user", content: "é" }], response: "b" });
   expect(id).toMatch(/^[0-9a-f]{20}$/);
-  expect(idOf({ response: "b", x: 1, messages: [{ content: "e\u0301", role: "user" }] })).toBe(id);
+  expect(
+    idOf({ response: "b", x: 1, model: "m", messages: [{ content: "e\u0301", role: "user" }] }),
+  ).toBe(id);
   expect(idOf({ messages: [{ role: "user", content: "é" }], response: "c" })).not.toBe(id);
 });
 

@@ -33,6 +33,7 @@ function mappedFields({ record, fields: found }: Reading, map: readonly Mapping[
       fields.metadata = { ...(isObject(fields.metadata) ? fields.metadata : {}), [key]: value };
     }
   }
+  fields.error ||= undefined;
   // A null response means no output. Any other null only means that the field is not set.
   return Object.fromEntries(
     Object.entries(fields).filter(([field, value]) =>
@@ -41,7 +42,8 @@ function mappedFields({ record, fields: found }: Reading, map: readonly Mapping[
   );
 }
 
-function contentId(fields: Fields): string | undefined {
+/** The model and the error are left out, so that ids from before they were read stay the same. */
+function contentId({ agentModel: _model, error: _error, ...fields }: Fields): string | undefined {
   try {
     return hash("sha256", stringify(fields).normalize()).slice(0, 20);
   } catch {

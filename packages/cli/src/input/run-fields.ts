@@ -29,6 +29,7 @@ const STEPS_KEY = /^(toolcalls|toolscalled|toolresults|functioncalls|(intermedia
 const SHORT_NAMES = new Map<string, RunField>([
   ["tenant", "tenantId"],
   ["agent", "agentName"],
+  ["model", "agentModel"],
 ]);
 
 export function ownFields(record: Record<string, unknown>): Fields {

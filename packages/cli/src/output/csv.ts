@@ -1,10 +1,10 @@
-import type { StoredResult } from "@spotcheck/core";
+import type { Result } from "@spotcheck/core";
 import { stringify } from "csv-stringify/sync";
 import { safeText } from "./safe-text.js";
 
 type Cell = string | number | null | undefined;
 
-const COLUMNS: Readonly<Record<string, (result: StoredResult) => Cell>> = {
+const COLUMNS: Readonly<Record<string, (result: Result) => Cell>> = {
   run_id: (result) => result.runId,
   judge: (result) => result.judge,
   score: (result) => result.score,
@@ -40,6 +40,6 @@ function csvLine(cells: readonly Cell[]): string {
 export const CSV_HEADER: string = csvLine(Object.keys(COLUMNS));
 
 /** No cell can be taken for a formula. */
-export function csvRow(result: StoredResult): string {
+export function csvRow(result: Result): string {
   return csvLine(Object.values(COLUMNS).map((cell) => cell(result)));
 }

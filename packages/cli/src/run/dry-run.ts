@@ -1,19 +1,11 @@
-import {
-  type Admission,
-  type AdmissionStatus,
-  type Estimate,
-  memoryStore,
-  type SpotcheckConfig,
-  type Store,
-} from "@spotcheck/core";
+import type { Estimate, SpotcheckConfig } from "@spotcheck/core";
 import type { Entry } from "../input/read-runs.js";
 import { count, dollars } from "../output/format.js";
 import { print, printJson } from "../output/print.js";
 import { table } from "../output/table.js";
-import { keyOf, keyText } from "../run-key.js";
-import { withInstance } from "../setup/instance.js";
 import { figure } from "../views/columns.js";
-import { Fates } from "./fates.js";
+import type { Fates } from "./fates.js";
+import { rehearse } from "./rehearsal.js";
 import { countsJson, countsLine, explainCounts } from "./report.js";
 
 interface Plan {
@@ -56,22 +48,6 @@ function addEstimate(plan: Plan, { skip, calls }: Estimate): void {
   }
 }
 
-/** Decides admissions as an empty store would, and keeps no run. */
-function forgetfulStore(): Store {
-  const seen = new Set<string>();
-  const slots = new Map<string, number>();
-  const decide = ({ run, caps }: Admission): AdmissionStatus => {
-    if (seen.has(keyText(keyOf(run)))) return "duplicate";
-    if (caps.some(({ key, limit }) => (slots.get(key) ?? 0) >= limit)) return "capped";
-    for (const { key } of caps) slots.set(key, (slots.get(key) ?? 0) + 1);
-    seen.add(keyText(keyOf(run)));
-    return "admitted";
-  };
-  return Object.assign(memoryStore(), {
-    admit: async (all: readonly Admission[]) => all.map(decide),
-  });
-}
-
 function printPlans(plans: readonly Plan[]): void {
   const total = (key: "likelyCostUsd" | "maxCostUsd"): string =>
     dollars(plans.map((plan) => plan[key]).reduce(sum, 0));
@@ -92,38 +68,27 @@ function printPlans(plans: readonly Plan[]): void {
   print("Dry run: no model was called, and nothing was stored.");
 }
 
-/** Passes the runs through the real gates, and adds up what the judges would send. */
+/** Adds up what the judges would send. */
 export function dryRun(
   entries: AsyncIterable<Entry>,
   config: SpotcheckConfig,
   json = false,
 ): Promise<Fates> {
-  // An estimate is how one finds out that a price is unknown, so no budget may refuse to start.
-  const options = { ...config.options, budget: {} };
-  return withInstance(
-    { ...config, options, store: forgetfulStore(), worker: false },
-    async (spotcheck) => {
-      const plans = new Map(config.judges?.map(({ name }) => [name, emptyPlan(name)]));
-      const fates = new Fates();
-      for await (const run of fates.runsOf(entries)) {
-        const decision = await spotcheck.submit(run);
-        fates.decide(decision);
-        for (const estimate of decision.status === "admitted"
-          ? await spotcheck.estimate(run)
-          : []) {
-          const plan = plans.get(estimate.judge);
-          if (plan) addEstimate(plan, estimate);
-        }
+  return rehearse(entries, config, async ({ spotcheck, subjects, fates }) => {
+    const plans = new Map(config.judges?.map(({ name }) => [name, emptyPlan(name)]));
+    for await (const { run, isFor } of subjects) {
+      for (const estimate of (await spotcheck.estimate(run)).filter(isFor)) {
+        const plan = plans.get(estimate.judge);
+        if (plan) addEstimate(plan, estimate);
       }
+    }
 
-      if (json)
-        printJson({ dryRun: true, ...countsJson(fates.counts), judges: [...plans.values()] });
-      else {
-        print(`${countsLine(fates.counts)}\n`);
-        printPlans([...plans.values()]);
-      }
-      explainCounts(fates);
-      return fates;
-    },
-  );
+    if (json) printJson({ dryRun: true, ...countsJson(fates.counts), judges: [...plans.values()] });
+    else {
+      print(`${countsLine(fates.counts)}\n`);
+      printPlans([...plans.values()]);
+    }
+    explainCounts(fates);
+    return fates;
+  });
 }

@@ -1,6 +1,6 @@
 import { type Judge, JudgeError, type SpotcheckConfig } from "@spotcheck/core";
 import { type SamplingFlags, withSampling } from "../flags/sampling-flags.js";
-import { usesModel } from "../setup/judges.js";
+import { usesModel, withGenerate } from "../setup/judges.js";
 import { UsageError } from "../usage-error.js";
 
 /** A judge that hides its model would otherwise call it on every run, with no cap. */
@@ -9,13 +9,7 @@ function withoutModel(judge: Judge): Judge {
     const fix = "List the model in the judge's `models`, and give --sample-rate.";
     throw new JudgeError("judge-threw", `The judge calls a model that it does not declare. ${fix}`);
   };
-  const { name, version, sampleRate } = judge;
-  return {
-    name,
-    version,
-    sampleRate,
-    evaluate: (inputs, context) => judge.evaluate(inputs, { ...context, generate }),
-  };
+  return withGenerate(judge, () => generate);
 }
 
 /** Free checks take every run. A model needs a sample rate, and is capped. */

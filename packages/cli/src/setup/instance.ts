@@ -97,9 +97,10 @@ export function readerOf(config: SpotcheckConfig): SpotcheckConfig {
 export async function withReader<Value>(
   flags: StoreFlags,
   body: (spotcheck: Spotcheck) => Promise<Value>,
-  adjust: (config: SpotcheckConfig) => SpotcheckConfig = (config) => config,
+  adjust: (config: SpotcheckConfig) => SpotcheckConfig | Promise<SpotcheckConfig> = (config) =>
+    config,
 ): Promise<Value> {
-  const config = adjust(await loadConfig(flags));
+  const config = await adjust(await loadConfig(flags));
   const store = await chooseStore(flags, config, { mustExist: true });
   return withInstance(readerOf({ ...config, store }), body);
 }

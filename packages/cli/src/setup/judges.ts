@@ -1,8 +1,15 @@
-import { defineJudge, type Judge, type JudgeModel, type SpotcheckConfig } from "@spotcheck/core";
+import {
+  defineJudge,
+  type Judge,
+  type JudgeContext,
+  type JudgeModel,
+  type SpotcheckConfig,
+} from "@spotcheck/core";
 import { catalog } from "@spotcheck/judges";
 import type { JudgeFlags } from "../flags/judge-flags.js";
 import { UsageError } from "../usage-error.js";
 import { CONFIG_FILE } from "./config-file.js";
+import { type Additions, readGuidance } from "./guidance.js";
 import { loadModel } from "./model.js";
 
 /** They cost nothing, need no settings and suit any run. */
@@ -10,7 +17,7 @@ export const DEFAULT_CHECKS: readonly string[] = ["tool-errors", "tool-loops", "
 export const DEFAULT_RUBRIC = "task-completion";
 const ENDING_CHECKS: readonly string[] = ["empty-response", "ended-mid-task"];
 
-function isRubric(name: string): boolean {
+export function isRubric(name: string): boolean {
   return catalog.some((entry) => entry.name === name && entry.kind === "rubric" && entry.create);
 }
 
@@ -19,23 +26,13 @@ function defaultNames(configured: readonly Judge[], hasModel: boolean): readonly
   return hasModel && !names.some(isRubric) ? [...names, DEFAULT_RUBRIC] : names;
 }
 
-function judgeNamed(
-  name: string,
-  configured: readonly Judge[],
-  { model, finalTools }: { model: JudgeModel | undefined } & Pick<JudgeFlags, "finalTools">,
-): Judge {
+/** For the catalog's judges. Each takes what applies to it. */
+export interface Settings extends Additions, Pick<JudgeFlags, "finalTools"> {
+  readonly model: JudgeModel | undefined;
+}
+
+export function judgeNamed(name: string, configured: readonly Judge[], settings: Settings): Judge {
   const own = configured.find((judge) => judge.name === name);
-  if (own && finalTools && ENDING_CHECKS.includes(name)) {
-    throw new UsageError(
-      `The configuration sets up ${name}. Give it finalTools there, or add --no-config.`,
-    );
-  }
-  if (own && model && isRubric(name)) {
-    // Building it anew would drop its rate and its limits, and spend more than was set up.
-    throw new UsageError(
-      `The configuration sets up ${name} with a model of its own. Change it there, or add --no-config.`,
-    );
-  }
   if (own) return own;
   const entry = catalog.find((candidate) => candidate.name === name);
   if (!entry) {
@@ -45,33 +42,65 @@ function judgeNamed(
     );
   }
   if (!entry.create) throw new UsageError(`${name} needs settings. Add it to ${CONFIG_FILE}.`);
-  if (entry.kind === "rubric" && !model) {
+  if (entry.kind === "rubric" && !settings.model) {
     throw new UsageError(`${name} needs a model. Add one, as in --model ollama:qwen3.`);
   }
-  return entry.create({ model, finalTools });
+  return entry.create(settings);
 }
 
 export function usesModel(judges: readonly Judge[] = []): boolean {
   return judges.some(({ models }) => models && models.length > 0);
 }
 
-/** `--judge` picks from the configuration, then the catalog. `--model` serves the catalog's rubrics. */
-export async function chooseJudges(flags: JudgeFlags, config: SpotcheckConfig): Promise<Judge[]> {
+/** The judge, with its model calls going through another function. */
+export function withGenerate(
+  judge: Judge,
+  generateIn: (context: JudgeContext) => JudgeContext["generate"],
+): Judge {
+  const { name, version, sampleRate, scope } = judge;
+  const evaluate: Judge["evaluate"] = (inputs, context) =>
+    judge.evaluate(inputs, { ...context, generate: generateIn(context) });
+  return { name, version, sampleRate, scope, evaluate };
+}
+
+/** A flag for the catalog's judges must reach one, and never replaces a judge of the configuration. */
+function checkSetting(
+  flag: string,
+  takers: readonly string[],
+  configured: readonly Judge[],
+  example: string,
+): void {
+  // Building it anew would drop its rate and its limits, and spend more than was set up.
+  const own = configured.find(({ name }) => takers.includes(name));
+  if (own) {
+    throw new UsageError(
+      `The configuration sets up ${own.name}, so ${flag} cannot. Change it there, or add --no-config.`,
+    );
+  }
+  if (takers.length > 0) return;
+  throw new UsageError(
+    `None of the judges would use ${flag}. Add one such as ${example} to --judge, or leave ${flag} out.`,
+  );
+}
+
+/** `--judge` picks from the configuration, then the catalog, whose rubrics get `--model` or else `standIn`. */
+export async function chooseJudges(
+  flags: JudgeFlags,
+  config: SpotcheckConfig,
+  standIn?: JudgeModel,
+): Promise<Judge[]> {
   const configured = config.judges?.map(defineJudge) ?? [];
   const model = flags.model === undefined ? undefined : await loadModel(flags.model);
+  const additions = flags.guidance === undefined ? undefined : await readGuidance(flags.guidance);
   const { finalTools } = flags;
-  if (!model && !flags.judge && !finalTools && configured.length > 0) return configured;
+  if (!(model || additions || finalTools || flags.judge) && configured.length > 0)
+    return configured;
   const names = flags.judge ?? defaultNames(configured, model !== undefined);
-  const judges = names.map((name) => judgeNamed(name, configured, { model, finalTools }));
-  if (finalTools && !names.some((name) => ENDING_CHECKS.includes(name))) {
-    throw new UsageError(
-      `None of the judges would use --final-tools. It is for ${ENDING_CHECKS.join(" and ")}.`,
-    );
-  }
-  if (model && !names.some(isRubric)) {
-    throw new UsageError(
-      `None of the judges would use --model. Add a rubric such as ${DEFAULT_RUBRIC} to --judge, or leave --model out.`,
-    );
-  }
+  const settings = { ...additions, model: model ?? standIn, finalTools };
+  const judges = names.map((name) => judgeNamed(name, configured, settings));
+  if (model) checkSetting("--model", names.filter(isRubric), configured, DEFAULT_RUBRIC);
+  if (additions) checkSetting("--guidance", names.filter(isRubric), configured, DEFAULT_RUBRIC);
+  const endings = names.filter((name) => ENDING_CHECKS.includes(name));
+  if (finalTools) checkSetting("--final-tools", endings, configured, "empty-response");
   return judges;
 }

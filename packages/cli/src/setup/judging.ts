@@ -1,4 +1,4 @@
-import { fileCache, type SpotcheckConfig } from "@spotcheck/core";
+import { fileCache, type JudgeModel, type SpotcheckConfig } from "@spotcheck/core";
 import { type JudgeFlags, type SpendingFlags, withBudget } from "../flags/judge-flags.js";
 import { given } from "../flags/values.js";
 import { UsageError } from "../usage-error.js";
@@ -12,23 +12,32 @@ function chooseCache(flags: JudgeFlags, { cache }: SpotcheckConfig): SpotcheckCo
   return { replayOnly, get: (key) => cache.get(key), set: (key, reply) => cache.set(key, reply) };
 }
 
+/** The price list is large, so it is loaded only for a model. */
+export async function pricesOf(
+  { prices }: SpotcheckConfig,
+  hasModel: boolean,
+): Promise<SpotcheckConfig["prices"]> {
+  return prices ?? (hasModel ? (await import("@spotcheck/prices")).prices() : undefined);
+}
+
 /** The configuration, with the flags on judges and spending laid over it. */
 export async function judgingConfig(
   flags: JudgeFlags & SpendingFlags,
   config: SpotcheckConfig,
+  standIn?: JudgeModel,
 ): Promise<SpotcheckConfig> {
-  const judges = await chooseJudges(flags, config);
-  const needsPrices = !config.prices && usesModel(judges);
+  const judges = await chooseJudges(flags, config, standIn);
   return {
     ...config,
     ...given({ concurrency: flags.concurrency, maxAttempts: flags.maxAttempts }),
     judges,
     options: {
+      ...(judges.some(({ scope }) => scope === "conversation") && { sampleBy: "conversation" }),
       ...withBudget(config.options, flags),
       ...given({ judgeTimeout: flags.judgeTimeout }),
     },
     cache: chooseCache(flags, config),
-    prices: needsPrices ? (await import("@spotcheck/prices")).prices() : config.prices,
+    prices: await pricesOf(config, usesModel(judges)),
     waitUntil: undefined,
   };
 }

@@ -1,9 +1,12 @@
-import type { SummaryRow } from "@spotcheck/core";
-import { count } from "../output/format.js";
+import type { Result, SummaryRow } from "@spotcheck/core";
+import { count, counted } from "../output/format.js";
 import type { Column } from "../output/table.js";
 import { DEFAULT_TENANT } from "../run-key.js";
 
-type Group = Pick<SummaryRow, "tenantId" | "agentName" | "judge" | "version" | "metadata">;
+type Group = Pick<
+  SummaryRow,
+  "tenantId" | "agentName" | "judge" | "version" | "origin" | "metadata" | "facets"
+>;
 
 /** Left out where every row is the default tenant's. */
 export function tenantColumn<Row extends { tenantId?: string | null }>(
@@ -22,20 +25,34 @@ export function versionColumn<Row extends { judge: string; version?: string | un
   return { title: "Version", cell: (row) => (matters ? row.version : undefined) };
 }
 
+function keyColumns<Row extends Group>(
+  rows: readonly Row[],
+  field: "metadata" | "facets",
+): Column<Row>[] {
+  const valuesOf = (row: Row): Map<string, unknown> => new Map(Object.entries(row[field] ?? {}));
+  const keys = new Set(rows.flatMap((row) => [...valuesOf(row).keys()]));
+  return [...keys].map((key) => ({
+    title: key,
+    cell: (row) => (valuesOf(row).has(key) ? String(valuesOf(row).get(key)) : undefined),
+  }));
+}
+
 /** A column for whatever the rows are grouped by. */
 export function groupColumns<Row extends Group>(rows: readonly Row[]): Column<Row>[] {
-  const metadataKeys = new Set(rows.flatMap(({ metadata = {} }) => Object.keys(metadata)));
   return [
     tenantColumn(rows),
     { title: "Agent", cell: (row) => row.agentName },
     { title: "Judge", cell: (row) => row.judge },
     versionColumn(rows),
-    ...[...metadataKeys].map((key) => ({
-      title: key,
-      cell: ({ metadata = {} }: Row) =>
-        Object.hasOwn(metadata, key) ? String(metadata[key]) : undefined,
-    })),
+    { title: "Origin", cell: (row) => row.origin },
+    ...keyColumns(rows, "metadata"),
+    ...keyColumns(rows, "facets"),
   ];
+}
+
+/** What a conversation judge's result is about. */
+export function conversationText({ conversationId, turns = 1, cutShort }: Result): string {
+  return `${conversationId ?? "alone"} (${counted(turns, "turn")}${cutShort ? ", cut short" : ""})`;
 }
 
 export function figure<Row>(title: string, cell: (row: Row) => string | undefined): Column<Row> {

@@ -1,5 +1,5 @@
 import type { Filter, GroupKey, Spotcheck, SummaryRow } from "@spotcheck/core";
-import { metadataKey } from "../flags/filter-flags.js";
+import { isFacet, metadataKey } from "../flags/group-keys.js";
 import { time } from "../output/format.js";
 import { note, warn } from "../output/print.js";
 
@@ -28,26 +28,27 @@ export async function explainNothingFound(
   );
 }
 
-const RESULTS_FOR_KEYS = 200;
 const MAX_KEYS_SHOWN = 20;
 
 /** Grouping by a key that no result has pools them all, which looks like an answer. */
 export async function warnOfUnknownKeys(
   spotcheck: Spotcheck,
   groupBy: readonly GroupKey[] | undefined,
-  rows: readonly Pick<SummaryRow, "metadata">[],
+  rows: readonly Pick<SummaryRow, "metadata" | "facets">[],
 ): Promise<void> {
-  const unknown = (groupBy ?? [])
-    .filter((key) => key !== metadataKey(key))
-    .map(metadataKey)
-    .filter((key) => !rows.some(({ metadata = {} }) => Object.hasOwn(metadata, key)));
+  const isUnknown = (key: GroupKey): boolean =>
+    isFacet(key)
+      ? !rows.some(({ facets }) => facets?.[key] !== undefined)
+      : key !== metadataKey(key) &&
+        !rows.some(({ metadata = {} }) => Object.hasOwn(metadata, metadataKey(key)));
+  const unknown = groupBy?.filter(isUnknown) ?? [];
   if (rows.length === 0 || unknown.length === 0) return;
-  const { items } = await spotcheck.results({ limit: RESULTS_FOR_KEYS });
-  const keys = [...new Set(items.flatMap(({ metadata = {} }) => Object.keys(metadata)))].sort();
-  const known = keys.length > 0 ? keys.slice(0, MAX_KEYS_SHOWN).join(", ") : "no metadata";
+  const { metadata, facets } = await spotcheck.choices();
+  const known = [...Object.keys(metadata).sort().slice(0, MAX_KEYS_SHOWN), ...Object.keys(facets)];
+  const offer = known.length > 0 ? ` The newest results have ${known.join(", ")}.` : "";
   for (const key of unknown) {
     warn(
-      `No result here has the metadata key "${key}", so the rows are not split by it. The newest results have ${known}.`,
+      `No result here has the key "${metadataKey(key)}", so the rows are not split by it.${offer}`,
     );
   }
 }

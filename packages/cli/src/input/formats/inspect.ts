@@ -61,10 +61,12 @@ export function readInspectSample(sample: Record<string, unknown>, log?: unknown
     id: uuid ?? (log ? [run_id, task_id, id, epoch].join("-") : undefined),
     agentName: task,
     status: error ? "failed" : "completed",
+    error,
+    agentModel: fieldsOf(sample.output).model || model,
     messages,
     completedAt: sample.completed_at ?? (fieldsOf(fieldsOf(log).stats).completed_at || undefined),
     durationMs: typeof seconds === "number" ? seconds * 1000 : undefined,
-    metadata: { sampleId: id, epoch, model },
+    metadata: { sampleId: id, epoch },
   };
   return { format: "an Inspect sample", record: sample, fields, problem };
 }

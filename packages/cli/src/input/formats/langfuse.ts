@@ -100,6 +100,7 @@ function spanOf(row: Row, runId?: unknown): Row {
       "openinference.span.kind": kind,
       "input.value": kind === "TOOL" ? row.input : requestOf(row.input),
       "output.value": row.output,
+      "llm.model_name": row.model ?? row.providedmodelname,
       "tool.name": kind === "TOOL" ? row.name : undefined,
       "agent.name": row.tracename || (isRoot && kind !== "LLM" ? row.name : undefined),
       "session.id": row.sessionid,
