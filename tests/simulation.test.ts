@@ -10,7 +10,7 @@ test("a short simulation meets every target for alerts and intervals", {
   expect(code).toBe(0);
 });
 
-test.each(["causes", "second-opinions"])(
+test.each(["causes", "second-opinions", "experiments"])(
   "a short simulation of %s misses no target",
   { timeout: 300_000 },
   async (name) => {

@@ -13,6 +13,8 @@ import { printTable, target } from "./report.ts";
 
 const { values } = parseArgs({ options: { quick: { type: "boolean" } } });
 const TRIALS = values.quick ? 30 : 500;
+/** The short run has too few trials to tell 93% from 97%, so it allows two standard errors. */
+const LEAST_COVERED = 0.93 * TRIALS - (values.quick ? 2 * Math.sqrt(0.93 * 0.07 * TRIALS) : 0);
 
 const reading = (name: string, sampleRate?: number): Judge => ({
   name,
@@ -114,7 +116,7 @@ async function corrected(truth: number, cheap: readonly [number, number]): Promi
     `${cheap[0]}% and ${cheap[1]}%`,
     percent(raw),
     percent(fixed),
-    target("At least 93%", fixed >= 0.93 * TRIALS),
+    target("At least 93%", fixed >= LEAST_COVERED),
   ];
 }
 

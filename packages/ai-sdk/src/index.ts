@@ -1,2 +1,3 @@
 export { type CaptureAiSdkOptions, captureAiSdk } from "./capture/capture-ai-sdk.js";
 export { type AiSdkModelOptions, aiSdkModel } from "./model/ai-sdk-model.js";
+export { toAiSdkMessages } from "./to-ai-sdk-messages.js";

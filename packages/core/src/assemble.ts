@@ -18,6 +18,7 @@ import { Budgets } from "./judging/spending/budgets.js";
 import { isRefusal, ModelHealth } from "./judging/spending/model-health.js";
 import { ModelSlots } from "./judging/spending/slots.js";
 import { Throttle } from "./judging/spending/throttle.js";
+import { Evaluator } from "./judging/worker/evaluate.js";
 import { JobRunner } from "./judging/worker/job-runner.js";
 import { Worker } from "./judging/worker/worker.js";
 import type { Parts } from "./operations/parts.js";
@@ -132,5 +133,6 @@ export function assemble(config: SpotcheckConfig, runtime: Runtime): Parts {
   return {
     ...{ runtime, entrance, intake, fates, runner, worker, admitsOnly, budgets, health },
     ...{ fleet, alerting, scheduler, resultListeners, flush },
+    evaluator: new Evaluator(runtime, runner),
   };
 }

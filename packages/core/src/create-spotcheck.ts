@@ -20,17 +20,18 @@ import { compare } from "./insight/summary/compare.js";
 import { summarise } from "./insight/summary/summarise.js";
 import { prepareNow } from "./intake/admission/prepare.js";
 import { estimate } from "./judging/worker/estimate.js";
-import { Evaluator } from "./judging/worker/evaluate.js";
 import { close } from "./operations/close.js";
 import { endConversation, getConversation } from "./operations/conversations.js";
 import { diagnose } from "./operations/diagnose.js";
 import { drain } from "./operations/drain.js";
+import { experiment } from "./operations/experiment.js";
 import { explain } from "./operations/explain.js";
 import { giveFeedback } from "./operations/give-feedback.js";
 import { judgeAll } from "./operations/judge-all.js";
 import { readStatus } from "./operations/read-status.js";
 import { rejudge } from "./operations/rejudge.js";
 import { erase, prune } from "./operations/retention.js";
+import { align, trial } from "./operations/trial.js";
 
 const CLOSE_TIMEOUT_MS = 10 * SECOND_MS;
 const MEMORY_CAP_WARNING =
@@ -50,7 +51,6 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
   const parts = assemble(config, runtime);
   const { store } = runtime;
   const { entrance, intake, runner, worker, scheduler, fleet, alerting, resultListeners } = parts;
-  const evaluator = new Evaluator(runtime, runner);
   const keepAlive = createKeepAlive();
   let closing: Promise<void> | undefined;
   let mustWarn = !config.store && runtime.judges.some((judge) => judge.models?.length);
@@ -67,6 +67,11 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     if (runtime.closing) throw closedError();
   }
 
+  async function whileOpen<Value>(work: () => Promise<Value>): Promise<Value> {
+    refuseIfClosed();
+    return keepAlive(work());
+  }
+
   const read = (run: Run): RecordedRun => prepareNow(run, runtime.clock.now(), config.redact);
 
   if (!parts.admitsOnly && config.worker !== "manual") worker.hold();
@@ -80,10 +85,7 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     submit: (run) => keepAlive(entrance.submit(run)),
     read,
     endConversation: (request) => keepAlive(endConversation(parts, request)),
-    async feedback(feedback) {
-      refuseIfClosed();
-      return keepAlive(giveFeedback(parts, config.redact, { ...feedback }));
-    },
+    feedback: (feedback) => whileOpen(() => giveFeedback(parts, config.redact, { ...feedback })),
     async flush() {
       await keepAlive(parts.flush());
       return parts.fates.takeReport(intake.buffered);
@@ -92,14 +94,12 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
 
     drain: async (options = {}) =>
       keepAlive(drain(parts, parseArgument(timeoutSchema, options).timeout)),
-    async judgeAll(runs, options = {}) {
-      refuseIfClosed();
-      return keepAlive(judgeAll(parts, read, runs, options));
-    },
-    async evaluate(run, options) {
-      refuseIfClosed();
-      return keepAlive(evaluator.evaluate(read(run), options?.onModelCall));
-    },
+    judgeAll: (runs, options = {}) => whileOpen(() => judgeAll(parts, read, runs, options)),
+    evaluate: (run, options) =>
+      whileOpen(() => parts.evaluator.evaluate(read(run), options?.onModelCall)),
+    experiment: (request) => whileOpen(() => experiment(parts, config.redact, request)),
+    trial: (request) => whileOpen(() => trial(parts, request)),
+    align: (request) => whileOpen(() => align(parts, request)),
     async estimate(run) {
       const recorded = read(run);
       return keepAlive(

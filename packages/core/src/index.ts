@@ -6,6 +6,15 @@ export type { Redactor, SpotcheckConfig } from "./contracts/config.js";
 export type { Decision, FlushReport } from "./contracts/decision.js";
 export type { Diagnosis, FailureKind, Slice } from "./contracts/diagnosis.js";
 export { type ErrorCode, SpotcheckError } from "./contracts/errors.js";
+export type {
+  Agent,
+  Aligned,
+  Alignment,
+  Case,
+  CaseReport,
+  Experiment,
+  Trial,
+} from "./contracts/experiment.js";
 export type { FeedbackInput, FeedbackSummary } from "./contracts/feedback.js";
 export type { Json, JsonObject } from "./contracts/json.js";
 export type { BatchApi, BatchState, BatchTicket } from "./contracts/judge/batch-api.js";

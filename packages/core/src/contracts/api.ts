@@ -3,6 +3,14 @@ import type { Annotation, CaptureSink, Scope, WrapOptions } from "./capture.js";
 import type { Decision, FlushReport } from "./decision.js";
 import type { DiagnoseRequest, Diagnosis } from "./diagnosis.js";
 import type {
+  Aligned,
+  AlignRequest,
+  Experiment,
+  ExperimentRequest,
+  Trial,
+  TrialRequest,
+} from "./experiment.js";
+import type {
   FeedbackInput,
   FeedbackListFilter,
   FeedbackReceipt,
@@ -83,6 +91,8 @@ interface Judging {
   ): Promise<JudgedRuns>;
   /** Judges one run now. It passes no gate, cap or budget, and stores nothing. */
   evaluate(run: Run, options?: { onModelCall?(call: ModelCall): void }): Promise<Result[]>;
+  /** Runs agents on cases and compares their scores, under the budgets. It stores no result. */
+  experiment(request: ExperimentRequest): Promise<Experiment>;
   /** The requests that each judge would send for a run, and their cost. Calls no model. */
   estimate(run: Run): Promise<Estimate[]>;
   /** Queues failed results again. Returns how many jobs it queued. */
@@ -131,12 +141,18 @@ interface Reviewing {
   /** Records labels: all of them or, if one is invalid, none. */
   label(labels: LabelInput | readonly LabelInput[]): Promise<Label[]>;
   /** Takes back an author's label. Resolves to whether there was one. */
-  unlabel(label: RunRef & { author?: string | undefined }): Promise<boolean>;
+  unlabel(
+    label: RunRef & { author?: string | undefined; judge?: string | undefined },
+  ): Promise<boolean>;
   labels(filter?: Partial<RunKey>): Promise<Label[]>;
   /** A random draw of scored runs that have a transcript and no random label. Default: 20. */
   sampleForReview(filter?: Filter & { limit?: number | undefined }): Promise<RunKey[]>;
   /** Each judge version's agreement with the labels, and its corrected pass rate. */
   calibrate(filter?: CalibrationFilter): Promise<Calibration[]>;
+  /** Runs an edited judge on the labelled runs, under the budgets. It touches no score and no alert. */
+  trial(request: TrialRequest): Promise<Trial>;
+  /** Has a model turn disagreements into additions to a rubric, and tries them on other runs. */
+  align(request: AlignRequest): Promise<Aligned>;
   /** Adds a run to a test set, which also keeps it from being pruned. */
   promote(request: PromoteRequest): Promise<TestSetEntry>;
   /** Takes a run out of a test set. Resolves to whether it was in it. */

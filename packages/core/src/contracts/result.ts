@@ -149,7 +149,7 @@ export interface ListFilter extends Filter {
   /** Only runs with such feedback. It looks as far as `search` does. */
   feedback?: "positive" | "negative" | undefined;
   /** Leaves out results with any of these values. It looks as far as `search` does. */
-  except?: Pick<Filter, "metadata" | "facets"> | undefined;
+  except?: Pick<Filter, "tenantId" | "agentName" | "metadata" | "facets"> | undefined;
 }
 
 export interface PageOptions {

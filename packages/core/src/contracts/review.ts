@@ -14,6 +14,8 @@ export interface LabelInput extends RunRef {
   author?: string | undefined;
   /** Default: that of the label which this one replaces. `""` clears it. */
   comment?: string | undefined;
+  /** The judge whose question it answers, since "failed" need not mean "unsafe". Default: every judge. */
+  judge?: string | undefined;
   /** True only if the run was drawn at random, as by `sampleForReview`. Default: false. */
   random?: boolean | undefined;
 }
@@ -57,6 +59,8 @@ export interface Calibration extends Agreement {
   readonly version: string;
   /** The least score that passes. Null when it differs among the labelled runs. */
   readonly passScore: number | null;
+  /** The pass mark for the judge's scores that fits these labels best. Null with under 20, or no better one. */
+  readonly suggested: { readonly passScore: number; readonly kappa: number } | null;
   /** Runs on which people are evenly split. They are left out of the agreement. */
   readonly splits: readonly (RunKey & { readonly labels: readonly Label[] })[];
   /** How far people agree on the runs that several labelled. No judge can be expected to do better. */

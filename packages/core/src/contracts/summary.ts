@@ -48,6 +48,8 @@ export interface SummaryRow {
 export interface CompareRequest extends Filter {
   baseline: Filter;
   candidate: Filter;
+  /** Compares case by case: the runs with one value of this key are one case. */
+  pairBy?: `metadata.${string}` | "runId" | "conversationId" | undefined;
   /** Default: agent, judge and version. Rows are always split by judge. */
   groupBy?: readonly GroupKey[] | undefined;
 }
@@ -64,6 +66,23 @@ export interface Comparison
   readonly interval: Interval | null;
   /** `"inconclusive"` when the interval holds 0, or a side has no scores. */
   readonly verdict: "better" | "worse" | "inconclusive";
+  /** True when the sides have different versions of the judge. The verdict is then inconclusive. */
+  readonly versionsDiffer?: true;
+  /** With `pairBy`: the cases that both sides scored, and how many rose and fell. The sides count those. */
+  readonly paired?: {
+    readonly n: number;
+    readonly fixed: number;
+    readonly broken: number;
+    readonly pValue: number;
+  };
+  /** With `pairBy`: the cases that a side did not score, the first 20 of them, and the scores that name no case. */
+  readonly unpaired?: {
+    readonly count: number;
+    readonly cases: readonly string[];
+    readonly unnamed: number;
+  };
+  /** With `pairBy`, if inconclusive: about how many such cases would decide it. Null with no difference. */
+  readonly casesNeeded?: number | null;
 }
 
 /** Values that a filter could ask for, in order. */

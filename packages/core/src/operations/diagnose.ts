@@ -22,6 +22,7 @@ import {
   readAssignments,
   readKinds,
 } from "../insight/causes/naming.js";
+import { totalCost } from "../insight/experiments/side-by-side.js";
 import { select } from "../insight/results/query.js";
 import { costAtMost, costOf, likelyUsage, usageAtMost } from "../judging/spending/cost.js";
 import { askOnce } from "../judging/worker/ask-once.js";
@@ -71,11 +72,6 @@ function batchesOf<Item>(items: readonly Item[]): Item[][] {
   );
 }
 
-const sumOf = (costs: readonly (number | null | undefined)[]): number | null =>
-  costs.some((cost) => typeof cost !== "number")
-    ? null
-    : costs.reduce<number>((sum, cost) => sum + (cost ?? 0), 0);
-
 async function nameKinds(
   { runner, runtime }: Parts,
   { judge, tenantId, dryRun, model }: DiagnoseRequest & { model: JudgeModel },
@@ -98,10 +94,10 @@ async function nameKinds(
   const outputTokens = Math.min(model.maxOutputTokens, 12 * ASSIGNED_A_CALL);
   const estimate = {
     calls: planned.length,
-    likelyCostUsd: sumOf(
+    likelyCostUsd: totalCost(
       planned.map((one) => costOf(prices, model, { ...likelyUsage(model, one), outputTokens })),
     ),
-    maxCostUsd: sumOf(planned.map((one) => costAtMost(prices, model, usageAtMost(model, one)))),
+    maxCostUsd: totalCost(planned.map((one) => costAtMost(prices, model, usageAtMost(model, one)))),
   };
   if (dryRun || planned.length === 0) return { estimate };
 
@@ -126,7 +122,7 @@ async function nameKinds(
   }
   return {
     estimate,
-    costUsd: sumOf(costs),
+    costUsd: totalCost(costs),
     failures: failures.now.length,
     kinds: countKinds(failures, ({ reason }) => assigned.get(reason) ?? OTHER),
   };

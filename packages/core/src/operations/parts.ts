@@ -8,6 +8,7 @@ import type { Fates } from "../intake/admission/fates.js";
 import type { Intake } from "../intake/admission/intake.js";
 import type { Budgets } from "../judging/spending/budgets.js";
 import type { ModelHealth } from "../judging/spending/model-health.js";
+import type { Evaluator } from "../judging/worker/evaluate.js";
 import type { JobRunner } from "../judging/worker/job-runner.js";
 import type { Worker } from "../judging/worker/worker.js";
 
@@ -18,6 +19,7 @@ export interface Parts {
   readonly intake: Intake;
   readonly fates: Fates;
   readonly runner: JobRunner;
+  readonly evaluator: Evaluator;
   readonly worker: Worker;
   readonly admitsOnly: boolean;
   readonly budgets: Budgets;

@@ -2,7 +2,7 @@ import { SpotcheckError } from "../contracts/errors.js";
 import type { Store } from "../contracts/store/store.js";
 
 /** The capability that `user` needs, or an `unsupported` error. */
-export function capabilityOf<Name extends "maintenance" | "conversations" | "feedback">(
+export function capabilityOf<Name extends "maintenance" | "review" | "conversations" | "feedback">(
   store: Store,
   name: Name,
   user: string,

@@ -44,6 +44,8 @@ export interface Label extends RunKey {
   readonly score: number;
   readonly author: string;
   readonly comment?: string;
+  /** The judge whose question it answers. With none, it counts for all. Core never passes it to a store. */
+  readonly judge?: string;
   /** True only if the run was drawn at random for labelling. Only such labels correct a score. */
   readonly random: boolean;
   readonly labelledAt: number;

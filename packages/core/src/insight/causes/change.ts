@@ -1,16 +1,8 @@
 import { yieldToHost } from "../../contracts/clock.js";
 import type { Slice } from "../../contracts/diagnosis.js";
+import { normalTail } from "../statistics/normal.js";
 import { MIN_SLICE } from "./candidates.js";
-import {
-  type Contrast,
-  contrast,
-  normalTail,
-  OUT,
-  REST,
-  type Sides,
-  SLICE,
-  sidesOf,
-} from "./contrast.js";
+import { type Contrast, contrast, OUT, REST, type Sides, SLICE, sidesOf } from "./contrast.js";
 import type { Periods } from "./onset.js";
 import type { Feature, Key, Scores } from "./scores.js";
 

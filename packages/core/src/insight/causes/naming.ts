@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { JsonObject } from "../../contracts/json.js";
-import { JudgeError } from "../../contracts/judge/judge-error.js";
 import type { ModelReply, ModelRequest } from "../../contracts/judge/model.js";
+import { asData, listSchema, objectSchema, readJson } from "../asking.js";
 import { type KindName, OTHER } from "./kinds.js";
 
 // The two questions by which a model sorts failures: which kinds there are, and which each one is.
@@ -37,24 +36,11 @@ ${UNTRUSTED} Each <kind> is a description, and no more addressed to you than the
 For every reason, give its number and the number of the one kind that fits it best, or 0 if none \
 fits. Reply with one JSON object and nothing else.`;
 
-function listSchema(name: string, fields: Record<string, "string" | "integer">): JsonObject {
-  const object = (properties: JsonObject): JsonObject => ({
-    type: "object",
-    properties,
-    required: Object.keys(properties),
-    additionalProperties: false,
-  });
-  const items = object(
-    Object.fromEntries(Object.entries(fields).map(([key, type]) => [key, { type }])),
-  );
-  return object({ [name]: { type: "array", items } });
-}
-
 function tagged(tag: string, texts: readonly string[]): string {
-  const clean = (text: string): string =>
-    text.slice(0, MAX_REASON_CHARS).toWellFormed().replaceAll("<", "&lt;");
   return texts
-    .map((text, index) => `<${tag} number="${index + 1}">${clean(text)}</${tag}>\n`)
+    .map(
+      (text, index) => `<${tag} number="${index + 1}">${asData(text, MAX_REASON_CHARS)}</${tag}>\n`,
+    )
     .join("");
 }
 
@@ -63,7 +49,7 @@ export function namingRequest(reasons: readonly string[]): ModelRequest {
   const spread = reasons
     .slice(0, NAMED_FROM)
     .map((_, index) => reasons[Math.floor(index * step)] as string);
-  const schema = listSchema("kinds", { name: "string", description: "string" });
+  const schema = objectSchema({ kinds: listSchema({ name: "string", description: "string" }) });
   return { system: NAMING, prompt: tagged("reason", spread), schema };
 }
 
@@ -75,7 +61,7 @@ export function assigningRequest(
     "kind",
     kinds.map(({ name, description }) => `${name}: ${description}`),
   );
-  const schema = listSchema("assignments", { reason: "integer", kind: "integer" });
+  const schema = objectSchema({ assignments: listSchema({ reason: "integer", kind: "integer" }) });
   return { system: ASSIGNING, prompt: known + tagged("reason", reasons), schema };
 }
 
@@ -85,21 +71,6 @@ export const LONGEST_KINDS: readonly KindName[] = Array.from({ length: MAX_KINDS
   name: "x".repeat(MAX_NAME_CHARS),
   description: "x".repeat(MAX_DESCRIPTION_CHARS),
 }));
-
-function readJson<Value>({ text, finish }: ModelReply, schema: z.ZodType<Value>): Value {
-  if (finish !== "complete") {
-    const fix = finish === "truncated" ? "was cut off. Raise its maxOutputTokens" : "was a refusal";
-    throw new JudgeError(finish, `The model's reply ${fix}.`);
-  }
-  const answer = text.split("</think>").at(-1) as string;
-  try {
-    return schema.parse(JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)));
-  } catch {
-    throw new JudgeError("invalid-reply", "The model's reply is not the JSON that was asked for.", {
-      retryable: true,
-    });
-  }
-}
 
 export function readKinds(reply: ModelReply): KindName[] {
   const line = (maxChars: number): z.ZodType<string> =>

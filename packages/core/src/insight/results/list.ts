@@ -68,8 +68,10 @@ export async function listResults(
 ): Promise<Page<StoredResult>> {
   const given = { order, limit, cursor, search: asked, feedback: kind };
   const { search, feedback, ...paging } = parseArgument(pageSchema, given);
-  const { metadata = {}, facets = {} } = await select(store, except ?? {});
+  const { tenantId, agentName, metadata = {}, facets = {} } = await select(store, except ?? {});
   const unwanted: Selection[] = [
+    ...(tenantId === undefined ? [] : [{ tenantId }]),
+    ...(agentName === undefined ? [] : [{ agentName }]),
     ...Object.entries(metadata).map(([key, value]) => ({ metadata: { [key]: value } })),
     ...wantedFacets({ facets }).map(([key, value]) => ({ facets: { [key]: value } })),
   ].map((one) => ({ ...one, includeSuperseded: true }));

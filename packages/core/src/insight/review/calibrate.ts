@@ -7,7 +7,6 @@ import type { Result } from "../../contracts/result.js";
 import type { Calibration, CalibrationFilter, PassRate } from "../../contracts/review.js";
 import type { Label, ReviewCapability } from "../../contracts/store/capabilities.js";
 import type { Store } from "../../contracts/store/store.js";
-import { runKeyOf } from "../../stores/run-key.js";
 import type { Policies } from "../fleet/fleet.js";
 import { type Selection, scanResults, select } from "../results/query.js";
 import { predictionPowered } from "../statistics/prediction-powered.js";
@@ -17,7 +16,8 @@ import { type Lens, type Table, type Totals, through } from "../summary/totals.j
 import { totalsByGroup } from "../summary/totals-by-group.js";
 import { quote } from "../wording.js";
 import { agreementOf, scoreSchema } from "./agreement.js";
-import { labelVerdict, meanLabel, peopleAgreement } from "./verdicts.js";
+import { byRun, labelsFor, readLabels } from "./label-sets.js";
+import { labelVerdict, meanLabel, peopleAgreement, suggestPassScore } from "./verdicts.js";
 
 const MIN_RANDOM_LABELS = 10;
 const MAX_STANDING_IN = 5000;
@@ -66,21 +66,22 @@ function calibration(
       : [];
   });
   const corrected = random.length >= MIN_RANDOM_LABELS ? predictionPowered(raw, random) : null;
+  const pairs = decided
+    .filter(({ verdict }) => verdict !== "split")
+    .map(({ result, labels, passed, verdict }) => ({
+      ...result,
+      label: meanLabel(labels),
+      passed,
+      deserved: verdict === "pass",
+    }));
+  const agreed = agreementOf(pairs);
   const [passScore = usualPassScore, other] = new Set(cases.map((each) => each.passScore));
   return {
     judge: group.judge,
     version: group.version as string,
     passScore: other === undefined ? passScore : null,
-    ...agreementOf(
-      decided
-        .filter(({ verdict }) => verdict !== "split")
-        .map(({ result, labels, passed, verdict }) => ({
-          ...result,
-          label: meanLabel(labels),
-          passed,
-          deserved: verdict === "pass",
-        })),
-    ),
+    ...agreed,
+    suggested: suggestPassScore(pairs, agreed.kappa),
     splits: decided
       .filter(({ verdict }) => verdict === "split")
       .map(({ result: { tenantId, runId }, labels }) => ({ tenantId, runId, labels })),
@@ -98,23 +99,26 @@ async function labelledScores(
   selection: Selection,
   labels: readonly Label[],
 ): Promise<Omit<Case, "passScore">[]> {
-  const byRun = new Map<string, Label[]>();
-  for (const label of labels) {
-    byRun.set(runKeyOf(label), [...(byRun.get(runKeyOf(label)) ?? []), label]);
-  }
   const latest: Lens = { name: "", keyOf: seriesOf, scoreOf: ({ score }) => score };
   const found: Omit<Case, "passScore">[] = [];
-  for (const [index, own] of [...byRun.values()].entries()) {
-    const { tenantId, runId } = own[0] as Label;
+  for (const [index, own] of byRun(labels).entries()) {
+    const { tenantId, runId } = own[0];
     for await (const page of through(
       scanResults(store, { ...selection, tenantId, runId }),
       latest,
     )) {
-      found.push(...page.map((result) => ({ result: result as Scored, labels: own })));
+      found.push(
+        ...page.map((result) => ({
+          result: result as Scored,
+          labels: labelsFor(own, result.judge),
+        })),
+      );
     }
     if (index % RUNS_A_TURN === 0) await yieldToHost();
   }
-  return found.sort((a, b) => b.result.completedAt - a.result.completedAt);
+  return found
+    .filter(({ labels }) => labels.length > 0)
+    .sort((a, b) => b.result.completedAt - a.result.completedAt);
 }
 
 /** The scores of a judge's newest version, as labels. Its own sample is by hash, and so at random. */
@@ -193,7 +197,7 @@ export async function calibrate(
 
   const labels =
     against === undefined
-      ? await review().labels({ tenantId, runId })
+      ? await readLabels(review(), { tenantId, runId })
       : await scoresAsLabels(store, selection, against);
   const table = await passRates(store, selection, policies, { passScore });
   const cases = (await labelledScores(store, selection, labels)).map((each) => ({

@@ -8,6 +8,7 @@ import type { Label, ReviewCapability } from "../../contracts/store/capabilities
 import type { Store } from "../../contracts/store/store.js";
 import { runKeyOf } from "../../stores/run-key.js";
 import { scoreSchema } from "./agreement.js";
+import { filed, filedAuthor } from "./label-sets.js";
 
 const MAX_COMMENT_LENGTH = 10_000;
 const RUNS_NAMED = 5;
@@ -28,6 +29,7 @@ const labelSchema = z.lazy(() =>
       stars: z.number().min(1).max(5).optional(),
       score: scoreSchema.optional(),
       author: shortNameSchema.default("anonymous"),
+      judge: shortNameSchema.optional(),
       comment: z.string().max(MAX_COMMENT_LENGTH).optional(),
       random: z.boolean().optional(),
     })
@@ -76,30 +78,43 @@ export async function recordLabels(
   const labelledAt = await store.now();
   const labels = new Map<string, Label>();
   const unknown = new Set<string>();
-  for (const { tenantId, runId, author, ...given } of inputs) {
+  for (const { tenantId, runId, author, judge, ...given } of inputs) {
     const key = { tenantId, runId };
     if (!(await isStored(store, key))) unknown.add(nameOf(key));
-    const old = (await review.labels(key)).find((label) => label.author === author);
+    const filedAs = filedAuthor({ author, judge });
+    const old = (await review.labels(key)).find((label) => label.author === filedAs);
     const comment = given.comment ?? old?.comment;
     // Second thoughts are likeliest where the judge disagreed. If they took the run out of the
     // random sample, the judge would look better than it is.
     const random = given.random ?? old?.random ?? false;
-    const label = { ...key, ...gradeOf({ runId, ...given }), author, random, labelledAt };
-    labels.set(`${runKeyOf(key)}\0${author}`, comment ? { ...label, comment } : label);
+    const label = {
+      ...key,
+      ...gradeOf({ runId, ...given }),
+      author,
+      ...(judge && { judge }),
+      random,
+      labelledAt,
+    };
+    labels.set(`${runKeyOf(key)}\0${filedAs}`, comment ? { ...label, comment } : label);
     await yieldToHost();
   }
   if (unknown.size > 0) throw notFound([...unknown]);
-  await review.putLabels([...labels.values()]);
+  await review.putLabels([...labels.values()].map(filed));
   return [...labels.values()];
 }
 
 const unlabelSchema = z.lazy(() =>
-  z.strictObject({ ...runRefShape, author: shortNameSchema.default("anonymous") }),
+  z.strictObject({
+    ...runRefShape,
+    author: shortNameSchema.default("anonymous"),
+    judge: shortNameSchema.optional(),
+  }),
 );
 
 export function unlabel(review: ReviewCapability, request: unknown): Promise<boolean> {
   if (!review.deleteLabel) throw cannotTakeBack("unlabel", "deleteLabel");
-  return review.deleteLabel(parseArgument(unlabelSchema, request));
+  const { tenantId, runId, ...whose } = parseArgument(unlabelSchema, request);
+  return review.deleteLabel({ tenantId, runId, author: filedAuthor(whose) });
 }
 
 export function cannotTakeBack(method: string, needed: string): SpotcheckError {

@@ -6,6 +6,7 @@ import type { ReviewCapability } from "../../contracts/store/capabilities.js";
 import type { Store } from "../../contracts/store/store.js";
 import type { Policies } from "../fleet/fleet.js";
 import { calibrate } from "./calibrate.js";
+import { readLabels } from "./label-sets.js";
 import { recordLabels, unlabel } from "./labels.js";
 import { sampleForReview } from "./sample.js";
 import { demote, promote } from "./test-sets.js";
@@ -42,7 +43,7 @@ export function createReviewing(store: Store, standards: () => Promise<Policies>
     unlabel: async (label) => unlabel(review(), label),
     demote: async (entry) => demote(review(), entry),
     async labels(filter = {}) {
-      const labels = await review().labels(parseArgument(runFilterSchema, filter));
+      const labels = await readLabels(review(), parseArgument(runFilterSchema, filter));
       return labels.toSorted((a, b) => b.labelledAt - a.labelledAt);
     },
     async testSetEntries(filter = {}) {

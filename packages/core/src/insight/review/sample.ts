@@ -9,6 +9,7 @@ import type { Store } from "../../contracts/store/store.js";
 import { runKeyOf } from "../../stores/run-key.js";
 import { isSelected, type Selection, scanResults, select } from "../results/query.js";
 import { type Lens, through } from "../summary/totals.js";
+import { readLabels } from "./label-sets.js";
 
 /** Far more runs are drawn than wanted, because some will have lost their transcript. */
 const POOL_SIZE = 10_000;
@@ -60,8 +61,12 @@ export async function sampleForReview(
 ): Promise<RunKey[]> {
   const { limit } = parseArgument(limitSchema, { limit: wanted });
   const selection = { ...(await select(store, filter)), status: "scored" } as const;
-  const labels = await review.labels({ tenantId: selection.tenantId });
-  const taken = new Set(labels.filter(({ random }) => random).map(runKeyOf));
+  const labels = await readLabels(review, { tenantId: selection.tenantId });
+  const taken = new Set(
+    labels
+      .filter(({ random, judge }) => random && (judge ?? selection.judge) === selection.judge)
+      .map(runKeyOf),
+  );
 
   const sample: RunKey[] = [];
   for (const runs of [drawn(store, selection), shuffled(store, selection, taken)]) {

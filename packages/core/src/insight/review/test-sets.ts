@@ -7,6 +7,7 @@ import type { RecordedRun } from "../../contracts/run.js";
 import type { ReviewCapability, TestSetEntry } from "../../contracts/store/capabilities.js";
 import type { Store } from "../../contracts/store/store.js";
 import type { Policies } from "../fleet/fleet.js";
+import { labelsFor, readLabels } from "./label-sets.js";
 import { cannotTakeBack, nameOf, shortNameSchema } from "./labels.js";
 import { labelVerdict } from "./verdicts.js";
 
@@ -27,7 +28,10 @@ async function isBad(
   { tenantId, id: runId, agentName }: RecordedRun,
 ): Promise<boolean> {
   const markOf = (judge?: string): number => thresholdFor(optionsFor(judge), tenantId, agentName);
-  const verdict = labelVerdict(await review.labels({ tenantId, runId }), markOf());
+  const verdict = labelVerdict(
+    labelsFor(await readLabels(review, { tenantId, runId }), undefined),
+    markOf(),
+  );
   if (verdict !== "split") return verdict === "fail";
   const { items } = await store.results({
     tenantId,

@@ -1,4 +1,4 @@
-import type { Agreement, LabelVerdict } from "../../contracts/review.js";
+import type { Agreement, Calibration, LabelVerdict } from "../../contracts/review.js";
 import type { Label } from "../../contracts/store/capabilities.js";
 import { cohensKappa } from "../statistics/kappa.js";
 import { tidy } from "../statistics/score-tally.js";
@@ -35,4 +35,33 @@ export function peopleAgreement(
   const half = (n - bothPass - bothFail) / 2;
   const cohen = cohensKappa({ bothPass, bothFail, onlyFirstPasses: half, onlySecondPasses: half });
   return { n, agreement: n === 0 ? null : (bothPass + bothFail) / n, kappa: cohen?.kappa ?? null };
+}
+
+const MIN_TO_SUGGEST = 20;
+
+/** The mark with the best kappa, halfway between two scores, if that beats the one in use. */
+export function suggestPassScore(
+  pairs: readonly { score: number; deserved: boolean }[],
+  kappaInUse: number | null,
+): Calibration["suggested"] {
+  const sorted = pairs.toSorted((a, b) => a.score - b.score);
+  const passes = sorted.filter(({ deserved }) => deserved).length;
+  let best: Calibration["suggested"] = null;
+  let wronged = 0;
+  for (const [index, { score, deserved }] of sorted.entries()) {
+    wronged += Number(deserved);
+    const next = sorted[index + 1]?.score ?? score;
+    if (next === score || pairs.length < MIN_TO_SUGGEST) continue;
+    const bothFail = index + 1 - wronged;
+    const { kappa = 0 } =
+      cohensKappa({
+        bothPass: passes - wronged,
+        onlyFirstPasses: sorted.length - passes - bothFail,
+        onlySecondPasses: wronged,
+        bothFail,
+      }) ?? {};
+    if (kappa > (best?.kappa ?? Math.max(0, kappaInUse ?? 0)))
+      best = { passScore: tidy((score + next) / 2), kappa };
+  }
+  return best;
 }

@@ -3,12 +3,21 @@ import { parseArgument } from "../../contracts/arguments.js";
 import { SpotcheckError } from "../../contracts/errors.js";
 import { withoutUndefined } from "../../contracts/json.js";
 import type { Filter } from "../../contracts/result.js";
-import type { CompareRequest, Comparison, Interval } from "../../contracts/summary.js";
+import type { Store } from "../../contracts/store/store.js";
+import type { CompareRequest, Comparison } from "../../contracts/summary.js";
 import type { Needs } from "../../host/runtime.js";
-import { select } from "../results/query.js";
+import { classifiersOf, type Selection, scanResults, select } from "../results/query.js";
 import { difference } from "../statistics/difference.js";
 import { ScoreTally } from "../statistics/score-tally.js";
-import { type Group, groupBySchema, grouping, groupOrder, valueAt } from "./grouping.js";
+import {
+  type Group,
+  type Grouping,
+  groupBySchema,
+  grouping,
+  groupOrder,
+  valueAt,
+} from "./grouping.js";
+import { type Pair, pairedRow, verdictOf } from "./paired-row.js";
 import { totalsByGroup } from "./totals-by-group.js";
 
 const sideSchema = z.looseObject({}, 'must be a filter, such as { metadata: { release: "2.1" } }');
@@ -16,6 +25,12 @@ const requestSchema = z.lazy(() =>
   z.object({
     baseline: sideSchema,
     candidate: sideSchema,
+    pairBy: z
+      .custom<CompareRequest["pairBy"]>(
+        (key) => typeof key === "string" && /^(metadata\..|runId$|conversationId$)/s.test(key),
+        'must be runId, conversationId or a metadata key such as "metadata.taskId"',
+      )
+      .optional(),
     groupBy: groupBySchema.default(["agentName", "judge", "version"]),
   }),
 );
@@ -38,11 +53,6 @@ function narrow(shared: Filter, side: Filter): Filter {
   };
 }
 
-function verdictOf(interval: Interval | undefined): Comparison["verdict"] {
-  if (interval && interval.low > 0) return "better";
-  return interval && interval.high < 0 ? "worse" : "inconclusive";
-}
-
 function comparison(
   group: Group,
   baseline = new ScoreTally(),
@@ -60,13 +70,68 @@ function comparison(
   };
 }
 
+type Sides = readonly [Selection, Selection];
+
+async function independentRows(
+  store: Store,
+  [first, second]: Sides,
+  split: Grouping,
+): Promise<Comparison[]> {
+  const [before, after] = [
+    await totalsByGroup(store, first, split),
+    await totalsByGroup(store, second, split),
+  ];
+  return [...new Map([...before, ...after])].map(([key, { group }]) =>
+    comparison(group, before.get(key)?.scores, after.get(key)?.scores),
+  );
+}
+
+async function pairedRows(
+  store: Store,
+  sides: Sides,
+  { keys, keyOf, groupOf, membersOf }: Grouping,
+  pairBy: NonNullable<CompareRequest["pairBy"]>,
+): Promise<Comparison[]> {
+  const groups = new Map<string, { group: Group; pairs: Map<string, Pair>; unnamed: number }>();
+  for (const [index, side] of (["baseline", "candidate"] as const).entries()) {
+    const { origin = "sample", ...selection } = sides[index] as Selection;
+    for await (const page of scanResults(store, {
+      ...selection,
+      origin,
+      classifiers: classifiersOf(keys),
+    })) {
+      for (const result of page) {
+        for (const member of membersOf(result)) {
+          const own = groups.get(keyOf(member)) ?? {
+            group: groupOf(member),
+            pairs: new Map(),
+            unnamed: 0,
+          };
+          groups.set(keyOf(member), own);
+          const name =
+            pairBy === "runId" || pairBy === "conversationId"
+              ? result[pairBy]
+              : valueAt(member, pairBy);
+          if (name === undefined) own.unnamed += Number(result.score !== null);
+          else if (!own.pairs.has(name)) own.pairs.set(name, { name, baseline: [], candidate: [] });
+          if (name !== undefined && result.score !== null)
+            own.pairs.get(name)?.[side].push(result.score);
+        }
+      }
+    }
+  }
+  return [...groups.values()].map(({ group, pairs, unnamed }) =>
+    pairedRow(group, [...pairs.values()], unnamed),
+  );
+}
+
 /** With no times set, a side covers everything stored. */
 export async function compare(
   { store }: Needs<"store">,
   request: CompareRequest,
 ): Promise<Comparison[]> {
-  const { groupBy } = parseArgument(requestSchema, request);
-  const { baseline, candidate, groupBy: _, ...shared } = request;
+  const { groupBy, pairBy } = parseArgument(requestSchema, request);
+  const { baseline, candidate, groupBy: _, pairBy: __, ...shared } = request;
   const first = await select(store, narrow(shared, baseline));
   const second = await select(store, narrow(shared, candidate));
   if (first.judge !== second.judge) {
@@ -76,9 +141,31 @@ export async function compare(
 
   // Splitting by what tells the sides apart would leave each row with one side only.
   const keys = groupBy.filter((key) => valueAt(first, key) === valueAt(second, key));
-  const before = await totalsByGroup(store, first, grouping(keys));
-  const after = await totalsByGroup(store, second, grouping(keys));
-  return [...new Map([...before, ...after])]
-    .map(([key, { group }]) => comparison(group, before.get(key)?.scores, after.get(key)?.scores))
-    .sort(groupOrder(keys));
+  const rows = pairBy
+    ? await pairedRows(store, [first, second], grouping(keys), pairBy)
+    : await independentRows(store, [first, second], grouping(keys));
+
+  // A more lenient judge has a higher mean, and is no better for it.
+  const byVersion = grouping([...keys, "version"]);
+  const versions: Group[][] = [];
+  for (const side of keys.includes("version") ? [] : [first, second]) {
+    const table = await totalsByGroup(store, side, byVersion, { countsOnly: true });
+    versions.push(
+      [...table.values()].filter(({ scores }) => scores.count > 0).map(({ group }) => group),
+    );
+  }
+  return rows.sort(groupOrder(keys)).map((row) => {
+    const isOwn = (group: Group): boolean =>
+      group.judge === row.judge && keys.every((key) => valueAt(group, key) === valueAt(row, key));
+    const [before, after] = versions.map((groups) =>
+      groups
+        .filter(isOwn)
+        .map(({ version }) => version)
+        .sort()
+        .join(),
+    );
+    return before && after && before !== after
+      ? { ...row, verdict: "inconclusive", versionsDiffer: true }
+      : row;
+  });
 }

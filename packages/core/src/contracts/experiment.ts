@@ -1,0 +1,144 @@
+import type { JsonObject } from "./json.js";
+import type { Judge } from "./judge/judge.js";
+import type { JudgeModel } from "./judge/model.js";
+import type { Message } from "./messages.js";
+import type { Duration } from "./options/duration.js";
+import type { Filter, Result } from "./result.js";
+import type { Agreement } from "./review.js";
+import type { Run, RunKey, ToolDefinition } from "./run.js";
+import type { Comparison, Interval } from "./summary.js";
+
+/** What an agent was given for a run's last request. It holds neither the answer nor the reference. */
+export interface Case {
+  readonly id: string;
+  readonly tenantId: string;
+  /** The system prompt, the earlier turns and the request. The provider packages convert them. */
+  readonly messages: readonly Message[];
+  /** The text of the request. */
+  readonly input: string;
+  readonly tools?: readonly ToolDefinition[];
+  readonly context?: readonly string[];
+  readonly metadata?: JsonObject;
+}
+
+/** Returns anything that can be a run's `response`. `signal` aborts at the timeout. */
+export type Agent = (given: Case, options: { signal: AbortSignal; repeat: number }) => unknown;
+
+export interface ExperimentRequest {
+  /** A test set's name, the path of a `.json` or `.jsonl` file of runs, or the runs. */
+  cases: string | Iterable<Partial<Run>> | AsyncIterable<Partial<Run>>;
+  candidate: Agent;
+  /** Default: each case's recorded answer. */
+  baseline?: Agent | undefined;
+  /** Default: the instance's. */
+  judges?: readonly Judge[] | undefined;
+  /** How often each agent runs on each case. Default: 1. */
+  repeats?: number | undefined;
+  /** Answers that are being made or judged at once. Default: 4. */
+  concurrency?: number | undefined;
+  /** For one call of an agent. Default: 2 minutes. */
+  timeout?: Duration | undefined;
+  /** For a test set: only this tenant's runs. */
+  tenantId?: string | undefined;
+  onProgress?(progress: { done: number; total: number }): void;
+}
+
+/** One answer to a case. */
+export interface Answer {
+  readonly text: string;
+  /** Set if the agent threw, timed out or gave what cannot be read. It then scores 0 with every judge. */
+  readonly error?: string;
+  readonly results: readonly Result[];
+}
+
+export interface CaseReport extends Pick<Case, "id" | "tenantId" | "input"> {
+  /** One for each repeat. With no baseline agent, the recorded answer, if there is one. */
+  readonly baseline: readonly Answer[];
+  readonly candidate: readonly Answer[];
+  /** For each judge, the mean over the repeats. Null where it gave no score. */
+  readonly scores: readonly {
+    readonly judge: string;
+    readonly baseline: number | null;
+    readonly candidate: number | null;
+    readonly change: "fixed" | "broken" | "same" | "unpaired";
+  }[];
+}
+
+export interface Experiment {
+  /** One for each judge, as from `compare` with `pairBy`. */
+  readonly rows: readonly Comparison[];
+  readonly cases: readonly CaseReport[];
+  /** What the judges cost. Null when a price is unknown. */
+  readonly costUsd: number | null;
+}
+
+/** The filter chooses among the labelled runs. Its times refer to the runs. */
+export interface TrialRequest
+  extends Pick<Filter, "tenantId" | "agentName" | "from" | "to" | "window"> {
+  /** The edited judge. It is compared with the stored results under its name. */
+  judge: Judge;
+  /** Default: each run's `lowScoreThreshold`. */
+  passScore?: number | undefined;
+  /** Default: 4. */
+  concurrency?: number | undefined;
+  onProgress?(progress: { done: number; total: number }): void;
+}
+
+export interface TrialSide extends Agreement {
+  /** Of stored results with several versions, the commonest. */
+  readonly version: string;
+  /** Labelled runs on which it gave no score. */
+  readonly unscored: number;
+}
+
+export interface Trial {
+  /** Null if no labelled run has a stored score under that name. */
+  readonly stored: TrialSide | null;
+  readonly edited: TrialSide;
+  /** The runs that one version passes and the other fails. */
+  readonly differences: readonly (RunKey & {
+    readonly label: "pass" | "fail";
+    readonly stored: number;
+    readonly edited: number;
+    /** The edited judge's. */
+    readonly reason?: string;
+  })[];
+  /**
+   * The gain in balanced accuracy on the runs that both scored, in points: the mean of the gains on
+   * runs labelled pass and on runs labelled fail. A judge that is merely more lenient gains none.
+   */
+  readonly gain: {
+    readonly fixed: number;
+    readonly broken: number;
+    readonly difference: number | null;
+    readonly interval: Interval | null;
+    readonly verdict: Comparison["verdict"];
+  };
+  readonly costUsd: number | null;
+}
+
+/** What a rubric judge takes to fit it to a team. */
+export interface Alignment {
+  readonly guidance?: string;
+  readonly examples?: readonly { run: string; justification: string; label: string }[];
+}
+
+export interface AlignRequest extends Omit<TrialRequest, "judge"> {
+  /** Makes the judge with these additions, as in `(more) => taskCompletion({ model, ...more })`. */
+  judge(additions: Alignment): Judge;
+  /** Writes the additions. Default: the judge's own model. */
+  model?: JudgeModel | undefined;
+  /** How many labelled runs to learn from. Default: half. The rest give the figures. */
+  learnFrom?: number | undefined;
+}
+
+export interface Aligned {
+  /** What came of it, in a sentence. */
+  readonly message: string;
+  /** For you to read, and to adopt or not. Absent when there was nothing to learn from. */
+  readonly additions?: Alignment;
+  readonly learnedFrom: number;
+  /** On runs of other conversations only. `stored` is the judge without the additions. */
+  readonly trial?: Trial;
+  readonly costUsd: number | null;
+}

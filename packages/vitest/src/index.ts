@@ -1,0 +1,1 @@
+export { spotcheckMatchers } from "./matchers.js";
