@@ -303,6 +303,9 @@ importers:
       '@spotcheck/sqlite':
         specifier: workspace:*
         version: link:../packages/sqlite
+      '@spotcheck/vitest':
+        specifier: workspace:*
+        version: link:../packages/vitest
       ai:
         specifier: ^7.1.5
         version: 7.1.5(zod@4.6.7)
@@ -629,6 +632,15 @@ importers:
       '@types/better-sqlite3':
         specifier: ^9.6.0
         version: 9.6.0
+
+  packages/vitest:
+    devDependencies:
+      '@spotcheck/core':
+        specifier: workspace:^
+        version: link:../core
+      vitest:
+        specifier: 5.1.2
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
   tests:
     dependencies:
