@@ -22,5 +22,6 @@ export {
 export { schemaSubset } from "../judging/models/schema-subset.js";
 export { renderRun } from "../judging/rubric/render-run.js";
 export { together } from "../judging/together/group.js";
+export { replayOf } from "../operations/replay.js";
 export { parseCursor, toPage } from "../stores/paging.js";
 export { storeHash } from "../stores/store-hash.js";

@@ -25,5 +25,5 @@ export function judgeNow(
   run: RecordedRun,
   judges: readonly Judge[],
 ): Promise<Result[]> {
-  return evaluator.evaluate(run, { judges, budgeted: true });
+  return evaluator.evaluate(run, undefined, { judges, budgeted: true });
 }

@@ -1,6 +1,7 @@
 import type { Run } from "@spotcheck/core";
 import { z } from "zod";
 import { oneOrMany } from "./inputs.js";
+import { camelCaser } from "./snake-case.js";
 
 /** Core decides whether a run is valid, so that it is counted. This only describes the field. */
 function described(type: string | undefined, description: string): z.ZodType {
@@ -33,8 +34,7 @@ const FIELDS: Record<keyof Run, z.ZodType> = {
   spanId: described("string", "The run's span."),
 };
 
-const snakeCase = (key: string): string => key.replace(/[A-Z]/g, "_$&").toLowerCase();
-const FROM_SNAKE_CASE = new Map(Object.keys(FIELDS).map((key) => [snakeCase(key), key]));
+const inCamelCase = camelCaser(Object.keys(FIELDS));
 
 const squash = (key: string): string => key.replace(/[-_]/g, "").toLowerCase();
 const SPELLINGS = new Map([
@@ -58,16 +58,8 @@ function misspelling(run: Record<string, unknown>): string | undefined {
 
 /** The run with its fields in camel case, or the reason that their names cannot be read. */
 export function readFields(sent: object): Run | string {
-  const fields = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(sent)) {
-    const field = FROM_SNAKE_CASE.get(key) ?? key;
-    const other = fields.get(field) ?? value;
-    if (other !== (value ?? other))
-      return `${field} and ${snakeCase(field)} differ. Send only one.`;
-    fields.set(field, other);
-  }
-  const run = Object.fromEntries(fields);
-  return misspelling(run) ?? (run as unknown as Run);
+  const run = inCamelCase(sent);
+  return typeof run === "string" ? run : (misspelling(run) ?? (run as unknown as Run));
 }
 
 const run = z.looseObject(FIELDS, "Send a run as an object, or a batch as an array.").meta({
