@@ -104,6 +104,7 @@ test("once rolled up, a month is read without reading its results", async () => 
 test("choices offer all the values of a key that has few, and some of one that has many", async () => {
   const { metadata, ...fields } = await readers(await month()).quick.choices({ limit: 3 });
   expect(fields).toEqual({
+    facets: {},
     tenantId: { values: ["default"], more: false },
     agentName: { values: ["support"], more: false },
     judge: { values: ["quality", "tone"], more: false },
