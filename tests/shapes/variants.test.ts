@@ -480,3 +480,74 @@ it("names the shapes that it read", () => {
     "structured output",
   ]);
 });
+
+describe("steps that look alike", () => {
+  it("keeps a failed call that was made again, when calls have no ids", () => {
+    const messages = [user("Hi"), asks("", "find"), tool("", "Error: down")];
+    const response = [asks("", "find"), tool("", "Found"), assistant("Done.")];
+    expect(read({ messages, response }).calls).toEqual([
+      ["find", {}, "failed: Error: down"],
+      ["find", {}, "ok"],
+    ]);
+  });
+
+  it("counts once a step that ends the messages and begins the response", () => {
+    const messages = [user("Hi"), asks("a", "find"), tool("a", "Found"), asks("b", "book")];
+    const response = [asks("b", "book"), tool("b", "Booked"), assistant("Done.")];
+    expect(read({ messages, response }).calls.map(([name]) => name)).toEqual(["find", "book"]);
+  });
+});
+
+describe("a chat template's tags in chat messages", () => {
+  const call = '<tool_call>\n{"name": "find", "arguments": {}}\n</tool_call>';
+
+  it.each([
+    user('<tool_response>\n{"error": "down"}\n</tool_response>'),
+    { role: "tool", content: '{"error": "down"}' },
+  ])("are a call when %j follows", (result) => {
+    expect(read({ messages: [user("Hi"), assistant(call), result], response: "Done." })).toEqual({
+      request: "Hi",
+      calls: [["find", {}, "failed: down"]],
+      answer: "Done.",
+    });
+  });
+
+  it("stay text when nothing answers them", () => {
+    expect(answering(assistant(call))).toMatchObject({ calls: [], answer: call });
+  });
+});
+
+it("sees a shell command that timed out", () => {
+  const response = [
+    { type: "shell_call", call_id: "a", action: {} },
+    {
+      type: "shell_call_output",
+      call_id: "a",
+      output: [{ stderr: "Killed", outcome: { type: "timeout" } }],
+    },
+  ];
+  expect(answering(response).calls).toEqual([["shell", {}, "failed: Killed"]]);
+});
+
+it.each([
+  "content='' additional_kwargs={} tool_calls=[{'name': 'find', 'args': {}}] id='a'",
+  "Message(id='msg_1', content=[ToolUseBlock(id='a', input={}, name='find')])",
+  "[TextBlock(text='Done.', type='text')]",
+])("refuses Python's printed object %j", (printed) => {
+  expect(() => answering(printed)).toThrow(/Pass them whole, as JSON/);
+});
+
+it("takes a person, a transfer and a tooltip for no message and no tool", () => {
+  for (const output of [
+    { name: "Bo", role: "assistant", team: "Sales" },
+    { from: "user", value: 3 },
+  ]) {
+    expect(answering(output).answer).toBe(json(output));
+  }
+  const parts = [
+    { type: "tooltip", text: "Tip" },
+    { type: "recall" },
+    { type: "text", text: "Done." },
+  ];
+  expect(answering(assistant(parts)).answer).toBe("Done.");
+});

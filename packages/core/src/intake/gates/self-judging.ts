@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { Message } from "../../contracts/messages.js";
 import type { RecordedRun } from "../../contracts/run.js";
 
 // Two guards keep judges from being judged. The async context catches whatever a judge sets off in
@@ -19,10 +20,14 @@ export function insideJudge(): boolean {
 }
 
 /** Only the system prompt counts, so that an end user cannot opt out by typing the marker. */
-export function isJudgeCall(run: RecordedRun): boolean {
-  return run.inputs.messages.some(
+export function hasJudgeMarker(messages: readonly Message[]): boolean {
+  return messages.some(
     ({ role, parts }) =>
       role === "system" &&
       parts.some((part) => part.type === "text" && part.content.trimEnd().endsWith(JUDGE_MARKER)),
   );
+}
+
+export function isJudgeCall(run: RecordedRun): boolean {
+  return hasJudgeMarker(run.inputs.messages);
 }

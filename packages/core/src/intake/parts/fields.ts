@@ -10,9 +10,11 @@ export function isList(value: Json | undefined): value is readonly Json[] {
   return Array.isArray(value);
 }
 
+const NO_FIELDS: JsonObject = Object.freeze({});
+
 /** The value if it is an object, or else an object with no fields. */
 export function fieldsOf(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
+  return isObject(value) ? value : NO_FIELDS;
 }
 
 /** An array as it is, nothing as no items, and anything else as one item. */
@@ -22,7 +24,8 @@ export function listOf(value: Json | undefined): readonly Json[] {
 }
 
 export function firstText(...values: (Json | undefined)[]): string | undefined {
-  return values.find((value): value is string => typeof value === "string" && value !== "");
+  for (const value of values) if (typeof value === "string" && value !== "") return value;
+  return undefined;
 }
 
 export function asText(value: Json): string {
@@ -41,12 +44,15 @@ export function camelFields(value: Json | undefined): JsonObject {
   return Object.fromEntries(entries.map(([key, field]) => [camel(key), field]));
 }
 
-const NO_ERROR = /^\s*(none|null|false|ok|no errors?)?\s*$/i;
+const NO_ERROR = /^(none|null|false|ok|success|no errors?|[\d.]+%)?$/i;
+
+const isTrouble = (field: Json): boolean =>
+  typeof field === "string" ? isSetError(field) : Boolean(field);
 
 /** A field named `error` is often there when nothing went wrong, and a fraction is a measurement. */
 export function isSetError(error: Json | undefined): boolean {
-  if (typeof error === "string") return !NO_ERROR.test(error);
+  if (typeof error === "string") return !NO_ERROR.test(error.trim());
   if (typeof error === "number") return Number.isInteger(error) && error !== 0;
-  if (typeof error === "object" && error !== null) return Object.values(error).some(Boolean);
+  if (typeof error === "object" && error !== null) return Object.values(error).some(isTrouble);
   return error === true;
 }

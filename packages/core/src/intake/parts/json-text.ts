@@ -29,3 +29,13 @@ export function jsonIn(text: Json | undefined): Json | undefined {
     return undefined;
   }
 }
+
+/** JSON text that was turned into JSON text again, as by a logger. */
+export function quotedIn(text: string): Json | undefined {
+  if (!/^"[[{].*"$/s.test(text)) return undefined;
+  try {
+    return jsonIn(parseJson(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -17,7 +17,12 @@ export interface Reader {
   /** Whether a value that could also be structured output is certainly a message. */
   isMessage?(value: JsonObject): boolean;
   /** One item in a list of messages. It gives several where it mixes what different sides said. */
-  message?(value: JsonObject, at: Place, before: readonly Message[]): Message[] | undefined;
+  message?(
+    value: JsonObject,
+    at: Place,
+    before: readonly Message[],
+    next: Json | undefined,
+  ): Message[] | undefined;
   /** Whether the item is only a piece of a model's step. */
   isFragment?(value: JsonObject): boolean;
   /** One block of a message's content. */

@@ -1,9 +1,12 @@
 import type { Message, Part } from "../../contracts/messages.js";
 import { jsonIn } from "./json-text.js";
 
-const TAG = /<\/?think(?:ing)?>/i;
-const CODE_OR_TAG = /```[\s\S]*?```|`[^`\n]*`|<(\/?)think(?:ing)?>/gi;
-const CLOSING_TAG = /<\/think(?:ing)?>/gi;
+/** Most models write `<think>`. Mistral's write `[THINK]`, Kimi's `◁think▷` and Seed's `<seed:think>`. */
+const tagWith = (slash: string): string =>
+  `[<[◁]${slash}(?:(?:seed:)?[Tt]hink(?:ing)?[>▷]|THINK(?:ING)?>|THINK\\])`;
+const TAG = new RegExp(tagWith("/?"));
+const CODE_OR_TAG = new RegExp(`${/```[\s\S]*?```|`[^`\n]*`/.source}|${tagWith("(/?)")}`, "g");
+const CLOSING_TAG = new RegExp(tagWith("/"), "g");
 
 /** Whether the tag is a word in a sentence, as in an answer about such tags. */
 function isMentioned(text: string, start: number, end: number): boolean {

@@ -143,7 +143,9 @@ export const aiSdk: Reader = {
   },
 
   message(message, at) {
-    if (message.role !== "assistant") return undefined;
+    const hasBlocks =
+      isList(message.parts) || typeof message.content !== "string" || message.toolInvocations;
+    if (message.role !== "assistant" || !hasBlocks) return undefined;
     const blocks = uiBlocks(message);
     const isUi = blocks.some((block) => isStepStart(block) || isUiTool(fieldsOf(block)));
     return isUi ? uiSteps(blocks, at.in("parts")) : undefined;

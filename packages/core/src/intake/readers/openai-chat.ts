@@ -27,7 +27,7 @@ import type { Place, Reader } from "../parts/reader.js";
 
 // A message with a role. Compatible servers add fields to it, and most other shapes build on it.
 
-const ROLES = new Map<string | undefined, Role>([
+const ROLES = new Map<string, Role>([
   ["system", "system"],
   ["developer", "system"],
   ["user", "user"],
@@ -51,7 +51,8 @@ const CALL_KEYS = ["tool_calls", "toolCalls", "function_call"];
 const DELTA_KEYS = new Set([...CALL_KEYS, "executed_tools"]);
 
 export function roleOf(name: Json | undefined): Role | undefined {
-  return ROLES.get(firstText(name)?.trim().toLowerCase());
+  if (typeof name !== "string") return undefined;
+  return ROLES.get(name) ?? ROLES.get(name.trim().toLowerCase());
 }
 
 const hasContent = (message: JsonObject): boolean => CONTENT_KEYS.some((key) => key in message);
@@ -80,6 +81,12 @@ function contentOf(message: JsonObject, at: Place): Part[] {
 }
 
 function spokenParts(message: JsonObject, at: Place): Part[] {
+  // Most messages are only a role and their content.
+  if (
+    "content" in message &&
+    Object.keys(message).every((key) => key === "role" || key === "content")
+  )
+    return contentOf(message, at);
   const key = CALL_KEYS.find((each) => listOf(message[each]).length > 0);
   const listed = key ? readCalls(message, key, at) : [];
   // LangChain and some gateways list again the calls that the content holds.

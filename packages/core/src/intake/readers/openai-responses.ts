@@ -70,7 +70,18 @@ function itemParts(given: JsonObject, at: Place): Part[] {
   const type = String(item.type);
   if (RESULT.test(type)) {
     const output = valueUnder(item, ["output", "tools", "result"], at);
-    return [resultPart(item.call_id ?? item.callId ?? item.id, item.name, output, isFlagged(item))];
+    // A command's exit code may be its answer, as with grep. Its timeout is not.
+    const timedOut = listOf(output).some(
+      (each) => fieldsOf(fieldsOf(each).outcome).type === "timeout",
+    );
+    return [
+      resultPart(
+        item.call_id ?? item.callId ?? item.id,
+        item.name,
+        output,
+        timedOut || isFlagged(item),
+      ),
+    ];
   }
   if (CALL.test(type)) return callParts(item, type, at);
   if (type !== "reasoning") return [otherPart(item)];

@@ -19,18 +19,41 @@ const SPEAKERS = new Map<Json | undefined, string>([
   ["tool_response", "tool"],
 ]);
 
+interface Turn {
+  readonly from: string;
+  readonly value: Json;
+}
+
 /** Some data sets keep these speakers, under OpenAI's keys. */
-function turnOf({
-  from,
-  value,
-  role,
-  content,
-}: JsonObject): { from: string; value: Json } | undefined {
+function turnOf({ from, value, role, content }: JsonObject): Turn | undefined {
   if (SPEAKERS.has(role) && isPresent(content)) return { from: String(role), value: content };
   const isKnown = SPEAKERS.has(from) || roleOf(from) !== undefined;
   return isKnown && isPresent(value) && typeof value !== "number"
     ? { from: String(from), value }
     : undefined;
+}
+
+const isTaggedResult = ({ role, content }: JsonObject): boolean =>
+  (role === "user" || role === "tool") &&
+  typeof content === "string" &&
+  /^\s*<tool_response>/.test(content);
+
+/** A chat template's tags, left in chat messages. With no result after it, a call in tags is only text. */
+function taggedTurn(
+  message: JsonObject,
+  step: Message | undefined,
+  next: JsonObject,
+): Turn | undefined {
+  const { role, content: value } = message;
+  if (typeof value !== "string") return undefined;
+  if (role === "user") {
+    const isAwaited = step?.role === "tool" || step?.parts.some(isCall);
+    return isAwaited && isTaggedResult(message) ? { from: "tool", value } : undefined;
+  }
+  const isAnswered = role === "assistant" && (next.role === "tool" || isTaggedResult(next));
+  const isOnlyTagged =
+    isAnswered && listOf(message.tool_calls).length === 0 && value.includes("</tool_call>");
+  return isOnlyTagged ? { from: role, value } : undefined;
 }
 
 function callsIn(written: Json, at: Place): Part[] {
@@ -81,10 +104,12 @@ export const shareGpt: Reader = {
 
   isMessage: (value) => turnOf(value) !== undefined,
 
-  message(message, at, before) {
-    const { from, value = null } = turnOf(message) ?? {};
+  message(message, at, before, next) {
+    const { from, value = null } =
+      turnOf(message) ?? taggedTurn(message, before.at(-1), fieldsOf(next)) ?? {};
+    if (!from) return undefined;
     const role = roleOf(firstText(SPEAKERS.get(from), from));
-    if (!from || !role) return undefined;
+    if (!role) return undefined;
     if (role === "tool") return [{ role, parts: results(value, before.at(-1)) }];
     const place = at.in("value");
     return [

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { deepFreeze, isRecord, type JsonObject } from "../../contracts/json.js";
 import type { EvaluationInputs, Message, ModelResponse, Part } from "../../contracts/messages.js";
 import type { RecordedRun, Run, Usage } from "../../contracts/run.js";
+import { hasJudgeMarker } from "../gates/self-judging.js";
 import { isCall, isResult } from "../parts/build.js";
+import { asText } from "../parts/fields.js";
 import { withoutEcho } from "./echo.js";
 import { invalidRun } from "./invalid-run.js";
-import { readMessages, readResponse, withSystem } from "./normalise.js";
+import { JSON_TEXT, type Normalised, readMessages, readResponse, withSystem } from "./normalise.js";
 import { snapshotRun } from "./snapshot.js";
 import { textOf } from "./text.js";
 import { pairToolCalls } from "./tool-calls.js";
@@ -15,6 +17,7 @@ import { turnStart } from "./turn.js";
 interface Conversation extends Pick<RecordedRun, "inputs" | "wholeConversation" | "followUp"> {
   /** What the response reports. */
   readonly usage: Usage | undefined;
+  readonly model: string | undefined;
   readonly shapes: string[];
 }
 
@@ -40,11 +43,18 @@ function isReadable(part: Part): boolean {
 /** A result that answers no call is a sign that one was not read. If it failed, it would go unseen. */
 function refuseLostCalls(conversation: readonly Message[], judgedFrom: number): void {
   let step: Message | undefined;
+  let hasCalls = false;
+  let ids = new Set<string | undefined>();
   const suspects = conversation.slice(judgedFrom).flatMap((message) => {
-    if (message.role !== "tool") step = message;
+    if (message.role !== "tool") {
+      step = message;
+      ids = new Set(message.parts.filter(isCall).map(({ id }) => id));
+      hasCalls = ids.size > 0;
+    }
     if (message.role !== "tool" || step?.role !== "assistant") return [];
-    const hasCalls = step.parts.some(isCall);
-    return message.parts.filter(isResult).filter((result) => !hasCalls || errorOf(result));
+    return message.parts
+      .filter(isResult)
+      .filter((result) => !ids.delete(result.id ?? "") && (!hasCalls || errorOf(result)));
   });
   if (suspects.length === 0) return;
   const paired = new Set(pairToolCalls(conversation).map(({ result }) => result));
@@ -55,9 +65,23 @@ function refuseLostCalls(conversation: readonly Message[], judgedFrom: number): 
   );
 }
 
+/**
+ * Text that spells a judge's call is a gateway's log of one, or what a user pasted to escape judging.
+ * The reply tells which: a judge's is a verdict in JSON, and uses no tool.
+ */
+function isPastedJudgeCall({ messages, shapes }: Normalised, reply: readonly Message[]): boolean {
+  if (!shapes.includes(JSON_TEXT) || !hasJudgeMarker(messages)) return false;
+  const isVerdict = /^\s*(```\w*\s*)?\{|^$/.test(modelResponse(reply).text);
+  return !isVerdict || reply.some(({ parts }) => parts.some(isCall));
+}
+
 /** Reads the messages, the system prompt and the response of a snapshot. */
 export function readConversation(run: JsonObject): Conversation {
-  const request = readMessages(run.messages);
+  let request = readMessages(run.messages);
+  const { messages: returned, usage, model, shapes } = readResponse(run.response);
+  if (isPastedJudgeCall(request, returned)) {
+    request = readMessages({ role: "user", content: asText(run.messages ?? "") });
+  }
   const sent = request.messages;
   if (!sent.some(({ parts }) => parts.some(isReadable))) {
     throw invalidRun(
@@ -66,7 +90,6 @@ export function readConversation(run: JsonObject): Conversation {
     );
   }
   const transcript = withSystem(run.system, sent);
-  const { messages: returned, usage, shapes } = readResponse(run.response);
   const wholeConversation = run.response === undefined;
   const { start, end } = lastAnswer(transcript);
   const [messages, steps] = wholeConversation
@@ -79,6 +102,7 @@ export function readConversation(run: JsonObject): Conversation {
     wholeConversation,
     followUp: wholeConversation ? transcript.slice(end) : [],
     usage,
+    model: model ?? request.model,
     shapes: [...new Set([...request.shapes, ...shapes])],
   };
 }

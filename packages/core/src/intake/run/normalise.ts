@@ -5,6 +5,7 @@ import type { Usage } from "../../contracts/run.js";
 import { answer, isCall, isResult, textParts } from "../parts/build.js";
 import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../parts/fields.js";
 import { withThinkingApart } from "../parts/thinking.js";
+import { modelIn } from "./agent-model.js";
 import { PENDING } from "./instances.js";
 import { describeKind } from "./invalid-run.js";
 import { FIX, Reading } from "./reading.js";
@@ -18,15 +19,19 @@ export interface Normalised {
   /** The names of the shapes that it came in. */
   readonly shapes: readonly string[];
   readonly usage?: Usage | undefined;
+  /** The model that it names. A field of structured output is never taken for one. */
+  readonly model?: string | undefined;
 }
+
+export const JSON_TEXT = "JSON text";
 
 const asIs = (role: string): string =>
   `If it is what the ${role} wrote, pass { role: "${role}", content: text }.`;
 
 function refuseAt(path: Path | undefined, at: Reading, fix: string): void {
   if (!path) return;
-  throw at
-    .in(...path)
+  throw path
+    .reduce((place, key) => place.in(key), at)
     .refusal(`holds messages or tool calls in a shape that cannot be read. ${fix}`);
 }
 
@@ -37,7 +42,7 @@ function whole(messages: Message[], source: Json, at: Reading, isText: boolean):
   refuseAt(findUnreadCall(source, calls, vouchedFor), at, FIX);
   // Most shapes are a chat message with something added.
   const own = [...shapes].filter((name) => name !== "OpenAI Chat" || shapes.size === 1);
-  return { messages, shapes: isText ? ["JSON text", ...own] : own };
+  return { messages, shapes: isText ? [JSON_TEXT, ...own] : own, model: modelIn(source) };
 }
 
 /** The value itself, or what its text spells. */
@@ -131,7 +136,10 @@ export function readResponse(given: Json | undefined): Normalised {
   const spelt = decoded(given, at, "assistant");
   const value = (isList(spelt) ? at.ask((reader) => reader.stream?.(spelt)) : undefined) ?? spelt;
   const read = knownResponse(value, at);
-  if (read) return { ...whole(read, value, at, spelt !== given), usage: normaliseUsage(value) };
+  if (read) {
+    const { model = modelIn(spelt), ...rest } = whole(read, value, at, spelt !== given);
+    return { ...rest, model, usage: normaliseUsage(value) };
+  }
   refuseAt(findConversation(value, at), at, `${FIX} ${asIs("assistant")}`);
   return {
     messages: answer(given),

@@ -16,11 +16,11 @@ import { withThinkingApart } from "../parts/thinking.js";
 import { READERS } from "../readers/readers.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { parseArguments } from "./serialised.js";
-import type { Path } from "./unread.js";
 
 export const FIX =
   'Pass messages as OpenAI Chat has them, such as { role: "user", content: "…" }, with calls under tool_calls.';
-const TOOL_WORD = /^[\w.:,-]{0,200}?(tool|function|invo[ck]|call(?!out))/i;
+const TOOL_WORD =
+  /^[\w.:,-]{0,200}?(tool(?!tip|bar|box)|function|invo[ck]|(?<!\bre)call(?!out|back))/i;
 const WORDS_KEYS = ["text", "content", "value"];
 
 /** What is learnt while one field of a run is read. */
@@ -57,25 +57,32 @@ function commonPart(block: JsonObject, at: Place): Part[] | undefined {
 
 /** Hands each value to the reader that knows it, and refuses what none does. */
 export class Reading implements Place {
-  readonly #path: string;
+  /** The field's name at the root, and otherwise the key or index under `#parent`. */
+  readonly #key: string | number;
+  readonly #parent: Reading | undefined;
   readonly findings: Findings;
 
-  constructor(path: string, findings: Findings = { shapes: new Set(), vouchedFor: new Set() }) {
-    this.#path = path;
-    this.findings = findings;
+  constructor(key: string | number, parent?: Reading) {
+    this.#key = key;
+    this.#parent = parent;
+    this.findings = parent?.findings ?? { shapes: new Set(), vouchedFor: new Set() };
   }
 
-  in(...path: Path): Reading {
+  in(key: string | number): Reading {
+    return new Reading(key, this);
+  }
+
+  #path(): string {
+    const key = this.#key;
+    if (!this.#parent) return String(key);
     // A key may be a user's data, such as an address, which no error may quote.
-    const steps = path.map((key) => {
-      if (typeof key === "number") return `[${key}]`;
-      return /^[a-z_]{1,40}$/i.test(key) ? `.${key}` : ".*";
-    });
-    return new Reading(this.#path + steps.join(""), this.findings);
+    const step =
+      typeof key === "number" ? `[${key}]` : /^[a-z_]{1,40}$/i.test(key) ? `.${key}` : ".*";
+    return this.#parent.#path() + step;
   }
 
   refusal(problem: string): Error {
-    return invalidRun(`${this.#path} ${problem}`);
+    return invalidRun(`${this.#path()} ${problem}`);
   }
 
   arguments(written: Json | undefined): Json {
@@ -107,9 +114,13 @@ export class Reading implements Place {
   messages(value: Json | undefined): Message[] {
     const messages: { role: Role; parts: Part[] }[] = [];
     let openStep: Part[] | undefined;
-    listOf(value).forEach((item, index) => {
+    listOf(value).forEach((item, index, items) => {
       const fields = fieldsOf(item);
-      const read = (isList(value) ? this.in(index) : this).#message(item, messages);
+      const read = (isList(value) ? this.in(index) : this).#message(
+        item,
+        messages,
+        items[index + 1],
+      );
       const isFragment = READERS.some((reader) => reader.isFragment?.(fields));
       if (read.every(({ role }) => role !== "assistant")) this.vouchFor(item);
       for (const message of read) {
@@ -126,10 +137,10 @@ export class Reading implements Place {
     return messages.map(withThinkingApart);
   }
 
-  #message(item: Json, before: readonly Message[]): Message[] {
+  #message(item: Json, before: readonly Message[], next: Json | undefined): Message[] {
     if (typeof item === "string") return [{ role: "user", parts: textParts("text", item) }];
     if (!isObject(item)) throw this.refusal(`is ${describeKind(item)}, not a message. ${FIX}`);
-    const read = this.ask((reader) => reader.message?.(item, this, before));
+    const read = this.ask((reader) => reader.message?.(item, this, before, next));
     if (read) return read;
     throw this.refusal(`needs a role of system, user, assistant or tool. ${FIX}`);
   }
@@ -151,6 +162,7 @@ export class Reading implements Place {
   }
 
   parts(content: Json | undefined): Part[] {
+    if (typeof content === "string") return textParts("text", content);
     if (isObject(content)) return this.knownPart(content) ?? textParts("text", asText(content));
     const unknown: number[] = [];
     const blocks = listOf(content);

@@ -2,7 +2,6 @@ import { type Json, type JsonObject, withoutUndefined } from "../../contracts/js
 import { DEFAULT_TENANT, type RecordedRun, type Run, type RunStatus } from "../../contracts/run.js";
 import { timeMs } from "../../contracts/time.js";
 import { asText, fieldsOf, firstText, isObject, listOf } from "../parts/fields.js";
-import { modelIn } from "./agent-model.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
 import { normaliseTools } from "./tool-definitions.js";
@@ -35,7 +34,11 @@ function readDuration(value: Json): number {
 }
 
 function readError(value: Json): string | undefined {
-  const text = firstText(value, fieldsOf(value).message) ?? asText(value);
+  const { message, error, name, code } = fieldsOf(value);
+  // What was thrown may hold the request and its keys, so an object is never kept whole.
+  const text =
+    firstText(value, message, error, fieldsOf(error).message, code, name) ??
+    (typeof value === "number" ? String(value) : "");
   return text.trim().slice(0, MAX_ERROR_CHARS).toWellFormed() || undefined;
 }
 
@@ -59,7 +62,7 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     const value = snapshot[field];
     return value === undefined || value === null ? undefined : read(value, field);
   }
-  const { usage, shapes: _, ...conversation } = readConversation(snapshot);
+  const { usage, model, shapes: _, ...conversation } = readConversation(snapshot);
   return withoutUndefined({
     id: String(snapshot.id),
     tenantId: String(snapshot.tenantId ?? DEFAULT_TENANT),
@@ -72,7 +75,7 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     context: optional("context", readContext),
     reference: optional("reference", asText),
     usage: optional("usage", normaliseUsage) ?? usage,
-    agentModel: optional("agentModel", readId) ?? modelIn(snapshot.response ?? snapshot.messages),
+    agentModel: optional("agentModel", readId) ?? model,
     error: optional("error", readError),
     durationMs: optional("durationMs", readDuration),
     metadata: optional("metadata", readMetadata),

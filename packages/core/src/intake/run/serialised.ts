@@ -1,12 +1,14 @@
 import type { Json } from "../../contracts/json.js";
 import { isList, isObject, isPresent } from "../parts/fields.js";
-import { jsonIn, parseJson } from "../parts/json-text.js";
+import { jsonIn, parseJson, quotedIn } from "../parts/json-text.js";
 import { pythonIn, splitLiterals } from "../parts/python-text.js";
 import { MAX_DEPTH, snapshot } from "./snapshot.js";
 
 const TRANSCRIPT_START = /^\s*(\{\s*["']messages["']:\s*)?\[\s*\{\s*["'](role|lc|from)["']\s*:/;
 const PRINTED_OBJECTS =
-  /^\s*(\{'messages': )?\[?((Human|AI|System)Message|ChatCompletion|Model(Request|Response))\(\w+=/;
+  /^\s*(\{'\w+': )?\[?((Human|AI|System|Tool|ChatCompletion)Message|ChatCompletion|Model(Request|Response)|GenerateContentResponse|AgentRunResult|(Text|ToolUse|Thinking)Block)\(\s*\w+=|^(Message|Response)\(id='(msg|resp)_/;
+/** Python's `str` of a LangChain message has its fields and no class. */
+const PRINTED_FIELDS = /^content=['"[].* additional_kwargs=\{/s;
 
 /** Leaves room for the message around the arguments, so that a recorded run can be read again. */
 const MAX_ARGUMENT_DEPTH = MAX_DEPTH - 8;
@@ -37,16 +39,6 @@ function linesIn(text: string): Json[] | undefined {
   return objectsIn(lines.map((line) => line.replace(/^data:/, "")));
 }
 
-/** JSON text that was turned into JSON text again, as by a logger. */
-function quotedIn(text: string): Json | undefined {
-  if (!/^"[[{].*"$/s.test(text)) return undefined;
-  try {
-    return jsonIn(parseJson(text));
-  } catch {
-    return undefined;
-  }
-}
-
 /** The list or object that text spells, cleaned and within the limits of any other run. */
 export function serialisedIn(value: Json): Json | undefined {
   let spelt: Json | undefined;
@@ -59,6 +51,7 @@ export function serialisedIn(value: Json): Json | undefined {
 
 /** Whether text that spells nothing is messages all the same: cut short, or Python's objects. */
 export function isBrokenTranscript(text: string): boolean {
+  if (PRINTED_FIELDS.test(text)) return true;
   if (PRINTED_OBJECTS.test(text)) return /[)\]}]\s*$/.test(text);
   if (!TRANSCRIPT_START.test(text)) return false;
   let depth = 0;

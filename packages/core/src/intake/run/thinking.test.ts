@@ -12,6 +12,9 @@ it.each(
     "Hm.\n</think>\n\nYes.",
     "Hm. </think> Yes.",
     "<thinking>Hm.</thinking>Yes.",
+    "[THINK]Hm.[/THINK]Yes.",
+    "◁think▷Hm.◁/think▷Yes.",
+    "<seed:think>Hm.</seed:think>Yes.",
     [
       { type: "text", text: "<think>H" },
       { type: "text", text: "m.</think>Yes." },
@@ -28,6 +31,7 @@ it("has no answer when the thinking was cut off, and no thinking when it was emp
 
 it.each([
   "Cut at `</think>`.",
+  "[Thinking] is the first chapter.",
   "It writes:\n```\n<think>a</think>\n```",
   "Qwen puts it between <think> and </think> tags.",
   "Split on </think> and keep the rest.",

@@ -68,3 +68,28 @@ it("always has words for a result that is flagged", () => {
     '{"code":7}',
   ]);
 });
+
+it.each(
+  [
+    { success: false, message: "No seat" },
+    "{'ok': False, 'reason': 'No seat'}",
+    { status: "FAILED", message: "No seat" },
+    { errors: [{ message: "No seat" }], data: { book: null } },
+    { Error: { Code: "Conflict", Message: "No seat" } },
+    { errorMessage: "No seat", errorType: "Conflict" },
+    JSON.stringify('{"error": "No seat"}'),
+    '{"type":"text","text":"{\\"error\\":\\"No seat\\"}","annotations":null,"meta":null}',
+  ].map((response) => [response]),
+)("finds the error that a service reports as %j", (response) => {
+  expect(errorIn(response)).toBe("No seat");
+});
+
+it.each([
+  { status: "failed", message: "Declined", payment: 7 },
+  { errors: [{ message: "No photo" }], data: { seat: "4A" } },
+  { errors: [{ message: "Unused name" }], file: "a.ts" },
+  { error: { code: 0, message: "success" }, seats: 2 },
+  { error: "0.5%", estimate: 3 },
+])("takes %j for data", (response) => {
+  expect(errorIn(response)).toBeUndefined();
+});

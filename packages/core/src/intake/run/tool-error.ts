@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { ToolResultPart } from "../../contracts/messages.js";
 import { fieldsOf, firstText, isList, isObject, isSetError, listOf } from "../parts/fields.js";
-import { jsonIn } from "../parts/json-text.js";
+import { jsonIn, quotedIn } from "../parts/json-text.js";
 import { pythonIn, splitLiterals } from "../parts/python-text.js";
 
 /** How tools, and the frameworks that catch what they throw, begin an error's text. */
@@ -10,32 +10,66 @@ const ERROR_OPENINGS = [
   /^(error|exception)\s{0,3}:|^\[error\]|^<tool_use_error>/i,
   /^[\w.]{1,80}(Error|Exception)(:|\()/,
   /^(Traceback \(most recent call last\)|MCP error -?\d|An error occurred while )/,
+  /^(Tool|Function) ((call|execution) )?(failed|error)\s*[:.]/i,
 ];
 /** Keys under which a protocol or a framework wraps what the tool gave. */
 const WRAPPER_KEY = /^(result|output|response|content|type|text|name|jsonrpc|id)$/;
+/** With any other key, a `status` of "failed" may be that of a payment which was looked up. */
+const VERDICT_KEY = /^(status|message|reason|code|details?)$/;
 const MAX_WRAPPERS = 4;
 
 /** The words in an error, wherever it keeps them. */
-function wordsOf(value: Json | undefined, depth = 0): string {
+export function wordsOf(value: Json | undefined, depth = 0): string {
   if (typeof value === "string") return value.trim();
   if (value === undefined || value === null) return "";
   if (depth > MAX_WRAPPERS) return "";
   if (isList(value)) return value.map((item) => wordsOf(item, depth + 1)).join("\n");
   const { message, text, content, error, error_message, errorMessage, stderr } = fieldsOf(value);
-  const words = [message, text, content, error_message, errorMessage, stderr, error]
+  const { Message, reason, error_code } = fieldsOf(value);
+  const words = [
+    message,
+    Message,
+    text,
+    content,
+    error_message,
+    errorMessage,
+    stderr,
+    error,
+    reason,
+    error_code,
+  ]
     .map((field) => (typeof field === "boolean" ? "" : wordsOf(field, depth + 1)))
     .find(Boolean);
   return words ?? JSON.stringify(value);
 }
 
 function errorInObject(result: JsonObject, depth: number): string | undefined {
-  const { isError = result.is_error, error, status } = result;
+  const { isError = result.is_error, error = result.Error, errors, data, status } = result;
   if (isError === true) return wordsOf(result);
   if (isError === false) return undefined;
   if (isSetError(error)) return wordsOf(typeof error === "boolean" ? result : error);
-  const explained = firstText(result.error_message, result.errorMessage, result.message);
-  if (status === "error" && explained) return explained;
-  if (!Object.keys(result).every((key) => WRAPPER_KEY.test(key))) return undefined;
+  const keys = Object.keys(result).filter((key) => result[key] !== null);
+  const hasOnly = (key: RegExp): boolean => keys.every((each) => key.test(each));
+  // GraphQL's errors, where nothing else came of the query.
+  if (
+    isSetError(fieldsOf(listOf(errors)[0]).message) &&
+    !isSetError(data) &&
+    hasOnly(/^(errors|data|extensions)$/)
+  )
+    return wordsOf(errors);
+  const explained = firstText(
+    result.error_message,
+    result.errorMessage,
+    result.message,
+    result.reason,
+  );
+  const saysSo =
+    (result.success ?? result.ok) === false ||
+    firstText(result.errorType) ||
+    /^error$/i.test(firstText(status) ?? "") ||
+    (/^fail(ed|ure)?$/i.test(firstText(status) ?? "") && hasOnly(VERDICT_KEY));
+  if (explained && saysSo) return explained;
+  if (!hasOnly(WRAPPER_KEY)) return undefined;
   const inner = result.result ?? result.output ?? result.response ?? result.content ?? result.text;
   return errorIn(inner, depth + 1);
 }
@@ -62,10 +96,14 @@ function errorIn(result: Json | undefined, depth: number): string | undefined {
     const [block, ...more] = listOf(result).map(fieldsOf);
     return block?.type === "text" && more.length === 0 ? errorIn(block.text, depth + 1) : undefined;
   }
-  if (typeof result !== "string" || !/error|exception|traceback/i.test(result)) return undefined;
+  if (
+    typeof result !== "string" ||
+    !/error|exception|traceback|fail|(success|ok)\W{1,5}false/i.test(result)
+  )
+    return undefined;
   const text = result.trim();
   if (ERROR_OPENINGS.some((opening) => opening.test(text))) return text;
-  const value = jsonIn(text) ?? pythonIn(text);
+  const value = jsonIn(text) ?? pythonIn(text) ?? quotedIn(text);
   if (value !== undefined) return errorIn(value, depth + 1);
   // What cannot be parsed, because it was cut short or holds Python's objects, still begins so.
   return /^\{\s*["']error["']:\s*["'{][^"'}]/.test(text) ? text : errorInPrinted(text);

@@ -1,6 +1,7 @@
 import type { Message } from "../../contracts/messages.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import { textOf } from "./text.js";
+import { errorOf } from "./tool-error.js";
 
 /** A run's messages, parted where the agent began on the last request. */
 export interface Turn {
@@ -35,7 +36,7 @@ function usesTools({ parts }: Message): boolean {
 function gist(message: Message): string {
   const tools = message.parts.flatMap((part): unknown[] => {
     if (part.type === "tool_call") return [part.id, part.name, part.arguments];
-    return part.type === "tool_call_response" ? [part.id] : [];
+    return part.type === "tool_call_response" ? [part.id, errorOf(part) === undefined] : [];
   });
   return JSON.stringify([message.role, textOf(message).trim(), tools]);
 }
@@ -44,9 +45,11 @@ function gist(message: Message): string {
 function joinOnce(sent: readonly Message[], response: readonly Message[]): readonly Message[] {
   const [last, first] = [sent.at(-1), response[0]];
   if (!last || !first) return [...sent, ...response];
-  const shared = Math.min(sent.length, response.length);
-  const repeats = sent.slice(-shared).every((each, i) => gist(each) === gist(response[i] ?? first));
-  if (repeats) return [...sent.slice(0, -shared), ...response];
+  const isShared = (count: number): boolean =>
+    sent.slice(-count).every((each, i) => gist(each) === gist(response[i] ?? first));
+  // All that the two could share, or else only the last step, whose results came later.
+  const shared = [Math.min(sent.length, response.length), 1].find(isShared);
+  if (shared) return [...sent.slice(0, -shared), ...response];
   const isItsText = response.length === 1 && !usesTools(first) && last.role === "assistant";
   const text = textOf(first).trim();
   return isItsText && text && text === textOf(last).trim() ? sent : [...sent, ...response];

@@ -49,7 +49,7 @@ function sightCall(value: JsonObject): Sighting | undefined {
   const tool = firstText(value.toolName, value.tool_name, value.tool, inner.name, typed);
   const name = tool ?? firstText(value.name, value.function);
   if (name === undefined) return undefined;
-  const fields = { ...value, ...inner };
+  const fields = isObject(value.function) ? { ...value, ...inner } : value;
   const key = [...ARGUMENT_KEYS, "toolInput", "tool_input"].find((each) => isPresent(fields[each]));
   const isDefinition = key === "parameters" && "properties" in fieldsOf(fields.parameters);
   if (key === undefined || isDefinition) return undefined;
@@ -78,10 +78,12 @@ function looksSpoken(value: JsonObject): boolean {
     const name = firstText(field, fieldsOf(field).role, fieldsOf(field).label) ?? "";
     return (SPEAKER_KEY.test(key) && SPEAKER.test(name)) || (KIND_KEY.test(key) && KIND.test(name));
   });
-  // A person in a list may have the role "user", but an assistant has something to say.
+  // A person in a list may have the role "user", but an assistant with no name has something to say.
   const isWords = (key: string): boolean =>
-    WORDS_KEY.test(key) || (value.role === "assistant" && !/^(role|name|id)$/.test(key));
-  return speaks && entries.some(([key, field]) => field && isWords(key));
+    WORDS_KEY.test(key) || (value.role === "assistant" && !value.name && !/^(role|id)$/.test(key));
+  return (
+    speaks && entries.some(([key, field]) => field && typeof field !== "number" && isWords(key))
+  );
 }
 
 /** A `delta` of numbers or words is ordinary data, unless its event says otherwise. */
