@@ -288,3 +288,50 @@ it("lets a result be observed as it is, and leaves an unread stream alone", asyn
   expect(() => toEvaluationInputs({ messages: "?", response: stream })).toThrow(/Await it/);
   expect(await stream.text).toBe("Sun.");
 });
+
+describe.each([
+  ["generateText", (options) => generateText(options)],
+  ["streamText", (options) => streamText(options).consumeStream()],
+  ["generateObject", (options) => generateObject({ ...options, schema: inputSchema })],
+  [
+    "streamObject",
+    (options) => Array.fromAsync(streamObject({ ...options, schema: inputSchema }).fullStream),
+  ],
+])("the model and the error of %s", (name, generate) => {
+  const streams = name.startsWith("stream");
+  const text = '{"city":"Oslo"}';
+  async function runOf(reply) {
+    const { call, runs } = setUp();
+    await Promise.allSettled([generate({ ...call, model: await provider(reply) })]);
+    return (await runs())[0];
+  }
+
+  it("are the model that replied, and none", async () => {
+    const model = "m-2026";
+    const run = await runOf((response) => {
+      const choices = [{ message: { role: "assistant", content: text }, finish_reason: "stop" }];
+      if (!streams) return sendJson(response, { model, choices });
+      writeEvents(
+        response,
+        chatChunks(text).map((chunk) => ({ ...chunk, model })),
+      );
+      response.end();
+    });
+    expect([run.agentModel, run.error]).toEqual([model, undefined]);
+  });
+
+  it("are the model that was asked for, and the refusal", async () => {
+    const run = await runOf((response) =>
+      sendJson(response, { error: { message: "No seat." } }, 400),
+    );
+    expect(run).toMatchObject({ status: "failed", agentModel: "m", error: "No seat." });
+  });
+
+  it.runIf(streams)("include an error inside the stream", async () => {
+    const run = await runOf((response) => {
+      writeEvents(response, [...opening(text), { error: { message: "No seat." } }]);
+      response.end();
+    });
+    expect(run).toMatchObject({ status: "failed", error: "No seat." });
+  });
+});

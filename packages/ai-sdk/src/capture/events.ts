@@ -35,7 +35,8 @@ export function readEnd(event: EndEvent): CallOutput {
     return { response: event.responseMessages, usage, status, continues: awaitsCaller(event) };
   }
   const status = finishReason === "error" || event.error ? "failed" : "completed";
-  return { response: JSON.stringify(event.object), usage, status, error: event.error };
+  const agentModel = event.response?.modelId;
+  return { response: JSON.stringify(event.object), usage, status, agentModel, error: event.error };
 }
 
 /** An abort is the caller's choice. A timeout is a failure, though it too comes through a signal. */

@@ -6,6 +6,7 @@ export const ABANDONED_AFTER_MS = 10 * 60_000;
 
 /** A chunk of a provider's stream, as far as it is read here. */
 export interface Chunk {
+  error?: unknown;
   type: string;
   delta?: string;
 }
@@ -14,6 +15,8 @@ export interface Chunk {
 export class Generation {
   /** The model that was asked for, and then the one that last replied. */
   agentModel: string | undefined;
+  /** What the provider's stream last reported. The SDK ends such a call as it ends any other. */
+  #error: unknown;
   readonly #call: Call;
   readonly #onOver: () => void;
   readonly #idleTimer: NodeJS.Timeout | undefined;
@@ -49,6 +52,7 @@ export class Generation {
 
   addChunk(chunk: Chunk): void {
     if (chunk?.type === "text-delta") this.#text += chunk.delta ?? "";
+    if (chunk?.type === "error") this.#error = chunk.error;
     if (chunk?.type === "tool-call") this.#toolCalls.push(chunk);
     this.#stayAlive();
   }
@@ -79,7 +83,8 @@ export class Generation {
     this.#over = true;
     clearTimeout(this.#idleTimer);
     this.#onOver();
-    this.#call.end({ agentModel: this.agentModel, ...output });
+    const { agentModel = this.agentModel, error = this.#error } = output;
+    this.#call.end({ ...output, agentModel, error });
   }
 
   #stayAlive(): void {

@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { TracerProvider } from "@opentelemetry/sdk-trace";
 import { describe, expect, it } from "vitest";
+import { testModelAndError } from "../../../../tests/shapes/test-facts.ts";
 import {
   consume,
   type Exchange,
@@ -39,6 +40,7 @@ const anthropic: Vendor = {
 };
 
 testCapture(anthropic);
+testModelAndError(anthropic);
 
 describe("with the SDK's own tracing on", () => {
   const openTelemetry = { tracerProvider: new TracerProvider() };

@@ -34,6 +34,7 @@ export function messagesReader(
         response,
         usage,
         status: stop === "server_timeout" && !continues ? "failed" : "completed",
+        error: stop === "server_timeout" ? stop : undefined,
         continues,
         link: thread && id ? { id, messages: [response] } : undefined,
       };

@@ -146,7 +146,7 @@ export class CapturedRun {
       this.#record(() =>
         Object.assign(
           this.#header,
-          this.#copy({ error: error instanceof Error ? error.message : error }),
+          this.#copy({ error: error instanceof Error ? error.message || error.name : error }),
         ),
       );
     }
@@ -236,7 +236,8 @@ export class CapturedRun {
 /** A run whose content is put together only if it is read. */
 function lazyRun(header: JsonObject, contentOf: () => JsonObject): Run {
   const run = { ...header };
-  for (const key of ["messages", "response", "tools", "context", "usage"]) {
+  for (const key of ["messages", "response", "tools", "context", "usage", "agentModel", "error"]) {
+    if (key in header) continue;
     Object.defineProperty(run, key, { enumerable: true, get: () => contentOf()[key] });
   }
   return run as unknown as Run;

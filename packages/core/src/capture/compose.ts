@@ -5,7 +5,7 @@ import { addUsage } from "../contracts/usage.js";
 import { answer, isCall } from "../intake/parts/build.js";
 import { isPresent } from "../intake/parts/fields.js";
 import { modelIn } from "../intake/run/agent-model.js";
-import { isConversation } from "../intake/run/normalise.js";
+import { isConversation, readResponse } from "../intake/run/normalise.js";
 import { normaliseTools } from "../intake/run/tool-definitions.js";
 import { turnStart } from "../intake/run/turn.js";
 import { normaliseUsage } from "../intake/run/usage.js";
@@ -90,6 +90,12 @@ function withReturned(captured: Message[], returned: Message[]): Message[] {
     : [...captured, ...answer(text)];
 }
 
+/** With no captured call, a provider's response or request that passed through the function may say. */
+function modelNamedBy({ input, output }: Partial<Boundary> = {}): string | undefined {
+  const answered = modelIn(output) && readResponse(output).model;
+  return answered ?? (input && isConversation(input) ? modelIn(input) : undefined);
+}
+
 /** The content of the one run that some model calls, and the function around them, amount to. */
 export function compose(steps: readonly Step[], boundary: Boundary | undefined): JsonObject {
   const returned = readOutput(boundary?.output);
@@ -112,10 +118,11 @@ export function compose(steps: readonly Step[], boundary: Boundary | undefined):
     response: withReturned(response, returned),
     context: step?.sent.context,
     tools: toolsOf(main ? [main, ...delegated] : []),
-    agentModel: [...(main ?? [])]
-      .reverse()
-      .map(({ step: { received } }) => received?.agentModel ?? modelIn(received?.response))
-      .find(Boolean),
+    agentModel:
+      [...(main ?? [])]
+        .reverse()
+        .map(({ step: { received } }) => received?.agentModel ?? modelIn(received?.response))
+        .find(Boolean) ?? modelNamedBy(boundary),
     error: main?.at(-1)?.step.received?.error,
     traceId: step?.received?.traceId,
     spanId: step?.received?.spanId,

@@ -67,6 +67,26 @@ const SIDE_CALLS = {
       [user(`Sum up. ${REQUEST} ${ANSWER}`)],
       "The shopper asked about order 7, and was told that it had left.",
     ),
+  "a rewritten query": (call) =>
+    call(
+      [system("Rewrite the question for search."), user(REQUEST)],
+      "What is the shipping status of order 7?",
+    ),
+  suggestions: (call) =>
+    call(
+      [
+        system("Suggest what the user might ask next."),
+        user(REQUEST),
+        assistant(ANSWER),
+        user("Go"),
+      ],
+      "Can I change the address? Can I cancel?",
+    ),
+  "a summary by the same agent": (call) =>
+    call(
+      [...OPENING, assistant(ANSWER), user("Summarise our chat.")],
+      "The shopper asked about order 7.",
+    ),
   "a call that fails": (call) =>
     call([user(`Write a title for: ${REQUEST}`)], undefined, { status: "failed" }),
 };

@@ -17,7 +17,11 @@ import {
 // marks such a call, so the conversation that served the user is told by the weight of its signs.
 
 const CHORE =
-  /\b(classif|categori[sz]e|moderat(e|ion)\b|guardrail|(detect|identify|determine) the (\w+ )?(intent|language|sentiment|topic)|(write|generate|create|give|suggest|produce|make)\b[^.\n]{0,40}\b(title|follow-up questions)|title (for|this|the)\b|you are an? (\w+ )?router|route th(e|is)\b|summari[sz]e th(e|is) (\w+ )?(conversation|chat)\b|extract\b[^.\n]{0,30}\bmemor(y|ies))/i;
+  /\b(classif|categori[sz]e|moderat(e|ion)\b|guardrail|(answer|reply|respond)\b[^.\n]{0,12}\byes\W{1,2}or\W{1,2}no\b|(detect|identify|determine) the (\w+ )?(intent|language|sentiment|topic)|(write|generate|create|give|suggest|produce|make)\b[^.\n]{0,40}\b(title|follow-up questions)|title (for|this|the)\b|you are an? (\w+ )?router|route th(e|is)\b)/i;
+/** An agent answers the user's message. A helper is asked to do something with it, or about it. */
+const ABOUT_THE_CHAT =
+  /(^|[.\n] ?|\b(to|please) )(re(write|phrase|formulate)|condense|summari[sz]e|rate|grade|score|evaluate|check|extract|suggest|name|label|give(?= th)|is|does|what is)\b[^.\n]{0,40}\b(th(e|is)|our|following|user's|latest|last) ([\w-]+ )?(message|question|query|conversation|chat|reply|answer|user(?= (might|may|could)))\b|^extract\b[^.\n]{0,30}\b(memor(y|ies)|about the user)/i;
+const PERSONA = /^(you are|you're)\b[^.\n]{0,80}\b(assistant|agent|chatbot|bot)\b/i;
 /** A helper's task opens its prompt. An agent's long prompt may mention anything further on. */
 const OPENING_CHARS = 160;
 const MAX_LABEL_CHARS = 80;
@@ -32,7 +36,8 @@ export function isChore([first]: Thread, others: readonly Thread[] = []): boolea
     ([other]) => other !== first && textBy("user", other).includes(request),
   );
   const prompts = [textBy("system", first), isUsers ? "" : request];
-  return prompts.some((prompt) => CHORE.test(prompt.slice(0, OPENING_CHARS)));
+  const openings = prompts.map((prompt) => prompt.slice(0, OPENING_CHARS));
+  return openings.some((opening) => CHORE.test(opening) || ABOUT_THE_CHAT.test(opening));
 }
 
 /** A few words that are no sentence, JSON, or a call that nobody ran. */
@@ -58,6 +63,7 @@ function weightOf(thread: Thread, all: readonly Thread[], returned: string | und
     [first.sent.at(-1)?.role === "tool", 3],
     [isChore(thread, all), -5],
     [givesLabel(thread), -3],
+    [PERSONA.test(textBy("system", first)), 2],
     [first.step.sent.tools !== undefined && answer !== "", 3],
     [statusOf(thread.at(-1) ?? first) === "failed", -2.5],
     [others.some((other) => quotes(answerOf(other), MIN_QUOTE_CHARS)), -2],

@@ -1,5 +1,6 @@
 import { Ollama } from "ollama";
 import { describe, expect, it } from "vitest";
+import { testModelAndError } from "../../../../tests/shapes/test-facts.ts";
 import {
   consume,
   type Exchange,
@@ -34,6 +35,7 @@ const ollama: Vendor = {
 };
 
 testCapture(ollama);
+testModelAndError(ollama, "No seat.");
 
 it("lets the client's own abort stop a stream", async () => {
   const { client, outlines } = await setUp(ollama, [{ text: "Hello" }]);

@@ -181,6 +181,26 @@ describe.each([
     expect(await outlines()).toMatchObject([{ status: "failed", said: LOOKED_UP.slice(0, 2) }]);
   });
 
+  it.each([false, true])("records the model and the error, with stream: %s", async (stream) => {
+    const server = await loopback((request, response) =>
+      server.requests.length <= 2
+        ? vendor.send(request, response, LOOK_UP_ONE.at(-server.requests.length))
+        : sendJson(response, { error: { message: "No seat." } }, 400),
+    );
+    const { runner, runs } = attach(wrapped(vendor, server.url));
+    const ask = async () => (await runner.run(support(), "Hi", { stream })).completed;
+    await ask();
+    // The SDK's span of a chat stream has only the model that was asked for.
+    expect(await runs()).toMatchObject([{ agentModel: stream && !useResponses ? "m" : "test" }]);
+    await expect(ask()).rejects.toThrow();
+    const [failed] = await runs();
+    expect([failed?.status, failed?.error, failed?.agentModel]).toEqual([
+      "failed",
+      expect.stringContaining("No seat."),
+      useResponses ? "test" : "m",
+    ]);
+  });
+
   it("aborts a run whose stream is cancelled", async () => {
     const head = vendor.chunks({ text: "Half of it" }).slice(0, 4);
     const { url } = await loopback((_request, response) => writeEvents(response, head));

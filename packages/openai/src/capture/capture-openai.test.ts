@@ -1,14 +1,30 @@
 import { text } from "node:stream/consumers";
 import { AzureOpenAI } from "openai";
 import { describe, expect, it } from "vitest";
+import { testModelAndError } from "../../../../tests/shapes/test-facts.ts";
 import { consume } from "../../../../tests/support/exchanges.ts";
-import { loopback } from "../../../../tests/support/loopback.ts";
+import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
 import { HI, lookUp, setUp, testCapture, wrapped } from "../../../../tests/support/test-capture.ts";
 import { chat, responses } from "../../test/vendors.ts";
 import { captureOpenAI } from "./capture-openai.js";
 
 describe("Chat Completions", () => testCapture(chat));
 describe("Responses", () => testCapture(responses));
+
+describe.each([
+  ["Chat Completions", chat],
+  ["Responses", responses],
+])("%s", (_api, vendor) => {
+  testModelAndError(vendor);
+
+  it("records an error that comes with the status 200", async () => {
+    const body = { status: "failed", output: [], error: { message: "No seat." } };
+    const { url } = await loopback((_request, response) => sendJson(response, body));
+    const { client, runs } = wrapped(vendor, url);
+    await vendor.ask(client, [HI], false);
+    expect(await runs()).toMatchObject([{ status: "failed", error: "No seat." }]);
+  });
+});
 
 const HELLO = { status: "completed", sent: ["user: Hi"], said: ["assistant: Hello there"] };
 const LOOKED_UP = ['call look_up {"n":1}', "result c1: found", "assistant: Done"];

@@ -12,6 +12,8 @@ interface ToolCall {
 interface Reply {
   choices?: { message?: { tool_calls?: unknown[] | null; function_call?: unknown } }[];
   usage?: unknown;
+  /** Some gateways send a failure with the status 200. */
+  error?: unknown;
 }
 
 /** The last two are the names that compatible servers have for thinking. */
@@ -28,9 +30,9 @@ export function chatReader(
 ): CallReader<Reply, ChatCompletionChunk> {
   return {
     input: () => ({ messages: request.messages, tools: request.tools ?? request.functions }),
-    read({ choices, usage }) {
+    read({ choices, usage, error }) {
       const message = choices?.[0]?.message;
-      if (!message) return { response: undefined, status: "failed" };
+      if (!message) return { response: undefined, status: "failed", error };
       return {
         response: { content: null, ...message, role: "assistant" },
         usage,

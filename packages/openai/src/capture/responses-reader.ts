@@ -6,7 +6,7 @@ import type {
   ResponseStreamEvent,
 } from "openai/resources/responses/responses";
 
-type Reply = Partial<Pick<Response, "id" | "status" | "output" | "usage">>;
+type Reply = Partial<Pick<Response, "id" | "status" | "output" | "usage" | "error">>;
 
 const BACKGROUND = {
   cause: "background-response",
@@ -22,13 +22,14 @@ export function responsesReader(
     follows: request.previous_response_id ?? conversationId,
     conversationId,
     input: () => ({ messages: request.input, system: request.instructions, tools: request.tools }),
-    read({ id, status, output, usage }) {
+    read({ id, status, output, usage, error }) {
       if (status === "queued" || status === "in_progress") return { unreadable: BACKGROUND };
-      if (!output) return { response: undefined, status: "failed" };
+      if (!output) return { response: undefined, status: "failed", error };
       const linkId = conversationId ?? id;
       return {
         response: { object: "response", output },
         usage,
+        error,
         status: status === "failed" ? "failed" : status === "cancelled" ? "aborted" : "completed",
         continues: awaitsCaller(output),
         link: linkId ? { id: linkId, messages: output } : undefined,

@@ -32,6 +32,7 @@ export function observeSpans(
     ...outcome(spans),
     response: content?.response,
     usage: content?.usage,
+    agentModel: content?.agentModel,
     continues: asksForTools,
   });
 }

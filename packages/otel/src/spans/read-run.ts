@@ -1,12 +1,13 @@
 import { type Message, type Run, textOf } from "@spotcheck/core";
+import { sideCalls } from "@spotcheck/core/adapter";
 import { hasInput, hasMessages, hasOutput, readInput, readOutput } from "./content.js";
 import { readContext, readTools, readUsage } from "./details.js";
 import type { RunSpans } from "./group.js";
-import { attribute, type Span } from "./span.js";
+import { type Span, textAttribute } from "./span.js";
 import { openCalls, pairToolSpans, toolResults, unaskedMessages } from "./tool-results.js";
 import { Unreadable } from "./unreadable.js";
 
-export interface Content extends Pick<Run, "tools" | "context" | "usage"> {
+export interface Content extends Pick<Run, "tools" | "context" | "usage" | "agentModel"> {
   messages: readonly Message[];
   response: readonly Message[];
 }
@@ -46,16 +47,22 @@ const MODEL_KEYS = [
   "ai.model.id",
 ];
 
-export function outcome({
-  root,
-  steps,
-}: RunSpans): Pick<Run, "status" | "error" | "agentModel" | "durationMs" | "traceId" | "spanId"> {
-  const agentModel = [root, ...steps]
-    .map(({ attributes }) => attribute(attributes, ...MODEL_KEYS))
-    .findLast((name) => typeof name === "string");
+function modelOf(spans: readonly Span[]): string | undefined {
+  return spans.map(({ attributes }) => textAttribute(attributes, ...MODEL_KEYS)).findLast(Boolean);
+}
+
+/** A span's status may have no message, where the step that failed under it has one. */
+function errorOf({ root, steps }: RunSpans): string | undefined {
+  if (root.error === undefined) return undefined;
+  return root.error || steps.at(-1)?.error || textAttribute(root.attributes, "error.type");
+}
+
+export function outcome(
+  run: RunSpans,
+): Pick<Run, "status" | "error" | "durationMs" | "traceId" | "spanId"> {
+  const { root } = run;
   return {
-    ...(agentModel && { agentModel }),
-    ...(root.error && { error: root.error }),
+    error: errorOf(run),
     status: root.error === undefined ? "completed" : "failed",
     durationMs:
       root.startMs > 0 && root.endMs >= root.startMs ? root.endMs - root.startMs : undefined,
@@ -85,14 +92,35 @@ function firstInput({ root, kind }: RunSpans, { input }: Step): readonly Message
     : [...input.filter(({ role }) => role === "system"), ...own];
 }
 
+/** What the agent's own span says that it answered, which marks its main conversation. */
+function ownAnswer({ root }: RunSpans): string | undefined {
+  try {
+    return readOutput(root.attributes)
+      .filter(({ role }) => role === "assistant")
+      .map((message) => textOf(message).trim())
+      .findLast(Boolean);
+  } catch {
+    // It may be any state of the program's, and the model calls say enough without it.
+    return undefined;
+  }
+}
+
 /** Reads a run's messages from its spans. Of a span that covers several turns, the last turn. */
 export function readContent(run: RunSpans): Content {
   if (!hasContent(run)) throw new Unreadable("no-content");
-  const spans = stepSpans(run);
-  const steps = spans.map(({ attributes }) => ({
-    input: readInput(attributes),
-    output: readOutput(attributes),
+  const all = stepSpans(run).map((span, position) => ({
+    span,
+    position,
+    input: readInput(span.attributes),
+    output: readOutput(span.attributes),
+    failed: span.error !== undefined,
   }));
+  const aside = all.length > 1 ? sideCalls(all, ownAnswer(run)) : undefined;
+  // A tool's result may be only in its span, where the calls alone do not show that it ran.
+  const usedTools = ({ output }: Step): boolean =>
+    run.tools.length > 0 && openCalls(output).length > 0;
+  const steps = all.filter((step) => !aside?.has(step.position) || usedTools(step));
+  const spans = steps.map(({ span }) => span);
   const { spanOf, unasked } = pairToolSpans(
     steps.flatMap(({ output }) => output),
     run.tools,
@@ -109,10 +137,10 @@ export function readContent(run: RunSpans): Content {
   steps.forEach((step, index) => {
     if (index === 0) messages = firstInput(run, step);
     else if (opensTurn(step, steps[index - 1]))
-      [messages, response, firstStep] = [step.input, [], index];
+      [messages, response, firstStep] = [step.input, [], step.position];
     response.push(
       // An agent that is its own step gives its output after all of its tools.
-      ...unaskedUntil(run.steps[index]?.startMs ?? Number.POSITIVE_INFINITY),
+      ...unaskedUntil(run.steps.length > 0 ? step.span.startMs : Number.POSITIVE_INFINITY),
       ...step.output,
       ...toolResults(step.output, steps[index + 1]?.input ?? [], spanOf),
     );
@@ -122,6 +150,8 @@ export function readContent(run: RunSpans): Content {
     response: response.concat(unaskedUntil(Number.POSITIVE_INFINITY)),
     tools: [...spans, run.root].map(({ attributes }) => readTools(attributes)).find(Boolean),
     context: readContext(run.retrievals),
-    usage: readUsage(spans.slice(firstStep)) ?? readUsage([run.root]),
+    // Side calls count too: the run paid for them.
+    usage: readUsage(stepSpans(run).slice(firstStep)) ?? readUsage([run.root]),
+    agentModel: modelOf([run.root, ...spans]),
   };
 }

@@ -11,6 +11,8 @@ const RAW_RESPONSE = {
   hint: "A reply taken with .asResponse() cannot be captured. Use .withResponse() instead.",
 };
 
+const ENDED_EARLY = "The reply ended before its answer did.";
+
 /** Makes the call with `send`, and reports it. A fault in the reporting never reaches the caller. */
 export function watchCall(
   recorder: Recorder,
@@ -38,7 +40,7 @@ export function watchCall(
   function end(reading: Reading): void {
     const open = call;
     call = undefined;
-    open?.end({ agentModel, error: failure, ...reading });
+    open?.end({ ...reading, agentModel, error: failure ?? reading.error });
   }
 
   /** Runs `step` unless the call has ended. */
@@ -55,6 +57,7 @@ export function watchCall(
 
   const ended = guarded((status: RunStatus) => {
     const reading = assembler ? read(assembler.reply()) : { response: undefined };
+    if (status === "failed" && progress === "writing") failure ??= ENDED_EARLY;
     end(progress === "writing" ? { ...reading, unreadable: undefined, status } : reading);
   });
   const rejected = guarded((error) => {
