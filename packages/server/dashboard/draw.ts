@@ -10,6 +10,8 @@ import { claimLabels, isMine, removeLabel, saveLabel } from "./labelling.js";
  */
 export class Draw {
   readonly sample: readonly RunKey[];
+  /** The judge whose question the labels answer. With none, they count for all. */
+  readonly judge: string | undefined;
   /** The places whose runs have a label. */
   readonly labelled = new Set<number>();
   place = 0;
@@ -25,16 +27,22 @@ export class Draw {
   #turn: Promise<void> = Promise.resolve();
   #failures = 0;
 
-  constructor(sample: readonly RunKey[]) {
+  constructor(sample: readonly RunKey[], judge: string | undefined) {
     this.sample = sample;
+    this.judge = judge;
   }
 
   get label(): Label | undefined {
-    return this.detail?.labels?.find((label) => label.random && isMine(label));
+    return this.#own?.random ? this.#own : undefined;
+  }
+
+  /** It may have been given outside a draw. */
+  get #own(): Label | undefined {
+    return this.detail?.labels?.find((label) => isMine(label) && label.judge === this.judge);
   }
 
   get comment(): string {
-    const saved = this.#aim === this.place ? this.detail?.labels?.find(isMine)?.comment : "";
+    const saved = this.#aim === this.place ? this.#own?.comment : "";
     return this.#comments.get(this.#aim) ?? saved ?? "";
   }
 
@@ -109,7 +117,7 @@ export class Draw {
     const hasNewComment = label && comment !== undefined && comment !== (label.comment ?? "");
     const pass = this.unsaved ?? (hasNewComment ? label.score > 0 : undefined);
     if (!detail || pass === undefined) return;
-    await saveLabel(detail, { pass, comment, random: true }).catch(nullIfGone);
+    await saveLabel(detail, { pass, comment, judge: this.judge, random: true }).catch(nullIfGone);
     await this.#load();
     this.unsaved = undefined;
   }

@@ -47,9 +47,9 @@ async function claimUnnamed(): Promise<void> {
     // One given at another time is someone else's, which has replaced ours.
     const ours = items.find((one) => one.author === ANONYMOUS && one.labelledAt === labelledAt);
     if (ours) {
-      const { score, comment, random } = ours;
-      await post("labels", { ...key, author: name, pass: score > 0, comment, random });
-      await post("unlabel", { ...key, author: ANONYMOUS });
+      const { score, comment, random, judge } = ours;
+      await post("labels", { ...key, author: name, judge, pass: score > 0, comment, random });
+      await post("unlabel", { ...key, author: ANONYMOUS, judge });
     }
     keepUnnamed(unnamed().slice(1));
   }
@@ -72,6 +72,6 @@ export function saveLabel({ tenantId, runId }: RunKey, label: Partial<LabelInput
   });
 }
 
-export function removeLabel({ tenantId, runId, author }: Label): Promise<unknown> {
-  return inTurn(() => post("unlabel", { tenantId, runId, author }));
+export function removeLabel({ tenantId, runId, author, judge }: Label): Promise<unknown> {
+  return inTurn(() => post("unlabel", { tenantId, runId, author, judge }));
 }

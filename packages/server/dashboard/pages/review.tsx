@@ -7,7 +7,7 @@ import { count } from "../format.js";
 import { useKeys, useLoad } from "../hooks.js";
 import { href, type Params, runHref, search } from "../location.js";
 import { Conversation } from "../parts/conversation.js";
-import { leaveOnEnter } from "../parts/fields.js";
+import { leaveOnEnter, Select } from "../parts/fields.js";
 import { Filters } from "../parts/filters.js";
 import { FirstRun } from "../parts/first-run.js";
 import { AuthorField, LabelList } from "../parts/labels.js";
@@ -19,12 +19,12 @@ import type { PageProps } from "./page.js";
 /** Kept while the reader looks at another page, so that they come back to the same run. */
 let latest: { filters: string; draw: Draw } | undefined;
 
-async function drawFor(scope: Params): Promise<Draw> {
-  const filters = search(scope);
+async function drawFor({ about, ...scope }: Params): Promise<Draw> {
+  const filters = search({ about, ...scope });
   if (latest?.filters === filters && latest.draw.place < latest.draw.sample.length) {
     return latest.draw;
   }
-  const draw = new Draw(await get<RunKey[]>("review/sample", queryOf(scope)));
+  const draw = new Draw(await get<RunKey[]>("review/sample", queryOf(scope)), about && scope.judge);
   latest = { filters, draw };
   return draw;
 }
@@ -58,8 +58,8 @@ function Ask({ draw }: { draw: Draw }): VNode {
   return (
     <section class="card stack review-ask">
       <div class="row spread">
-        <h2 class="nowrap">Did the agent do well?</h2>
-        <span class="muted small clip" role="status">
+        <h2>{draw.judge ? `Should ${draw.judge} pass it?` : "Did the agent do well?"}</h2>
+        <span class="muted small nowrap" role="status">
           {unsaved !== undefined && !error && "Saving… · "}
           {place + 1} of {sample.length}
         </span>
@@ -162,7 +162,9 @@ function Sample({ draw, scope, again }: { draw: Draw; scope: Params; again(): vo
   useKeys({ b: () => draw.move(-1) });
 
   const run = draw.sample[draw.place];
-  const calibration = <a href={href("calibration", scope)}>See calibration</a>;
+  const calibration = (
+    <a href={href("calibration", { ...scope, about: undefined })}>See calibration</a>
+  );
   if (run) return <Card draw={draw} run={run} />;
   if (draw.sample.length === 0) {
     return (
@@ -187,7 +189,21 @@ export function ReviewPage({ params, session }: PageProps): VNode {
   const draw = useLoad(() => drawFor(scope), [scope, isEmpty]);
   return (
     <>
-      <Filters title="Review" page="review" params={scope} session={session} />
+      <Filters title="Review" page="review" params={scope} session={session} own={["about"]}>
+        {scope.judge && (
+          <Select
+            label="Labels are about"
+            value={scope.about}
+            options={[
+              ["", "The whole run"],
+              ["judge", "This judge only"],
+            ]}
+            onChange={(about) => {
+              location.hash = href("review", { ...scope, about });
+            }}
+          />
+        )}
+      </Filters>
       <Loaded from={draw.busy ? { ...draw, data: undefined } : draw}>
         {(drawn) =>
           isEmpty && drawn.sample.length === 0 ? (

@@ -45,6 +45,12 @@ function Card({ row }: { row: Calibration }): VNode {
           </p>
         )}
       </div>
+      {row.suggested && (
+        <p class="suggested muted">
+          A pass mark of {row.suggested.passScore} would fit these labels better, with a kappa of{" "}
+          {row.suggested.kappa.toFixed(2)}. Check it on new labels before you rely on it.
+        </p>
+      )}
       <Disagreements row={row} truth="label" />
       <People row={row} />
     </article>

@@ -26,20 +26,28 @@ export function AuthorField({ onChange }: { onChange(): void }): VNode {
   );
 }
 
+/** The labels that count for a judge: each author's about it, or else their general one. */
+function countingFor(labels: readonly Label[], judge: string | undefined): Label[] {
+  const general = labels.filter((label) => label.judge === undefined);
+  const own = labels.filter((label) => label.judge === judge);
+  return [...new Map([...general, ...own].map((label) => [label.author, label])).values()];
+}
+
 function Disagreement({
-  labels,
-  passScore,
+  detail,
+  judge,
 }: {
-  labels: readonly Label[];
-  passScore: number;
+  detail: RunDetail;
+  judge: string | undefined;
 }): VNode | null {
+  const [labels, passScore] = [countingFor(detail.labels ?? [], judge), detail.threshold];
   if (new Set(labels.map((label) => labelVerdict([label], passScore))).size < 2) return null;
   const verdict = labelVerdict(labels, passScore);
   return (
     <p class="split small warn">
-      These labels disagree.{" "}
+      These labels disagree{judge && ` about ${judge}`}.{" "}
       {verdict === "split"
-        ? "With as many passes as fails, the run is split, and is left out of each judge's agreement."
+        ? "With as many passes as fails, the run is split, and is left out of a judge's agreement."
         : `Most say ${verdict}, so the run counts as a ${verdict}.`}
     </p>
   );
@@ -50,21 +58,25 @@ interface ListProps {
   onRemove?(label: Label): void;
 }
 
-export function LabelList({ detail: { labels, threshold }, onRemove }: ListProps): VNode {
+export function LabelList({ detail, onRemove }: ListProps): VNode {
+  const { labels, threshold } = detail;
   return (
     <>
       {labels?.map((label) => (
-        <div key={label.author} class="label">
+        <div key={`${label.author}\0${label.judge}`} class="label">
           <p class="row">
             <span class="grow">
               <strong>{label.author}</strong>{" "}
-              <span class="muted small">{dateTime(label.labelledAt)}</span>
+              <span class="muted small">
+                {label.judge && `about ${label.judge} · `}
+                {dateTime(label.labelledAt)}
+              </span>
             </span>
             {onRemove && (
               <button
                 type="button"
                 class="quiet"
-                aria-label={`Remove the label of ${label.author}`}
+                aria-label={`Remove the label of ${label.author}${label.judge ? ` about ${label.judge}` : ""}`}
                 onClick={() => onRemove(label)}
               >
                 Remove
@@ -75,7 +87,9 @@ export function LabelList({ detail: { labels, threshold }, onRemove }: ListProps
           {label.comment && <p class="text">{label.comment}</p>}
         </div>
       ))}
-      <Disagreement labels={labels ?? []} passScore={threshold} />
+      {[...new Set(labels?.map(({ judge }) => judge))].map((judge) => (
+        <Disagreement key={judge} detail={detail} judge={judge} />
+      ))}
     </>
   );
 }
@@ -85,7 +99,7 @@ export function Labels({ detail, onChange }: { detail: RunDetail; onChange(): vo
   if (!detail.labels) {
     return <p class="card muted">Labels and test sets need a store with the review capability.</p>;
   }
-  const saved = detail.labels.find(isMine)?.comment ?? "";
+  const saved = detail.labels.find((label) => isMine(label) && !label.judge)?.comment ?? "";
   const save = ({ verdict, comment }: Record<string, string>): Promise<void> =>
     saveLabel(detail, {
       pass: verdict === "pass",

@@ -13,6 +13,7 @@ const label = fields({
     .optional()
     .describe('A new label replaces its author\'s old one. Default: "anonymous".'),
   comment: z.string().optional().describe('Default: the author\'s earlier one. "" clears it.'),
+  judge: name.optional().describe("The judge whose question it answers. Default: every judge."),
   random: z.boolean().optional().describe("True only if the run was drawn at random."),
 });
 
@@ -31,7 +32,7 @@ export const reviewRoutes: readonly Route[] = [
     method: "POST",
     path: "/api/unlabel",
     summary: "Take back an author's label on a run",
-    input: fields({ ...runKey, author: name }),
+    input: fields({ ...runKey, author: name, judge: name.optional() }),
     output: output.removal,
     handle: async (view, request) => ({ removed: await view.unlabel(request) }),
   }),
@@ -61,6 +62,7 @@ export const reviewRoutes: readonly Route[] = [
     summary: "Each judge version's agreement with the labels, and its corrected pass rate",
     input: fields({
       ...filter,
+      against: name.optional().describe("Another judge, whose scores stand in for labels."),
       passScore: z
         .preprocess(
           (text) => (text === "" ? Number.NaN : Number(text)),

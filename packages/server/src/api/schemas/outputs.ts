@@ -150,6 +150,7 @@ export const label = runKey.extend({
   scale: z.enum(["pass-fail", "stars", "score"]),
   score,
   author: text,
+  judge: text.optional(),
   comment: text.optional(),
   random: z.boolean(),
   labelledAt: time,
@@ -366,6 +367,10 @@ export const feedbackSummary = feedbackTotals.extend({
 
 export const calibration = agreement.extend({
   passScore: score.nullable().describe("Null when these runs have different pass marks."),
+  suggested: z
+    .object({ passScore: score, kappa: z.number() })
+    .nullable()
+    .describe("A pass mark that fits these labels better."),
   splits: list(runKey.extend({ labels: list(label) })).describe(
     "As many passes as fails: left out.",
   ),
