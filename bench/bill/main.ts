@@ -6,7 +6,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { type Bill, judgeAll, load, type Way } from "./judge-all.ts";
+import { type Bill, judgeAll, type Way } from "./judge-all.ts";
 
 /** The second caches by itself and for free, so the release already gains by that. */
 const MODELS = ["gpt-6-luna", "gpt-5.4-mini", "claude-sonnet-5-5"];
@@ -34,7 +34,6 @@ if (release) {
 }
 
 const baselines: Record<string, Bill> = JSON.parse(readFileSync(recorded, "utf8"));
-const { together } = await load(here);
 const misses: string[] = [];
 console.log(
   "| Model | Way | Calls | Bill | Share | With no cache or batch |\n|---|---|---|---|---|---|",
@@ -50,10 +49,6 @@ for (const [model, baseline] of Object.entries(baselines)) {
   print("the release", baseline);
   for (const way of WAYS) {
     const miss = (what: string): number => misses.push(`${model}, ${way.name}: ${what}.`);
-    if (way.together && !together) {
-      miss("not run, since @spotcheck/judges has no together");
-      continue;
-    }
     const bill = await judgeAll(here, dataDir, model, way);
     print(way.name, bill);
     if (bill.scored !== baseline.scored) miss(`${bill.scored} scores, not ${baseline.scored}`);

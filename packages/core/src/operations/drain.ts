@@ -26,7 +26,10 @@ export function ownRows({ judges }: Needs<"judges">, rows: readonly QueueRow[]):
 }
 
 /** Whether waiting will get any job done soon. */
-async function hasWork({ runtime, intake, health }: Parts, scope?: RunScope): Promise<boolean> {
+async function hasWork(
+  { runtime, intake, health, runner }: Parts,
+  scope?: RunScope,
+): Promise<boolean> {
   const isPaused = (name: string): boolean => {
     const models = runtime.judges.find((judge) => judge.name === name)?.models ?? [];
     return models.length > 0 && models.every((model) => health.isLongPaused(modelName(model)));
@@ -39,7 +42,9 @@ async function hasWork({ runtime, intake, health }: Parts, scope?: RunScope): Pr
     return (
       (!scope && intake.buffered > 0) ||
       rows.some(
-        ({ judge, due, leased, delayed }) => leased > 0 || (due + delayed > 0 && !isPaused(judge)),
+        ({ judge, due, leased, delayed, held }) =>
+          leased > 0 ||
+          (due + delayed + (runner.batches.hasFreshReplies ? held : 0) > 0 && !isPaused(judge)),
       )
     );
   } catch (thrown) {
@@ -48,7 +53,10 @@ async function hasWork({ runtime, intake, health }: Parts, scope?: RunScope): Pr
   }
 }
 
-/** Waits until only held jobs are left, of all runs or of these. The caller holds the worker. */
+/**
+ * Waits until only held jobs are left, of all runs or of these, and sends what is gathered for
+ * batches. The caller holds the worker.
+ */
 export async function workOff(parts: Parts, deadline: Deadline, scope?: RunScope): Promise<void> {
   const { runtime, worker } = parts;
   let idle: Promise<true> | undefined;
@@ -60,9 +68,10 @@ export async function workOff(parts: Parts, deadline: Deadline, scope?: RunScope
     // Other work may keep the worker busy for ever, so a scope cannot wait for it to be idle.
     if (await within(runtime.clock, scope ? POLL_MS : SECOND_MS, idle)) idle = undefined;
     else if (!scope) continue;
-    if (!(await hasWork(parts, scope))) return;
+    if (!(await hasWork(parts, scope))) break;
     if (!idle) await sleep(runtime.clock, POLL_MS, deadline.signal);
   }
+  await parts.runner.batches.send();
 }
 
 /** Checks every alert, and delivers what that sets off. */
@@ -95,7 +104,10 @@ export async function drain(parts: Parts, timeoutMs: number | undefined): Promis
     await deadline.race(parts.flush());
     if (!parts.admitsOnly && !deadline.passed) {
       const letGo = worker.hold();
-      const work = workOff(parts, deadline).then(() => raiseAlerts(parts, deadline));
+      const work = parts.runner.batches
+        .poll()
+        .then(() => workOff(parts, deadline))
+        .then(() => raiseAlerts(parts, deadline));
       await deadline.race(work).finally(letGo);
     }
   } finally {

@@ -1,3 +1,4 @@
+import { SECOND_MS, sleep } from "../contracts/clock.js";
 import { versionOf } from "../contracts/judge/judge.js";
 import type { Result } from "../contracts/result.js";
 import type { RunKey } from "../contracts/run.js";
@@ -11,6 +12,7 @@ import { pendingIn } from "./queue-rows.js";
 
 /** Runs are followed this many at a time, so memory stays flat and a stop leaves few jobs behind. */
 const WAVE = 500;
+const MAX_BATCH_LOOK_MS = 30 * SECOND_MS;
 
 interface Followed extends RunKey {
   /** The judges that have yet to report. */
@@ -31,6 +33,8 @@ export class RunSet {
   readonly #startedAt: number;
   readonly #never: Deadline;
   readonly #open = new Map<string, Followed>();
+  /** Waves that wait for batches, while the next are read. */
+  readonly #parked: Followed[][] = [];
   readonly #totals = new Map<string, Totals>();
   #size = 0;
   #left = { pending: 0, unjudged: 0, changed: 0 };
@@ -54,6 +58,7 @@ export class RunSet {
     try {
       const complete = await feed();
       await this.#finishWave();
+      await this.#awaitBatches();
       if (!this.#parts.runtime.closing) await this.#parts.scheduler.writeCounts();
       await raiseAlerts(this.#parts, this.#never);
       const rows = [...this.#totals.values()].map((totals) => totals.row());
@@ -93,9 +98,36 @@ export class RunSet {
     this.#settings.onResult?.(result, isNew);
   }
 
+  async #awaitBatches(): Promise<void> {
+    const { runtime, runner } = this.#parts;
+    while (this.#parked.length > 0) {
+      const delayMs = Math.max(SECOND_MS, (runtime.clock.now() - this.#startedAt) / 10);
+      await sleep(runtime.clock, Math.min(delayMs, MAX_BATCH_LOOK_MS), runner.batches.stopped);
+      for (const wave of this.#parked.splice(0)) {
+        for (const run of wave) this.#open.set(runKeyOf(run), run);
+        await this.#finishWave();
+      }
+    }
+  }
+
+  async #waitsForBatch(): Promise<boolean> {
+    const { runtime, runner, worker } = this.#parts;
+    const runs = [...this.#open.values()];
+    if (runs.length === 0 || !worker.active || !(await runner.batches.areComing(runs)))
+      return false;
+    return pendingIn(ownRows(runtime, await runtime.store.queue({ runs }))) > 0;
+  }
+
   async #finishWave(): Promise<void> {
-    const { runtime } = this.#parts;
     await workOff(this.#parts, this.#never, this.#open);
+    if (await this.#waitsForBatch()) this.#parked.push([...this.#open.values()]);
+    else await this.#countWhatIsLeft();
+    this.#open.clear();
+    this.#size = 0;
+  }
+
+  async #countWhatIsLeft(): Promise<void> {
+    const { runtime } = this.#parts;
     if (runtime.closing) await this.#parts.worker.idle();
     // A closed store would open again for these.
     const queue = runtime.closing ? undefined : await this.#readTheRest();
@@ -103,8 +135,6 @@ export class RunSet {
     const missing = open.reduce((sum, run) => sum + run.missing.size, 0);
     this.#left.pending += Math.min(missing, queue ?? missing);
     this.#left.unjudged += open.filter(({ counts }) => counts).length;
-    this.#open.clear();
-    this.#size = 0;
   }
 
   /** Takes the results from before, and of other workers. Resolves to how many jobs are left. */

@@ -23,6 +23,8 @@ const SPENT_DELAY_MS = 5 * MINUTE_MS;
 /** Calls are put on one tab for this long. */
 const TAB_MS = SECOND_MS;
 
+export const usedUp = (): Postponed => new Postponed("A budget is used up.", SPENT_DELAY_MS, true);
+
 export type AccountNeeds = Needs<"store" | "clock" | "options">;
 
 /** One reservation in the ledger, on which several calls of this process draw. */
@@ -110,8 +112,10 @@ export class Account {
     const left = await this.#update<Amount | Postponed>((ledger, now) => {
       const fits = ceilings.map((ceiling) => fit(ledger, ceiling, amount));
       if (fits.includes("spent")) {
-        const answer = new Postponed("A budget is used up.", SPENT_DELAY_MS, true);
-        return { answer, value: { ...ledger, budget, wanted: amount } };
+        return { answer: usedUp(), value: { ...ledger, budget, wanted: amount } };
+      }
+      if (fits.includes("batched")) {
+        return { answer: new Postponed("Batches hold the rest of a budget.", MINUTE_MS, true) };
       }
       if (fits.includes("busy")) {
         const delayMs = BUSY_DELAY_MS * (1 + Math.random());

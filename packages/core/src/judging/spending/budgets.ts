@@ -2,8 +2,9 @@ import type { BudgetUse } from "../../contracts/budget-use.js";
 import { JudgeError } from "../../contracts/judge/judge-error.js";
 import type { Budget } from "../../contracts/options/options.js";
 import { budgetFor } from "../../contracts/options/overrides.js";
-import { stateKey } from "../../stores/update-state.js";
-import { Account, type AccountNeeds } from "./account.js";
+import { stateKey, updateState } from "../../stores/update-state.js";
+import { Account, type AccountNeeds, usedUp } from "./account.js";
+import type { Bound, Spent } from "./bounds.js";
 import {
   type Amount,
   type Ceiling,
@@ -19,21 +20,26 @@ import {
 const TOTAL_KEY = stateKey("budget", "total");
 const TENANT_PREFIX = stateKey("budget", "tenant", "");
 
-/** The most that a call can cost. */
-export interface Bound {
-  readonly model: string;
-  readonly tokens: number;
-  readonly usd: number | undefined;
+/** One budget, and where its ledger is stored. */
+export interface LedgerRef {
+  readonly key: string;
+  /** Undefined for all tenants together. */
+  readonly tenantId: string | undefined;
+  readonly budget: Budget;
 }
 
 export interface Reservation {
-  /** Replaces the reservation by what was spent. What is unknown stays as reserved. */
-  settle(spent: { tokens?: number | undefined; usd?: number | undefined }): Promise<unknown>;
+  /** Replaces the reservation by what was spent. */
+  settle(spent: Spent): Promise<unknown>;
 }
 
 function toNanos(usd: number): number {
   // Rounded first, so that the noise of a float does not add a billionth.
   return Math.ceil(Math.round(usd * NANOS_PER_USD * 1000) / 1000);
+}
+
+export function amountOf(bound: Bound, { tokens, usd }: Spent = {}): Amount {
+  return { tokens: tokens ?? bound.tokens, nanos: toNanos(usd ?? bound.usd ?? 0) };
 }
 
 function refuseHopeless(ceiling: Ceiling, bound: Bound, amount: Amount): void {
@@ -81,33 +87,45 @@ export class Budgets {
     this.#runtime = runtime;
   }
 
-  appliesTo(tenantId: string | undefined): boolean {
-    return [tenantId, undefined].some((owner) => ceilingsOf(this.#budgetOf(owner)).length > 0);
+  /** The budgets that calls of these tenants are on, the overall one last. */
+  ledgersOf(tenantIds: readonly (string | undefined)[]): LedgerRef[] {
+    return [...new Set([...tenantIds, undefined])]
+      .map((tenantId) => ({ key: keyOf(tenantId), tenantId, budget: this.#budgetOf(tenantId) }))
+      .filter(({ budget }) => ceilingsOf(budget).length > 0);
   }
 
-  /** Throws `Postponed` if the call does not fit now. */
-  async reserve(tenantId: string | undefined, bound: Bound): Promise<Reservation> {
-    const amount = { tokens: bound.tokens, nanos: toNanos(bound.usd ?? 0) };
-    const owners = [...new Set([tenantId, undefined])].filter((owner) => {
-      const ceilings = ceilingsOf(this.#budgetOf(owner));
-      for (const ceiling of ceilings) refuseHopeless(ceiling, bound, amount);
-      return ceilings.length > 0;
-    });
+  /** Throws `Postponed` if only time will make room for the call. Reserves nothing. */
+  async refuseIfSpent(tenantId: string, bound: Bound): Promise<void> {
+    const { store } = this.#runtime;
+    const wanted = amountOf(bound);
+    for (const { key, budget, ...owner } of this.#ledgersFor(tenantId, bound)) {
+      const now = await store.now();
+      const isSpent = await updateState(store, [key], (ledgers: ReadonlyMap<string, Ledger>) => {
+        const ledger = current(ledgers.get(key), now);
+        const answer = ceilingsOf(budget).some((each) => fit(ledger, each, wanted) === "spent");
+        const value = { ...ledger, budget, wanted };
+        return { answer, writes: answer ? [{ key, ...owner, value }] : [] };
+      });
+      if (isSpent) throw usedUp();
+    }
+  }
+
+  /** Throws `Postponed` if the call does not fit now. Undefined if it is on no budget. */
+  async reserve(tenantId: string | undefined, bound: Bound): Promise<Reservation | undefined> {
+    const ledgers = this.#ledgersFor(tenantId, bound);
+    if (ledgers.length === 0) return undefined;
     const held: ((spent: Amount) => Promise<void>)[] = [];
     const settleAll = (spent: Amount): Promise<unknown> =>
       Promise.all(held.map((settle) => settle(spent)));
     try {
-      for (const owner of owners) {
-        held.push(await this.#accountOf(owner).reserve(this.#budgetOf(owner), amount));
+      for (const { tenantId: owner, budget } of ledgers) {
+        held.push(await this.#accountOf(owner).reserve(budget, amountOf(bound)));
       }
     } catch (error) {
       await settleAll(NO_AMOUNT);
       throw error;
     }
-    return {
-      settle: ({ tokens = amount.tokens, usd }) =>
-        settleAll({ tokens, nanos: usd === undefined ? amount.nanos : toNanos(usd) }),
-    };
+    return { settle: (spent) => settleAll(amountOf(bound, spent)) };
   }
 
   /** Every ceiling with its use, or one tenant's. An instance that is off shows the workers' too. */
@@ -131,6 +149,15 @@ export class Budgets {
       if (own.length > 0 || options.enabled) return own;
       return usesOf(owner, ledger.budget ?? {}, ledger).filter((use) => use.used > 0);
     });
+  }
+
+  /** Throws if the call can never fit one of them. */
+  #ledgersFor(tenantId: string | undefined, bound: Bound): LedgerRef[] {
+    const ledgers = this.ledgersOf([tenantId]);
+    for (const ceiling of ledgers.flatMap(({ budget }) => ceilingsOf(budget))) {
+      refuseHopeless(ceiling, bound, amountOf(bound));
+    }
+    return ledgers;
   }
 
   #budgetOf(tenantId: string | undefined): Budget {

@@ -1,4 +1,9 @@
-import type { JudgeModel, ModelRequest } from "../../contracts/judge/model.js";
+import type {
+  JudgeModel,
+  ModelReply,
+  ModelRequest,
+  ModelUsage,
+} from "../../contracts/judge/model.js";
 import type { Prices } from "../../contracts/judge/model-call.js";
 import type { Usage } from "../../contracts/run.js";
 
@@ -40,8 +45,8 @@ export function likelyCachedTokens(request: ModelRequest): number {
 /** Undefined when unknown, which includes a price list that throws or gives nonsense. */
 export function costOf(
   prices: Prices | undefined,
-  model: JudgeModel,
-  usage: Usage | undefined,
+  model: Pick<JudgeModel, "provider" | "modelId">,
+  usage: ModelUsage | undefined,
 ): number | undefined {
   try {
     const usd = usage && prices?.costUsd(model, usage);
@@ -51,15 +56,44 @@ export function costOf(
   }
 }
 
-/** Some providers write to their prompt cache unasked, and charge more for that. */
+const factorOf = (model: JudgeModel, isBatched: boolean): number =>
+  isBatched ? (model.batchApi?.priceFactor ?? 1) : 1;
+
+/** The model that a reply names, or else the one that was asked. */
+export function replierOf(
+  model: JudgeModel,
+  { modelId }: Pick<ModelReply, "modelId">,
+): Pick<JudgeModel, "provider" | "modelId"> {
+  return typeof modelId === "string" && modelId ? { provider: model.provider, modelId } : model;
+}
+
+/** At the price of the model that replied or, if that has none, of the one that was asked. */
+export function costOfReply(
+  prices: Prices | undefined,
+  model: JudgeModel,
+  reply: Pick<ModelReply, "usage" | "modelId">,
+  isBatched = false,
+): number | undefined {
+  const usage = soundUsage(reply.usage);
+  const usd = costOf(prices, replierOf(model, reply), usage) ?? costOf(prices, model, usage);
+  return usd && usd * factorOf(model, isBatched);
+}
+
+/** A write to a provider's prompt cache costs more than plain input, and most of all in a batch. */
 export function costAtMost(
   prices: Prices | undefined,
   model: JudgeModel,
   usage: Usage,
+  isBatched = false,
 ): number | undefined {
   const plain = costOf(prices, model, usage);
-  const written = costOf(prices, model, { ...usage, cacheWriteTokens: usage.inputTokens });
-  return plain === undefined ? undefined : Math.max(plain, written ?? 0);
+  if (plain === undefined) return undefined;
+  const written = { ...usage, cacheWriteTokens: usage.inputTokens };
+  const ways = isBatched
+    ? [written, { ...written, cacheWrite1hTokens: usage.inputTokens }]
+    : [written];
+  const costs = ways.map((way) => costOf(prices, model, way) ?? 0);
+  return Math.max(plain, ...costs) * factorOf(model, isBatched);
 }
 
 /** The usage of a reply, if it can be believed. */

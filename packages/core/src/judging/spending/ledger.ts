@@ -25,14 +25,16 @@ export function fitsIn(amount: Amount, room: Amount): boolean {
 
 type Timed = Amount & { readonly at: number };
 
+/** For calls in flight. At `at`, one that was never settled counts as spent. */
+type Reserved = Timed & { readonly id: string; readonly isBatch?: true };
+
 /** What one budget has spent and reserved. Stored as shared state. */
 export interface Ledger {
   readonly v: 1;
   /** Spending by the minute for the past hour, and by the hour for the past day. */
   readonly minutes: readonly Timed[];
   readonly hours: readonly Timed[];
-  /** Reservations of calls in flight. At `at`, one that was never settled counts as spent. */
-  readonly open: readonly (Timed & { readonly id: string })[];
+  readonly open: readonly Reserved[];
   /** The latest amount that did not fit. */
   readonly wanted?: Amount;
   /** The ceilings of the process that last drew on it, for those that only read. */
@@ -110,11 +112,29 @@ export function used(ledger: Ledger, ceiling: Ceiling): number {
   return spent(ledger, ceiling) + total(ledger.open, ceiling);
 }
 
-/** `"busy"`: it may fit once the calls in flight settle. `"spent"`: only time will make room. */
-export function fit(ledger: Ledger, ceiling: Ceiling, amount: Amount): "fits" | "busy" | "spent" {
-  const room = ceiling.limit - amount[ceiling.unit];
-  if (used(ledger, ceiling) <= room) return "fits";
-  return spent(ledger, ceiling) <= room ? "busy" : "spent";
+/**
+ * `"busy"`: it may fit once the calls in flight settle. `"batched"`: it may once a batch ends.
+ * `"spent"`: only time will make room.
+ */
+export function fit(
+  ledger: Ledger,
+  ceiling: Ceiling,
+  amount: Amount,
+): "fits" | "busy" | "batched" | "spent" {
+  const room = ceiling.limit - amount[ceiling.unit] - spent(ledger, ceiling);
+  if (room < 0) return "spent";
+  if (total(ledger.open, ceiling) <= room) return "fits";
+  const batches = ledger.open.filter(({ isBatch }) => isBatch);
+  return total(batches, ceiling) <= room ? "busy" : "batched";
+}
+
+/** Adds one call to a batch's reservation. Undefined if it does not fit. */
+export function hold(ledger: Ledger, budget: Budget, call: Reserved): Ledger | undefined {
+  if (ceilingsOf(budget).some((ceiling) => fit(ledger, ceiling, call) !== "fits")) return undefined;
+  const before = ledger.open.find(({ id }) => id === call.id);
+  const others = ledger.open.filter((each) => each !== before);
+  const all = { ...call, ...plus(before ?? NO_AMOUNT, call), isBatch: true } as const;
+  return { ...ledger, budget, open: [...others, all] };
 }
 
 /** How many more calls of this size may be reserved ahead. Near a ceiling, none. */

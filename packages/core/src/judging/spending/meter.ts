@@ -14,7 +14,7 @@ import { addUsage } from "../../contracts/usage.js";
 import { within } from "../../host/deadline.js";
 import type { Needs } from "../../host/runtime.js";
 import { JUDGE_MARKER } from "../../intake/gates/self-judging.js";
-import { costOf, soundUsage } from "./cost.js";
+import { costOfReply, replierOf, soundUsage } from "./cost.js";
 import { Postponed } from "./postponed.js";
 import type { ModelSlots } from "./slots.js";
 
@@ -49,6 +49,11 @@ export interface PaidReply {
   readonly reply: ModelReply;
 }
 
+export interface BatchedReply {
+  readonly reply: ModelReply;
+  readonly costUsd: number | null;
+}
+
 export interface MeterSettings {
   readonly runtime: Needs<"clock" | "report">;
   readonly slots: ModelSlots;
@@ -61,6 +66,10 @@ export interface MeterStart {
   /** From before the job was postponed. They are reused, so that waiting repeats no call. */
   readonly replies?: readonly PaidReply[] | undefined;
   readonly send?: Send | undefined;
+  /** Asked first. Undefined leaves the call to `send`. */
+  readonly batch?:
+    | ((model: JudgeModel, request: ModelRequest) => Promise<BatchedReply | undefined>)
+    | undefined;
   readonly onCall?: ((call: Omit<ModelCall, "judge">) => void) | undefined;
 }
 
@@ -137,7 +146,7 @@ export class Meter {
     if (known)
       this.#start.onCall?.({ model: name, request, reply: known, cached: true, costUsd: 0 });
     const reply = known ?? (await this.#send(model, request, signal));
-    this.#replied.add(name);
+    this.#replied.add(modelName(replierOf(model, reply)));
     if (earlierWait === this.postponed) this.#madeUpFor = earlierWait;
     return reply;
   }
@@ -171,15 +180,18 @@ export class Meter {
 
   async #send(model: JudgeModel, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const call = (): Promise<ModelReply> => this.#call(model, request, signal);
-    const free = await this.#settings.slots.take(model, signal);
+    let free: (() => void) | undefined;
     try {
+      const batched = await this.#start.batch?.(model, request);
+      if (batched) return this.#take(model, request, batched);
+      free = await this.#settings.slots.take(model, signal);
       signal.throwIfAborted();
       return await (this.#start.send?.(model, request, signal, call) ?? call());
     } catch (error) {
       if (error instanceof Postponed) this.postponed = error;
       throw error;
     } finally {
-      free();
+      free?.();
     }
   }
 
@@ -204,11 +216,14 @@ export class Meter {
     } finally {
       this.#open--;
     }
-    const usage = soundUsage(reply.usage);
-    const costUsd = costOf(this.#settings.prices, model, usage) ?? null;
-    this.#add(usage, costUsd);
+    const costUsd = costOfReply(this.#settings.prices, model, reply) ?? null;
+    return this.#take(model, request, { reply, costUsd });
+  }
+
+  #take(model: JudgeModel, request: ModelRequest, { reply, costUsd }: BatchedReply): ModelReply {
+    this.#add(soundUsage(reply.usage), costUsd);
     this.#paid.push({ model, request, reply });
-    this.#start.onCall?.({ ...call, reply, costUsd });
+    this.#start.onCall?.({ model: modelName(model), request, cached: false, reply, costUsd });
     return reply;
   }
 

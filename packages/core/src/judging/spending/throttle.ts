@@ -1,17 +1,13 @@
 import { SECOND_MS, sleep } from "../../contracts/clock.js";
 import { JudgeError } from "../../contracts/judge/judge-error.js";
-import {
-  type JudgeModel,
-  type ModelReply,
-  type ModelRequest,
-  modelName,
-} from "../../contracts/judge/model.js";
+import { type ModelReply, modelName } from "../../contracts/judge/model.js";
 import type { Prices } from "../../contracts/judge/model-call.js";
 import { ModelError } from "../../contracts/judge/model-error.js";
 import type { Needs } from "../../host/runtime.js";
 import { storeError } from "../../stores/store-error.js";
+import { Bounds, NOTHING, type Spent } from "./bounds.js";
 import type { Budgets, Reservation } from "./budgets.js";
-import { costAtMost, costOf, soundUsage, usageAtMost } from "./cost.js";
+import { usageAtMost } from "./cost.js";
 import type { Send } from "./meter.js";
 import { isRefusal, type ModelHealth, type Permit } from "./model-health.js";
 import { Postponed } from "./postponed.js";
@@ -21,7 +17,6 @@ type ThrottleNeeds = Needs<"store" | "clock" | "options" | "closing" | "report" 
 
 /** A turn this near is waited for in place. For a later one, the job goes back to the queue. */
 const MAX_TURN_WAIT_MS = 2 * SECOND_MS;
-const NOTHING = { tokens: 0, usd: 0 };
 
 export interface Payer {
   /** Undefined: only the overall budget applies. */
@@ -32,10 +27,10 @@ export interface Payer {
 
 /** What stands between a queued job and a model: the off switch, pauses, rate limits and budgets. */
 export class Throttle {
+  readonly health: ModelHealth;
+  readonly budgets: Budgets;
+  readonly bounds: Bounds;
   readonly #runtime: ThrottleNeeds;
-  readonly #health: ModelHealth;
-  readonly #budgets: Budgets;
-  readonly #prices: Prices | undefined;
   readonly #settling = new Set<Promise<unknown>>();
 
   constructor(
@@ -45,9 +40,9 @@ export class Throttle {
     prices: Prices | undefined,
   ) {
     this.#runtime = runtime;
-    this.#health = health;
-    this.#budgets = budgets;
-    this.#prices = prices;
+    this.health = health;
+    this.budgets = budgets;
+    this.bounds = new Bounds(prices, runtime.report);
   }
 
   /** Makes the call on a tenant's account, or throws `Postponed`. */
@@ -55,10 +50,12 @@ export class Throttle {
     { tenantId, isJob }: Payer,
     ...[model, request, signal, call]: Parameters<Send>
   ): Promise<ModelReply> {
-    const permit = this.#health.permit(modelName(model));
+    const permit = this.health.permit(modelName(model));
+    const allowed = usageAtMost(model, request);
+    const bound = this.bounds.of(model, allowed);
     let reservation: Reservation | undefined;
     try {
-      reservation = await this.#reserve(tenantId, model, request);
+      reservation = await this.budgets.reserve(tenantId, bound);
       await this.#awaitTurn(modelName(model), signal);
       signal.throwIfAborted();
       if ((isJob && !this.#runtime.options.enabled) || this.#runtime.closing)
@@ -74,11 +71,9 @@ export class Throttle {
     try {
       const reply = await call();
       permit.answered();
-      const usage = soundUsage(reply.usage);
-      this.#settle(reservation, {
-        tokens: usage && usage.inputTokens + usage.outputTokens,
-        usd: costOf(this.#prices, model, usage),
-      });
+      const spent = this.bounds.spentOn(model, allowed, reply);
+      if (reservation) this.bounds.check(bound, spent);
+      this.#settle(reservation, spent);
       return reply;
     } catch (error) {
       const wait = noteFailure(permit, error, signal);
@@ -89,20 +84,6 @@ export class Throttle {
     }
   }
 
-  async #reserve(
-    tenantId: string | undefined,
-    model: JudgeModel,
-    request: ModelRequest,
-  ): Promise<Reservation | undefined> {
-    if (!this.#budgets.appliesTo(tenantId)) return undefined;
-    const usage = usageAtMost(model, request);
-    return this.#budgets.reserve(tenantId, {
-      model: modelName(model),
-      tokens: usage.inputTokens + usage.outputTokens,
-      usd: costAtMost(this.#prices, model, usage),
-    });
-  }
-
   async #awaitTurn(model: string, signal: AbortSignal): Promise<void> {
     const { store, clock, options } = this.#runtime;
     const limit = options.requestsPerMinute[model];
@@ -110,7 +91,7 @@ export class Throttle {
     const maxWaitMs = Math.min(MAX_TURN_WAIT_MS, options.judgeTimeout / 4);
     const { booked, waitMs } = await bookTurn(store, model, limit, maxWaitMs);
     if (!booked) {
-      this.#health.holdOff(model, waitMs - maxWaitMs);
+      this.health.holdOff(model, waitMs - maxWaitMs);
       throw new Postponed(`${model} is at its requestsPerMinute.`, waitMs - maxWaitMs);
     }
     if (waitMs > 0) await sleep(clock, waitMs, signal);
@@ -122,7 +103,7 @@ export class Throttle {
   }
 
   /** Not awaited, so that a slow or failing store cannot cost a reply that was paid for. */
-  #settle(reservation: Reservation | undefined, spent: Parameters<Reservation["settle"]>[0]): void {
+  #settle(reservation: Reservation | undefined, spent: Spent): void {
     if (!reservation) return;
     const settling: Promise<unknown> = this.#runtime
       .background(reservation.settle(spent))

@@ -6,6 +6,7 @@ import type { Job } from "../../contracts/store/queue.js";
 import type { Store } from "../../contracts/store/store.js";
 import { isSampled, sampleKeyOf } from "../../intake/gates/sampling.js";
 import { isJudgeCall } from "../../intake/gates/self-judging.js";
+import { MAX_BATCH_AGE_MS } from "../batches/records.js";
 import type { PaidReply, Spending } from "../spending/meter.js";
 import { failure, skipped } from "./outcome.js";
 
@@ -28,6 +29,10 @@ export type Progress = Spending & {
   readonly replies?: readonly PaidReply[];
   /** True once it has had its share of a shared call. From then on it asks alone. */
   readonly apart?: boolean;
+  /** True once it has waited for a batch. */
+  readonly batched?: boolean;
+  /** The keys of the requests in batches that its last attempt waited for. */
+  readonly awaited?: readonly string[] | undefined;
 };
 
 export function progressOf(job: Pick<Job, "progress">): Progress {
@@ -45,7 +50,11 @@ export const EXPIRED = failure(
 
 /** The outcome of a job that is not to be judged at all, if this is one. */
 export function foregoneOutcome(job: Job, judge: Judge, sampleBy: string): Outcome | undefined {
-  if (job.waitedMs >= EXPIRY_MS || job.ageMs >= MAX_AGE_MS) return EXPIRED;
+  // A batch's reply is paid for, however late a worker comes for it.
+  const isLate = progressOf(job).batched
+    ? job.ageMs >= MAX_BATCH_AGE_MS
+    : job.waitedMs >= EXPIRY_MS || job.ageMs >= MAX_AGE_MS;
+  if (isLate) return EXPIRED;
   const lost = job.claims - 1 - progressOf(job).releases;
   if (lost >= MAX_LOST_LEASES) {
     return failure("abandoned", `${lost} workers died or stalled while they held this job.`);

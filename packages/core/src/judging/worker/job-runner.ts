@@ -5,13 +5,13 @@ import type { ModelCall } from "../../contracts/judge/model-call.js";
 import type { Outcome, Result } from "../../contracts/result.js";
 import type { Job, Release } from "../../contracts/store/queue.js";
 import { retryDelayMs } from "../../host/backoff.js";
-import type { Needs } from "../../host/runtime.js";
+import { Batches, type BatchNeeds } from "../batches/batches.js";
 import {
   type Conversation,
   furtherQuietMs,
   readConversation,
 } from "../conversations/conversation.js";
-import { sweepHeld } from "../spending/held.js";
+import { forgetHeld, sweepHeld } from "../spending/held.js";
 import { addSpending, Meter, type MeterSettings } from "../spending/meter.js";
 import { Postponed } from "../spending/postponed.js";
 import type { Payer, Throttle } from "../spending/throttle.js";
@@ -35,7 +35,7 @@ import type { Share, Tried } from "./shares.js";
 const SWEEP_EVERY_MS = 5 * MINUTE_MS;
 
 export interface JudgingSettings extends MeterSettings {
-  readonly runtime: MeterSettings["runtime"] & SeatNeeds & Needs<"store" | "judges">;
+  readonly runtime: MeterSettings["runtime"] & SeatNeeds & BatchNeeds;
   readonly maxAttempts: number;
 }
 
@@ -62,17 +62,23 @@ export interface AttemptOptions {
 
 export function putBack(
   work: Pick<Job, "progress">,
-  { delayMs, held }: Omit<Release, "progress">,
+  { delayMs, held, forBatch }: Omit<Release, "progress"> & { forBatch?: boolean },
   changes: Partial<Progress> = {},
 ): Ending {
   const before = progressOf(work);
-  const progress: Progress = { ...before, releases: before.releases + 1, ...changes };
+  const progress: Progress = {
+    ...before,
+    releases: before.releases + 1,
+    ...(forBatch && { batched: true }),
+    ...changes,
+  };
   return { release: { delayMs, held, progress: progress as unknown as JsonObject } };
 }
 
 /** Takes one claim of a job as far as it goes: to a result, a retry or a wait. */
 export class JobRunner {
   readonly settings: JudgingSettings;
+  readonly batches: Batches;
   readonly #throttle: Throttle;
   readonly #scales: ScaleWatch;
   readonly #attempts = new Set<Attempt>();
@@ -84,6 +90,7 @@ export class JobRunner {
     this.#throttle = throttle;
     this.#scales = new ScaleWatch(settings.runtime.report);
     const { runtime } = settings;
+    this.batches = new Batches(runtime, throttle);
     this.#seats = new Seats(runtime, runtime.store, (member, run) => {
       const { sampleBy } = runtime.options;
       const sampled = siblingsOf(member, runtime.judges).filter(
@@ -93,17 +100,19 @@ export class JobRunner {
     });
   }
 
-  /** Now and then, deletes the replies that no job will come for. */
+  /** Now and then, takes up batches that nobody polls, and deletes replies that nobody wants. */
   async tidy(): Promise<void> {
     const { runtime } = this.settings;
     if (runtime.clock.now() < this.#sweptAt + SWEEP_EVERY_MS) return;
     this.#sweptAt = runtime.clock.now();
+    this.batches.pollSoon();
     await sweepHeld(runtime.store, () => !runtime.closing);
   }
 
   /** Ends every attempt under way, so that its job is put back. */
   interrupt(): void {
     for (const attempt of this.#attempts) attempt.interrupt();
+    this.batches.stop();
   }
 
   /** `judge` is undefined for an overdue job of a judge that this instance does not know. */
@@ -166,7 +175,12 @@ export class JobRunner {
   ): Promise<Tried> {
     const { runtime } = this.settings;
     const progress = progressOf(work);
+    const run = { tenantId: work.run.tenantId, runId: work.run.id };
+    const visit = account?.isJob
+      ? this.batches.visit(run, judge.name, progress.awaited)
+      : undefined;
     const meter = new Meter(this.settings, {
+      batch: visit?.ask,
       send: account && ((...call) => this.#throttle.send(account, ...call)),
       onCall: onCall && ((call) => onCall({ judge: judge.name, ...call })),
       spending: spendingOf(progress),
@@ -182,13 +196,15 @@ export class JobRunner {
     const ended = await attempt.ended;
     this.#attempts.delete(attempt);
     if (account) await this.#throttle.settled();
-    return { meter, ended };
+    if (!visit?.hasSlips && !progress.batched) return { meter, ended };
+    const afterwards = (): Promise<void> => forgetHeld(runtime.store, run, "call", judge.name);
+    return { meter, ended, awaited: visit?.awaited, afterwards };
   }
 
   async #judge(work: Work, judge: Judge, options: AttemptOptions, share?: Share): Promise<Ending> {
-    const { meter, ended } = await this.#try(work, judge, options, share);
+    const { meter, ended, awaited, afterwards } = await this.#try(work, judge, options, share);
     if (ended instanceof Postponed) {
-      return putBack(work, ended, { ...meter.spending, replies: meter.paidReplies() });
+      return putBack(work, ended, { ...meter.spending, replies: meter.paidReplies(), awaited });
     }
 
     const { outcome, retryable, retryAfterMs = 0 } = ended;
@@ -196,16 +212,18 @@ export class JobRunner {
     const { maxRetryAfterMs = Infinity } = options;
     if (retryable && attempts < this.settings.maxAttempts && retryAfterMs <= maxRetryAfterMs) {
       const delayMs = retryDelayMs(attempts, Math.min(retryAfterMs, HOUR_MS));
-      return putBack(work, { delayMs, held: false }, { ...meter.spending, attempts, replies: [] });
+      const changes = { ...meter.spending, attempts, replies: [], awaited: [] };
+      return { ...putBack(work, { delayMs, held: false }, changes), afterwards };
     }
     if (outcome.status !== "failed") await meter.remember();
     if (outcome.status === "scored") this.#scales.note(judge.name, outcome.score);
-    return this.#finish(work, versionOf(judge), outcome, {
+    const ending = this.#finish(work, versionOf(judge), outcome, {
       ...meter.spending,
       model: meter.model ?? share?.model,
       latencyMs: ended.latencyMs + (share?.latencyMs ?? 0),
       attempts,
     });
+    return { ...ending, afterwards };
   }
 
   #finish(work: Work, version: string, outcome: Outcome, figures: Partial<Result> = {}): Ending {

@@ -31,6 +31,9 @@ export interface Round {
 export interface Tried {
   readonly ended: Attempted | Postponed;
   readonly meter: Meter;
+  /** The keys of the requests in batches that it waits for. */
+  readonly awaited?: readonly string[] | undefined;
+  /** Deletes what batches hold for it. */
   readonly afterwards?: (() => Promise<void>) | undefined;
 }
 
