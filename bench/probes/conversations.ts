@@ -1,6 +1,7 @@
 // With `turns`: milliseconds to store and judge one conversation, whose runs each repeat the history
 // or hold only their own turn. With `open`: the heap once so many conversations wait to be judged.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createSpotcheck, defineJudge } from "../../packages/core/dist/index.js";
 import { watchBlocks } from "../harness/blocks.ts";
 import { answer, settings } from "../harness/probe.ts";
@@ -69,6 +70,8 @@ if (turns) {
     const { blockMs } = await watchBlocks(async () =>
       assert.equal((await spotcheck.status()).pending, count),
     );
+    // A worker holds the runs of the last ten seconds, whatever they are.
+    await sleep(15_000);
     globalThis.gc?.();
     figures.push({ heapMb: process.memoryUsage().heapUsed / 1e6, blockMs });
   }
