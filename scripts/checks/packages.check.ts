@@ -70,7 +70,11 @@ describe.each([20, 24])("an empty project on Node %i", (major) => {
   const fits = ({ manifest }: Package) =>
     Number.parseInt(manifest.engines.node.slice(2), 10) <= major;
   const packages = PACKAGES.filter(fits);
-  const optionalPeers = ["@opentelemetry/api", ...(major >= 22 ? ["@openai/agents"] : [])];
+  const optionalPeers = [
+    "@opentelemetry/api",
+    "vitest@5",
+    ...(major >= 22 ? ["@openai/agents"] : []),
+  ];
   const specifiers = packages
     .flatMap(({ entryPoints }) => entryPoints.map(({ specifier }) => specifier))
     .filter((specifier) => major >= 22 || specifier !== "@spotcheck/openai/agents");
