@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameSchema, parseArgument } from "../contracts/arguments.js";
 import { yieldToHost } from "../contracts/clock.js";
 import type { Needs } from "../host/runtime.js";
+import { forgetHeld } from "../judging/spending/held.js";
 import { capabilityOf } from "../stores/capability.js";
 
 /** Small, so that no batch holds a write lock or the event loop for long. */
@@ -43,9 +44,10 @@ export async function erase(
   { store }: Needs<"store" | "options">,
   target: unknown,
 ): Promise<{ runs: number }> {
-  return {
-    runs: await capabilityOf(store, "maintenance", "erase").erase(
-      parseArgument(erasureSchema, target),
-    ),
-  };
+  const maintenance = capabilityOf(store, "maintenance", "erase");
+  const { tenantId, runId } = parseArgument(erasureSchema, target);
+  const runs = await maintenance.erase({ tenantId, ...(runId !== undefined && { runId }) });
+  // A tenant's held replies go with its state.
+  if (runId !== undefined) await forgetHeld(store, { tenantId, runId });
+  return { runs };
 }

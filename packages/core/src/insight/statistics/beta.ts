@@ -13,12 +13,12 @@ function logGamma(x: number): number {
 }
 
 /** The regularised incomplete beta function, by its continued fraction and Lentz's method. */
-function betaCdf(x: number, a: number, b: number): number {
-  if (x > (a + 1) / (a + b + 2)) return 1 - lowerTail(1 - x, b, a);
-  return lowerTail(x, a, b);
+function betaCdf(x: number, a: number, b: number, logBeta: number): number {
+  if (x > (a + 1) / (a + b + 2)) return 1 - lowerTail(1 - x, b, a, logBeta);
+  return lowerTail(x, a, b, logBeta);
 }
 
-function lowerTail(x: number, a: number, b: number): number {
+function lowerTail(x: number, a: number, b: number, logBeta: number): number {
   let fraction = 1;
   let c = 1;
   let d = 0;
@@ -31,7 +31,6 @@ function lowerTail(x: number, a: number, b: number): number {
     fraction *= c * d;
     if (Math.abs(c * d - 1) < 1e-10) break;
   }
-  const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
   return Math.exp(a * Math.log(x) + b * Math.log1p(-x) - logBeta) / (a * fraction);
 }
 
@@ -43,10 +42,11 @@ export function betaLowerBound(mean: number, variance: number): number {
   const [a, b] = [mean * size, (1 - mean) * size];
   if (Math.min(a, b) > NORMAL_SHAPE) return mean - Z_95 * Math.sqrt(variance);
 
+  const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
   let [low, high] = [0, mean];
   while (high - low > 1e-8) {
     const middle = (low + high) / 2;
-    if (betaCdf(middle, a, b) < 0.025) low = middle;
+    if (betaCdf(middle, a, b, logBeta) < 0.025) low = middle;
     else high = middle;
   }
   return low;
