@@ -5,6 +5,7 @@ import { calibrateCommand } from "./commands/calibrate.js";
 import { compareCommand } from "./commands/compare.js";
 import { demoteCommand } from "./commands/demote.js";
 import { eraseCommand } from "./commands/erase.js";
+import { experimentCommand } from "./commands/experiment.js";
 import { explainCommand } from "./commands/explain.js";
 import { exportCommand } from "./commands/export.js";
 import { initCommand } from "./commands/init.js";
@@ -21,6 +22,7 @@ import { runCommand } from "./commands/run.js";
 import { serveCommand } from "./commands/serve.js";
 import { statusCommand } from "./commands/status.js";
 import { summaryCommand } from "./commands/summary.js";
+import { trialCommand } from "./commands/trial.js";
 import { tryCommand } from "./commands/try.js";
 import { unlabelCommand } from "./commands/unlabel.js";
 import { whyCommand } from "./commands/why.js";
@@ -47,6 +49,7 @@ const GROUPS: Readonly<Record<string, readonly (() => Command)[]>> = {
     demoteCommand,
     exportCommand,
   ],
+  "Prove:": [experimentCommand, trialCommand],
   "Operate:": [
     workerCommand,
     statusCommand,

@@ -17,6 +17,7 @@ import {
   passRateTable,
   peopleTable,
   splitTable,
+  suggestions,
 } from "../views/calibration.js";
 import { explainNothingFound } from "../views/nothing-found.js";
 
@@ -48,6 +49,7 @@ function calibrateStore(flags: Flags): Promise<void> {
     const { against } = flags;
     const rows = await spotcheck.calibrate({ ...filter, passScore: flags.passScore, against });
     if (flags.json || rows.length > 0) show(rows, flags, passRateTable(rows));
+    for (const text of flags.json ? [] : suggestions(rows)) note(text);
     if (rows.length === 0) await explainNothingFound(spotcheck, { ...filter, status: "scored" });
     else if (against !== undefined) {
       note(

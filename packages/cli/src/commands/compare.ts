@@ -1,4 +1,4 @@
-import type { Comparison, Filter, Spotcheck } from "@spotcheck/core";
+import type { Filter, Spotcheck } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { type FilterFlags, filterFlags, filterOf } from "../flags/filter-flags.js";
@@ -6,18 +6,19 @@ import { groupByFlag, groupKeysOf, isFacet, keyNamed, metadataKey } from "../fla
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { durationText, keyValue, repeated, timeText } from "../flags/values.js";
 import { plainName } from "../input/field-map.js";
-import { count, decimal, interval } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
 import { table } from "../output/table.js";
 import { withReader } from "../setup/instance.js";
-import { figure, groupColumns } from "../views/columns.js";
+import { comparisonColumns, comparisonNotes } from "../views/comparison.js";
 import { warnOfUnknownKeys } from "../views/nothing-found.js";
 
+type PairKey = "runId" | "conversationId" | `metadata.${string}`;
 type Terms = readonly [string, string][];
 
 interface Flags extends StoreFlags, FilterFlags, JsonFlag {
   readonly baseline: Terms;
   readonly candidate: Terms;
+  readonly pairBy?: PairKey;
   readonly groupBy?: readonly string[];
 }
 
@@ -29,7 +30,13 @@ const SIDE_KEYS = new Map<string, keyof Filter>([
   ["agent", "agentName"],
   ["judgeversion", "version"],
 ]);
-const STYLES = { better: "green", worse: "red", inconclusive: undefined } as const;
+
+function pairKey(name: string): PairKey {
+  if (/^run(id)?$/.test(plainName(name))) return "runId";
+  return /^conversation(id)?$/.test(plainName(name))
+    ? "conversationId"
+    : `metadata.${metadataKey(name)}`;
+}
 
 function parseTerm(text: string): [string, string] {
   const [key, value] = keyValue(text);
@@ -51,22 +58,6 @@ async function sideOf(spotcheck: Spotcheck, terms: Terms): Promise<Filter> {
   return side.version === undefined ? side : { ...side, includeSuperseded: true };
 }
 
-function comparisonTable(rows: readonly Comparison[]): string {
-  const side = ({ mean, scored }: Comparison["baseline"]): string =>
-    `${decimal(mean)} (${count(scored)})`;
-  return table(rows, [
-    ...groupColumns(rows),
-    figure("Baseline (n)", (row) => side(row.baseline)),
-    figure("Candidate (n)", (row) => side(row.candidate)),
-    figure(
-      "Change",
-      ({ difference }) => `${difference && difference > 0 ? "+" : ""}${decimal(difference)}`,
-    ),
-    figure("95% interval", (row) => interval(row.interval)),
-    { title: "Verdict", cell: (row) => row.verdict, style: (row) => STYLES[row.verdict] },
-  ]);
-}
-
 function compare(flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
     const sides = {
@@ -74,9 +65,15 @@ function compare(flags: Flags): Promise<void> {
       candidate: await sideOf(spotcheck, flags.candidate),
     };
     const groupBy = await groupKeysOf(spotcheck, flags.groupBy);
-    const rows = await spotcheck.compare({ ...filterOf(flags), ...sides, groupBy });
+    const rows = await spotcheck.compare({
+      ...filterOf(flags),
+      ...sides,
+      groupBy,
+      pairBy: flags.pairBy,
+    });
     if (flags.json) printJson(rows);
-    else if (rows.length > 0) print(comparisonTable(rows));
+    else if (rows.length > 0) print(table(rows, comparisonColumns(rows)));
+    for (const text of comparisonNotes(rows)) note(text);
     await warnOfUnknownKeys(spotcheck, groupBy, rows);
     for (const name of ["baseline", "candidate"] as const) {
       if (rows.some((row) => row[name].scored > 0)) continue;
@@ -103,6 +100,10 @@ export function compareCommand(): Command {
     side("candidate", "the same, for the other side"),
     storeFlags(),
     filterFlags({ without: ["run", "status"] }),
+    new Option(
+      "--pair-by <key>",
+      "compare case by case: a metadata key, run or conversation",
+    ).argParser(pairKey),
     groupByFlag(),
     jsonFlag(),
   ])

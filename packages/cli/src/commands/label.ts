@@ -22,6 +22,7 @@ interface Flags
   extends StoreFlags,
     JsonFlag,
     Pick<LabelInput, "stars" | "score" | "author" | "comment" | "random"> {
+  readonly about?: string;
   readonly tenant?: string;
   readonly labelRange?: Range;
 }
@@ -49,9 +50,9 @@ async function labelsOf(
 }
 
 async function label(subject: string, verdict: string | undefined, flags: Flags): Promise<void> {
-  const { tenant: tenantId, author, comment, random } = flags;
+  const { tenant: tenantId, about: judge, author, comment, random } = flags;
   const inputs = (await labelsOf(subject, verdict, flags)).map((input) => ({
-    ...{ runId: input.runId, tenantId, author, comment, random },
+    ...{ runId: input.runId, tenantId, judge, author, comment, random },
     ...given(input),
   }));
   const labels = await withReader(flags, (spotcheck) => spotcheck.label(inputs));
@@ -74,6 +75,7 @@ export function labelCommand(): Command {
       new Option("--score <0-100>", "instead of pass or fail").argParser(numberFrom(0, 100)),
       tenantFlag(),
       new Option("--author <name>", "who gave it (default: anonymous)"),
+      new Option("--about <judge>", "the judge whose question it answers (default: all)"),
       new Option("--comment <text>", "why"),
       new Option("--random", "the runs were drawn at random, so the labels may correct a score"),
       rangeFlag("label"),

@@ -119,7 +119,7 @@ test("a label and a place in a test set can be taken back", async () => {
   await cli("label a pass --author kim");
   await cli("promote a --set core");
   const refusal = (text: string) => ({ code: 2, stderr: expect.stringContaining(text) });
-  expect(await cli("unlabel a")).toMatchObject(refusal("--author: kim."));
+  expect(await cli("unlabel a")).toMatchObject(refusal("It has: --author kim."));
   expect(await cli("demote a --set cor")).toMatchObject(refusal("It is in: core."));
   expect((await cli("unlabel a --author kim")).code).toBe(0);
   expect((await cli("demote a --set core")).code).toBe(0);

@@ -23,8 +23,8 @@ import { loadConfig } from "../setup/config-file.js";
 import { withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
 import { UsageError } from "../usage-error.js";
+import { estimateView, resultView } from "../views/judged-run.js";
 import { readingView, runReading } from "../views/reading.js";
-import { estimateView, resultView } from "../views/trial.js";
 
 interface Flags extends ConfigFlags, JudgeFlags, RecordOptions, JsonFlag {
   readonly run?: string;

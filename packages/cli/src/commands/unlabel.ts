@@ -15,19 +15,20 @@ import { UsageError } from "../usage-error.js";
 
 interface Flags extends StoreFlags, JsonFlag {
   readonly author: string;
+  readonly about?: string;
   readonly tenant?: string;
 }
 
 function unlabel(runId: string, flags: Flags): Promise<void> {
   return withReader(flags, async (spotcheck) => {
-    const { author, tenant: tenantId = DEFAULT_TENANT } = flags;
-    if (!(await spotcheck.unlabel({ runId, tenantId, author }))) {
-      const authors = (await spotcheck.labels({ runId, tenantId })).map((label) => label.author);
+    const { author, about: judge, tenant: tenantId = DEFAULT_TENANT } = flags;
+    if (!(await spotcheck.unlabel({ runId, tenantId, author, judge }))) {
+      const others = (await spotcheck.labels({ runId, tenantId })).map(
+        (label) => `--author ${label.author}${label.judge ? ` --about ${label.judge}` : ""}`,
+      );
       const advice =
-        authors.length > 0
-          ? `Name one of these with --author: ${authors.join(", ")}.`
-          : "Are the id and --tenant right?";
-      throw new UsageError(`${runId} has no label by ${author}. ${advice}`);
+        others.length > 0 ? `It has: ${others.join(", ")}.` : "Are the id and --tenant right?";
+      throw new UsageError(`${runId} has no such label by ${author}. ${advice}`);
     }
     if (flags.json) printJson({ removed: true });
     else print(safeLine(`Removed the label of ${author} from ${runId}.`));
@@ -37,6 +38,7 @@ function unlabel(runId: string, flags: Flags): Promise<void> {
 export function unlabelCommand(): Command {
   return defineCommand("unlabel <run-id>", "take back a label", [
     new Option("--author <name>", "who gave it").default("anonymous"),
+    new Option("--about <judge>", "the judge that it is about, if any"),
     tenantFlag(),
     storeFlags(),
     jsonFlag(),

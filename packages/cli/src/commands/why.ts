@@ -1,13 +1,13 @@
-import type { Diagnosis, Filter, Spotcheck, SpotcheckConfig } from "@spotcheck/core";
+import type { Filter, Spotcheck, SpotcheckConfig } from "@spotcheck/core";
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { type FilterFlags, filterFlags, filterOf, periodOf } from "../flags/filter-flags.js";
 import { keyNamed } from "../flags/group-keys.js";
-import { type BudgetFlags, budgetFlags, hasBudget, withBudget } from "../flags/judge-flags.js";
+import { type BudgetFlags, budgetFlags, withBudget } from "../flags/judge-flags.js";
 import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { list } from "../flags/values.js";
-import { counted, dollars } from "../output/format.js";
 import { note, print, printJson } from "../output/print.js";
+import { announce, type ConsentFlags, consentFlags } from "../run/spending.js";
 import { withEnvironment, withReader } from "../setup/instance.js";
 import { pricesOf } from "../setup/judging.js";
 import { loadModel } from "../setup/model.js";
@@ -15,17 +15,13 @@ import { UsageError } from "../usage-error.js";
 import { diagnosisView } from "../views/diagnosis.js";
 import { explainNothingFound } from "../views/nothing-found.js";
 
-interface Flags extends StoreFlags, FilterFlags, BudgetFlags, JsonFlag {
+interface Flags extends StoreFlags, FilterFlags, BudgetFlags, ConsentFlags, JsonFlag {
   readonly all?: boolean;
   readonly ignore?: readonly string[];
   readonly model?: string;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
 }
 
 const WIDER = "Try --window 7d, or --all";
-/** The most that is spent with no budget and no --yes. */
-const SMALL_SUM_USD = 1;
 
 /** The judge of the latest quality alert that is firing, or else the one with the lowest mean. */
 async function judgeInTrouble(spotcheck: Spotcheck, filter: Filter): Promise<string> {
@@ -53,20 +49,6 @@ async function judgeInTrouble(spotcheck: Spotcheck, filter: Filter): Promise<str
   return judge;
 }
 
-/** Says what the model will cost, and refuses more than a small sum that nobody has agreed to. */
-function checkEstimate({ estimate }: Diagnosis, spotcheck: Spotcheck, flags: Flags): void {
-  if (!estimate) return;
-  const { calls, likelyCostUsd, maxCostUsd } = estimate;
-  note(
-    `Naming the kinds takes ${counted(calls, "model call")}. Likely cost: ${dollars(likelyCostUsd)}. At most, with no retries: ${dollars(maxCostUsd)}.`,
-  );
-  const isSmall = maxCostUsd !== null && maxCostUsd <= SMALL_SUM_USD;
-  if (isSmall || flags.dryRun || flags.yes || hasBudget(spotcheck.options)) return;
-  throw new UsageError(
-    `That may be more than ${dollars(SMALL_SUM_USD)}. Set a budget such as --budget-tokens-per-day, or add --yes.`,
-  );
-}
-
 async function why(flags: Flags): Promise<void> {
   if (flags.dryRun && !flags.model)
     throw new UsageError("--dry-run needs --model. Without one, all is free.");
@@ -92,7 +74,7 @@ async function why(flags: Flags): Promise<void> {
       );
       const request = { ...filter, judge, ignore, model };
       let diagnosis = await spotcheck.diagnose({ ...request, dryRun: true });
-      checkEstimate(diagnosis, spotcheck, flags);
+      if (diagnosis.estimate) announce(diagnosis.estimate, spotcheck, flags);
       if (diagnosis.estimate?.calls && !flags.dryRun) diagnosis = await spotcheck.diagnose(request);
 
       if (flags.json) printJson(diagnosis);
@@ -107,11 +89,6 @@ async function why(flags: Flags): Promise<void> {
 }
 
 export function whyCommand(): Command {
-  const naming = [
-    new Option("--model <provider:id>", "names the kinds of failure from the judge's reasons"),
-    new Option("--dry-run", "estimate what that costs, and call no model"),
-    new Option("--yes", `let it spend more than ${dollars(SMALL_SUM_USD)} with no budget`),
-  ].map((option) => option.helpGroup("With a model:"));
   return defineCommand("why", "say what goes with low scores, and when a fall began", [
     storeFlags(),
     filterFlags({ without: ["run", "status", "conversation"] }),
@@ -120,7 +97,8 @@ export function whyCommand(): Command {
       list,
     ),
     jsonFlag(),
-    naming,
+    new Option("--model <provider:id>", "name the kinds of failure from the judge's reasons"),
+    consentFlags(),
     budgetFlags(),
   ]).action(why);
 }

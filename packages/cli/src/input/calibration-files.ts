@@ -14,7 +14,7 @@ import type { Range } from "./scale.js";
 import { readScores } from "./score-file.js";
 import { findSources, type Source } from "./source.js";
 
-type Opinion = Pick<Label, "author" | "score">;
+type Opinion = Pick<Label, "author" | "score" | "judge">;
 
 export interface JudgeAgreement extends Agreement, Pick<Calibration, "judge" | "passScore"> {
   readonly version?: string | undefined;
@@ -34,7 +34,11 @@ function labelsByRun(labels: readonly FileLabel[]): Map<string, Opinion[]> {
   const byRun = new Map<string, Opinion[]>();
   for (const { input, score } of labels) {
     const own = byRun.get(keyText(input)) ?? [];
-    own.push({ author: input.author ?? "anonymous", score });
+    own.push({
+      author: input.author ?? "anonymous",
+      score,
+      ...(input.judge && { judge: input.judge }),
+    });
     byRun.set(keyText(input), own);
   }
   return byRun;

@@ -80,6 +80,7 @@ export async function readLabels(
       runId: runIdOf(row),
       tenantId: row.cells.get("tenantid") || undefined,
       author: row.cells.get("author") || undefined,
+      judge: row.cells.get("about") || undefined,
       comment: row.cells.get("comment") || undefined,
       random: randomOf(row),
       ...gradeFields(row, score, scale),

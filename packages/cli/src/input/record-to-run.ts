@@ -12,6 +12,8 @@ export interface RecordOptions {
   /** For records that name none. */
   readonly agent?: string | undefined;
   readonly tenant?: string | undefined;
+  /** The records are an experiment's cases, which need no answer. */
+  readonly areCases?: boolean;
 }
 
 const ID_FIELDS = ["id", "tenantId", "conversationId", "parentRunId"] as const;
@@ -54,7 +56,7 @@ function contentId({ agentModel: _model, error: _error, ...fields }: Fields): st
 function whatIsMissing(
   { record, needsAnswer = false }: Reading,
   fields: Fields,
-  map: readonly Mapping[],
+  { map = [], areCases }: RecordOptions,
 ): string | undefined {
   const missed = map.find(
     ({ field, path }) => path && NEEDED_IF_MAPPED.includes(field) && !(field in fields),
@@ -67,7 +69,7 @@ function whatIsMissing(
   }
   if (map.some(({ field }) => field === "response")) return undefined;
   const unmapped = Object.keys(record).filter((key) => !map.some(({ path }) => path === key));
-  return strayAnswer(unmapped, fields, needsAnswer && !namesMessages({ map }));
+  return strayAnswer(unmapped, fields, needsAnswer && !areCases && !namesMessages({ map }));
 }
 
 /** Only a run's own fields are taken, so an expected answer beside them reaches no judge. */
@@ -78,7 +80,8 @@ export function recordToRun(
   const { map = [], agent, tenant } = options;
   const fields = mappedFields(reading, map);
   const problem =
-    (namesMessages(options) ? undefined : reading.problem) ?? whatIsMissing(reading, fields, map);
+    (namesMessages(options) ? undefined : reading.problem) ??
+    whatIsMissing(reading, fields, options);
   if (problem) return { problem };
   for (const field of ID_FIELDS) {
     const id = fields[field];

@@ -13,6 +13,10 @@ export function decimal(value: number | null, digits = 2): string {
   return value === null ? "-" : value.toFixed(digits);
 }
 
+export function signed(value: number | null): string {
+  return (value !== null && value > 0 ? "+" : "") + decimal(value);
+}
+
 /** One score: whole numbers stay whole. */
 export function score(value: number | null): string {
   return value === null ? "-" : String(Number(value.toFixed(2)));

@@ -1,3 +1,4 @@
+import { count, counted } from "./format.js";
 import { note, setStatusLine } from "./print.js";
 
 export interface Progress {
@@ -33,4 +34,19 @@ export async function withProgress<Value>(
     clearInterval(timer);
     setStatusLine("");
   }
+}
+
+/** For work that counts its own steps. */
+export function withCounter<Value>(
+  noun: string,
+  work: (onProgress: (progress: { done: number; total: number }) => void) => Promise<Value>,
+): Promise<Value> {
+  let latest: Progress = { fraction: undefined, text: "Starting" };
+  return withProgress(
+    () => latest,
+    () =>
+      work(({ done, total }) => {
+        latest = { fraction: done / total, text: `${count(done)} of ${counted(total, noun)}` };
+      }),
+  );
 }

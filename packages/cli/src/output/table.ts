@@ -18,6 +18,13 @@ const MIN_CLIPPED_WIDTH = 16;
 /** One freak id must not push every other row off the screen. */
 const MAX_PADDED_WIDTH = 64;
 
+export function usedColumns<Row>(
+  rows: readonly Row[],
+  columns: readonly Column<Row>[],
+): Column<Row>[] {
+  return columns.filter(({ cell }) => rows.some((row) => cell(row) !== undefined));
+}
+
 /** Plain columns with no borders, so that `grep` and `awk` work on it. */
 export function table<Row>(
   rows: readonly Row[],
@@ -26,9 +33,8 @@ export function table<Row>(
 ): string {
   const lines: string[][] = [[], ...rows.map(() => [])];
   let room = maxWidth;
-  for (const { title, cell, align, style, clip } of columns) {
+  for (const { title, cell, align, style, clip } of usedColumns(rows, columns)) {
     const cells = rows.map(cell);
-    if (cells.every((text) => text === undefined)) continue;
     const texts = [title, ...cells].map((text) => safeLine(text ?? "-"));
     const widths = texts.map((text) => (clip ? 0 : stringWidth(text)));
     const width = Math.min(

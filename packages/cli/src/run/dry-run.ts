@@ -7,6 +7,7 @@ import { figure } from "../views/columns.js";
 import type { Fates } from "./fates.js";
 import { rehearse } from "./rehearsal.js";
 import { countsJson, countsLine, explainCounts } from "./report.js";
+import { sum } from "./spending.js";
 
 interface Plan {
   readonly judge: string;
@@ -31,10 +32,6 @@ function emptyPlan(judge: string): Plan {
     likelyCostUsd: 0,
     maxCostUsd: 0,
   };
-}
-
-function sum(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? null : a + b;
 }
 
 function addEstimate(plan: Plan, { skip, calls }: Estimate): void {

@@ -32,7 +32,7 @@ function lentPackages(path: string): Record<string, string> {
   );
 }
 
-async function importFile(path: string): Promise<Record<string, unknown>> {
+export async function importFile(path: string): Promise<Record<string, unknown>> {
   const { createJiti } = await import("jiti/static");
   // The command's own copies, so that the file also works in a folder with nothing installed.
   const virtualModules = {

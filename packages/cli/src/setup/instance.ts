@@ -88,9 +88,12 @@ export async function withInstance<Value>(
   }
 }
 
-/** For an instance that neither admits nor judges. */
-export function readerOf(config: SpotcheckConfig): SpotcheckConfig {
-  return { ...config, options: { ...config.options, enabled: false }, judges: [], worker: false };
+/** For an instance that neither admits runs nor takes jobs. */
+export function readerOf(
+  config: SpotcheckConfig,
+  judges: SpotcheckConfig["judges"] = [],
+): SpotcheckConfig {
+  return { ...config, options: { ...config.options, enabled: false }, judges, worker: false };
 }
 
 /** Like `withInstance`, with a reader of a store that exists. */

@@ -1,4 +1,4 @@
-import type { Calibration } from "@spotcheck/core";
+import type { Agreement, Calibration } from "@spotcheck/core";
 import type { JudgeAgreement } from "../input/calibration-files.js";
 import { count, decimal, interval, score } from "../output/format.js";
 import { type Column, table } from "../output/table.js";
@@ -23,14 +23,25 @@ function agreementColumns(): Column<Calibration["people"]>[] {
   ];
 }
 
-export function agreementTable(rows: readonly JudgeAgreement[]): string {
-  return table(rows, [
-    ...nameColumns(rows),
+export function errorColumns(): Column<Agreement>[] {
+  return [
     ...agreementColumns(),
     figure("95% interval", (row) => interval(row.kappaInterval, 2)),
     figure("False passes", (row) => count(row.falsePasses)),
     figure("False fails", (row) => count(row.falseFails)),
-  ]);
+  ];
+}
+
+export function agreementTable(rows: readonly JudgeAgreement[]): string {
+  return table(rows, [...nameColumns(rows), ...errorColumns()]);
+}
+
+export function suggestions(rows: readonly Calibration[]): string[] {
+  return rows.flatMap(({ judge, suggested }) =>
+    suggested
+      ? `A pass mark of ${score(suggested.passScore)} fits these labels best for ${judge}, with a kappa of ${decimal(suggested.kappa)}.`
+      : [],
+  );
 }
 
 /** Left out unless some run has several labels. */

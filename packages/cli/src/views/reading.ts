@@ -1,6 +1,6 @@
 import { type RecordedRun, textOf, toolCalls, turnOf } from "@spotcheck/core";
 import { safeJson, safeLine } from "../output/safe-text.js";
-import { heading, quoted } from "./trial.js";
+import { heading, quoted } from "./judged-run.js";
 
 const MAX_DETAIL_LENGTH = 200;
 

@@ -1,71 +1,78 @@
-import type { Estimate, ModelCall, Result, Usage } from "@spotcheck/core";
-import { count, counted, dollars, duration, score } from "../output/format.js";
-import { safeJson, safeLine, safeText } from "../output/safe-text.js";
-import { styled } from "../output/style.js";
+import type { Aligned, Trial } from "@spotcheck/core";
+import { count, counted, dollars, interval, score, signed } from "../output/format.js";
+import { safeLine } from "../output/safe-text.js";
+import { table } from "../output/table.js";
+import { errorColumns } from "./calibration.js";
+import { figure, tenantColumn } from "./columns.js";
+import { quoted } from "./judged-run.js";
 
-export function heading(text: string): string {
-  return styled("bold", `== ${safeLine(text)}`);
+const DIFFERENCES_SHOWN = 30;
+const VERDICTS = {
+  better: "It agrees better with the labels, beyond chance.",
+  worse: "It agrees worse with the labels, beyond chance.",
+  inconclusive: "That is within chance.",
+};
+
+function differenceTable(
+  { differences }: Trial,
+  [before, after]: readonly [string, string],
+): string {
+  const shown = differences.slice(0, DIFFERENCES_SHOWN);
+  const more = differences.length - shown.length;
+  return (
+    table(shown, [
+      tenantColumn(shown),
+      { title: "Run", cell: (row) => row.runId },
+      { title: "Label", cell: (row) => row.label },
+      figure(before, (row) => score(row.stored)),
+      figure(after, (row) => score(row.edited)),
+      { title: "Reason", cell: (row) => row.reason, clip: true },
+    ]) + (more > 0 ? `\n--json has ${count(more)} more.` : "")
+  );
 }
 
-/** The margin sets quoted text apart, so that a transcript cannot pose as a verdict. */
-export function quoted(title: string, text: string): string {
-  return `${safeLine(title)}:\n${safeText(text).replace(/^/gm, styled("dim", "│ "))}`;
+function gainText({ stored, gain }: Trial): string {
+  if (!stored) return "No labelled run has a stored score of this judge to compare with.";
+  const moved = `It mends ${counted(gain.fixed, "verdict")} and spoils ${count(gain.broken)}.`;
+  if (gain.difference === null) return `${moved} A gain needs labels of both passes and fails.`;
+  return `${moved} Balanced accuracy changes by ${signed(gain.difference)} points (${interval(gain.interval)}). ${VERDICTS[gain.verdict]}`;
 }
 
-function tokens({ inputTokens, outputTokens }: Usage): string {
-  return `${count(inputTokens)} tokens in and ${count(outputTokens)} out`;
-}
-
-function requestView({ model, request }: Pick<ModelCall, "model" | "request">): string[] {
+function figuresOf(trial: Trial, names: readonly [string, string]): string[] {
+  const sides = [trial.stored, trial.edited].flatMap((side, at) =>
+    side ? { ...side, name: names[at] } : [],
+  );
   return [
-    quoted(`System prompt for ${model}`, request.system),
-    quoted("Prompt", request.prompt),
-    quoted("Reply schema", safeJson(request.schema)),
+    table(sides, [
+      { title: "Judge", cell: (row) => row.name },
+      { title: "Version", cell: (row) => row.version },
+      ...errorColumns(),
+      figure("Unscored", (row) => count(row.unscored)),
+    ]),
+    trial.differences.length > 0 ? differenceTable(trial, names) : "",
+    gainText(trial),
   ];
 }
 
-function callViews(calls: readonly ModelCall[]): string[] {
-  return calls.flatMap((call, index) => {
-    const before = calls[index - 1];
-    const isRetry =
-      before?.model === call.model && safeJson(before.request) === safeJson(call.request);
-    const { reply, cached } = call;
-    const title = `Reply (${reply?.finish}${cached ? ", from the cache" : ""})`;
-    return [
-      ...(isRetry ? ["The same request again."] : requestView(call)),
-      reply ? quoted(title, reply.text) : "No reply.",
-    ];
-  });
+function withCost(blocks: readonly (string | undefined)[], costUsd: number | null): string {
+  return [...blocks, costUsd !== 0 && `Cost: ${dollars(costUsd)}.`].filter(Boolean).join("\n\n");
 }
 
-function verdictOf(result: Result): string {
-  if (result.status === "skipped") return "skipped";
-  if (result.status === "failed") return `failed (${result.code})`;
-  return score(result.score) + (result.label ? ` (${result.label})` : "");
+export function trialView(trial: Trial): string {
+  return withCost(figuresOf(trial, ["Stored", "Edited"]), trial.costUsd);
 }
 
-export function resultView(result: Result, calls: readonly ModelCall[]): string {
-  const details = result.status === "scored" && result.details;
-  const usage = result.usage ? `, for ${tokens(result.usage)}` : "";
-  const effort = `${counted(result.attempts, "attempt")}, the last in ${duration(result.latencyMs)}`;
-  return [
-    heading(`${result.judge}, version ${result.version}`),
-    ...callViews(calls),
-    safeLine(`Verdict: ${verdictOf(result)}`),
-    result.reason && safeLine(`Reason: ${result.reason}`),
-    details && `Details: ${safeJson(details)}`,
-    calls.length > 0 && `Cost: ${dollars(result.costUsd)}${usage}; ${effort}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
-
-export function estimateView({ judge, calls, skip }: Estimate): string {
-  const planned = calls.flatMap((call) => [
-    ...requestView(call),
-    `Likely cost: ${dollars(call.likelyCostUsd)}, for about ${tokens(call.likely)}`,
-    `Cost at most: ${dollars(call.maxCostUsd)} for each attempt`,
-  ]);
-  const otherwise = skip === undefined ? "Calls no model." : safeLine(`Would skip: ${skip}`);
-  return [heading(judge), ...(calls.length > 0 ? planned : [otherwise])].join("\n");
+export function alignedView({ message, additions = {}, trial, costUsd }: Aligned): string {
+  const { guidance, examples = [] } = additions;
+  return withCost(
+    [
+      guidance && quoted("Guidance", guidance),
+      ...examples.map(({ run, justification, label }) =>
+        quoted(`Example of ${label}`, `${run}\n${justification}`),
+      ),
+      ...(trial ? figuresOf(trial, ["Without", "With"]) : []),
+      safeLine(message),
+    ],
+    costUsd,
+  );
 }

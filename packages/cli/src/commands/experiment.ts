@@ -1,0 +1,193 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  type Agent,
+  type Experiment,
+  memoryStore,
+  type Run,
+  type Spotcheck,
+  toRun,
+} from "@spotcheck/core";
+import { type Command, Option } from "commander";
+import { defineCommand } from "../define-command.js";
+import { EXIT } from "../exit-code.js";
+import { changesIn, faultsIn, headlineOf } from "../experiment/changes.js";
+import { experimentMarkdown } from "../experiment/markdown.js";
+import {
+  budgetFlags,
+  type JudgeFlags,
+  judgeFlags,
+  type SpendingFlags,
+} from "../flags/judge-flags.js";
+import { recordFlags } from "../flags/record-flags.js";
+import { type JsonFlag, jsonFlag, type StoreFlags, storeFlags } from "../flags/store-flags.js";
+import { durationText, wholeNumberFrom } from "../flags/values.js";
+import { readRuns } from "../input/read-runs.js";
+import type { RecordOptions } from "../input/record-to-run.js";
+import { findSources } from "../input/source.js";
+import { writeTo } from "../output/destination.js";
+import { counted, dollars } from "../output/format.js";
+import { complain, note, print, printJson, warn } from "../output/print.js";
+import { withCounter } from "../output/progress.js";
+import { safeLine } from "../output/safe-text.js";
+import { table } from "../output/table.js";
+import { announce, billFor, type ConsentFlags, consentFlags } from "../run/spending.js";
+import { importFile, loadConfig } from "../setup/config-file.js";
+import { readerOf, withInstance } from "../setup/instance.js";
+import { usesModel } from "../setup/judges.js";
+import { judgingConfig } from "../setup/judging.js";
+import { chooseStore } from "../setup/store.js";
+import { UsageError } from "../usage-error.js";
+import { comparisonColumns, comparisonNotes } from "../views/comparison.js";
+
+interface Flags
+  extends StoreFlags,
+    JudgeFlags,
+    SpendingFlags,
+    RecordOptions,
+    ConsentFlags,
+    JsonFlag {
+  readonly set?: string;
+  readonly candidate: string;
+  readonly baseline?: string;
+  readonly repeats?: number;
+  readonly timeout?: string;
+  readonly markdown?: string;
+  readonly html?: string;
+}
+
+const CASES_NAMED = 10;
+
+/** `file#name` is that export. A file alone is its export named for the side, or its default one. */
+async function loadAgent(given: string, side: "baseline" | "candidate"): Promise<Agent> {
+  const [, path = given, name] = /^(.+)#([\w$]+)$/.exec(given) ?? [];
+  if (!existsSync(path)) throw new UsageError(`--${side}: there is no ${path}.`);
+  const exported = await importFile(resolve(path));
+  const agent = name ? exported[name] : (exported[side] ?? exported.default);
+  if (typeof agent === "function") return agent as Agent;
+  throw new UsageError(
+    `${path} must export a function as ${name ?? `its default or as ${side}`}, such as ({ input }) => answer(input).`,
+  );
+}
+
+/** One bad record stops it, since a gate that leaves out a case could pass wrongly. */
+async function casesIn(paths: readonly string[], flags: Flags): Promise<Run[]> {
+  const runs: Run[] = [];
+  for await (const entry of readRuns(await findSources(paths), { ...flags, areCases: true })) {
+    if ("problem" in entry) throw new UsageError(`${entry.place}: ${entry.problem}.`);
+    runs.push(entry.run);
+  }
+  return runs;
+}
+
+async function* setRuns(spotcheck: Spotcheck, set: string, { tenant }: Flags): AsyncGenerator<Run> {
+  for (const { tenantId, runId } of await spotcheck.testSetEntries({ set, tenantId: tenant })) {
+    const stored = await spotcheck.getRun({ tenantId, runId });
+    if (stored) yield toRun(stored);
+  }
+}
+
+/** A rubric may skip a run with no answer, and would then seem free. */
+async function* answered(runs: AsyncIterable<Run> | Iterable<Run>): AsyncGenerator<Run> {
+  for await (const run of runs) yield { ...run, response: run.response || "An answer." };
+}
+
+function printOutcome(experiment: Experiment): void {
+  const { rows, costUsd } = experiment;
+  print(`${table(rows, comparisonColumns(rows))}\n`);
+  for (const { title, cases } of changesIn(experiment)) {
+    const more = cases.length > CASES_NAMED ? `, and ${cases.length - CASES_NAMED} more` : "";
+    print(
+      safeLine(
+        `${title}: ${cases
+          .slice(0, CASES_NAMED)
+          .map(({ id }) => id)
+          .join(", ")}${more}.`,
+      ),
+    );
+  }
+  print(safeLine(`${headlineOf(experiment)}.`));
+  if (costUsd !== 0) print(`Cost of judging: ${dollars(costUsd)}.`);
+}
+
+async function report(experiment: Experiment, flags: Flags): Promise<void> {
+  if (flags.json) printJson(experiment);
+  else if (flags.markdown !== "-" && flags.html !== "-") printOutcome(experiment);
+  if (flags.markdown) await writeTo(flags.markdown, [experimentMarkdown(experiment)]);
+  if (flags.html) {
+    const { experimentPage } = await import("../experiment/page.js");
+    await writeTo(flags.html, [await experimentPage(experiment)]);
+  }
+  for (const text of comparisonNotes(experiment.rows)) note(text);
+  const faults = faultsIn(experiment);
+  for (const side of faults.length > 0 ? [] : (["baseline", "candidate"] as const)) {
+    const errors = experiment.cases.flatMap((one) => one[side].flatMap(({ error }) => error ?? []));
+    if (errors.length > 0)
+      warn(
+        `The ${side} failed ${counted(errors.length, "time")}, which scores 0. The first: ${errors[0]}`,
+      );
+  }
+  for (const fault of faults) complain(fault);
+  if (experiment.rows.some(({ verdict }) => verdict === "worse"))
+    process.exitCode = EXIT.gateFailed;
+  else if (faults.length > 0) process.exitCode = EXIT.trouble;
+}
+
+async function experiment(paths: string[], flags: Flags): Promise<void> {
+  const { set, repeats = 1, concurrency, timeout, tenant: tenantId } = flags;
+  if ((set === undefined) === (paths.length === 0)) {
+    throw new UsageError("Give the cases either as files, or as a test set with --set <name>.");
+  }
+  const cases = set ?? (await casesIn(paths, flags));
+  const candidate = await loadAgent(flags.candidate, "candidate");
+  const baseline =
+    flags.baseline === undefined ? undefined : await loadAgent(flags.baseline, "baseline");
+  const config = await judgingConfig(flags, await loadConfig(flags));
+  const hasStore = set !== undefined || flags.db !== undefined || config.store;
+  const store = hasStore
+    ? await chooseStore(flags, config, { mustExist: set !== undefined })
+    : memoryStore();
+
+  await withInstance(readerOf({ ...config, store }, config.judges), async (spotcheck) => {
+    const runs = typeof cases === "string" ? setRuns(spotcheck, cases, flags) : cases;
+    const bill = await billFor(
+      spotcheck,
+      usesModel(config.judges) ? answered(runs) : [],
+      repeats + (baseline ? repeats : 1),
+    );
+    announce(bill, spotcheck, flags);
+    if (flags.dryRun) return flags.json ? printJson({ dryRun: true, ...bill }) : undefined;
+    const request = { cases, candidate, baseline, repeats, concurrency, timeout, tenantId };
+    await report(
+      await withCounter("answer", (onProgress) => spotcheck.experiment({ ...request, onProgress })),
+      flags,
+    );
+  });
+}
+
+export function experimentCommand(): Command {
+  return defineCommand(
+    "experiment [files...]",
+    "run a changed agent on cases; exit 1 if it is worse",
+    [
+      new Option("--set <name>", "take the cases from this test set"),
+      new Option("--candidate <file[#export]>", "the changed agent").makeOptionMandatory(),
+      new Option("--baseline <file[#export]>", "default: each case's recorded answer"),
+      new Option("--repeats <n>", "answers of each agent to each case (default: 1)").argParser(
+        wholeNumberFrom(1, 100),
+      ),
+      new Option("--concurrency <n>", "answers made at once (default: 4)").argParser(
+        wholeNumberFrom(1, 256),
+      ),
+      new Option("--timeout <duration>", "for one answer (default: 2m)").argParser(durationText),
+      new Option("--markdown <file>", "also write a comment for a pull request"),
+      new Option("--html <file>", "also write a page of the fixed and broken cases"),
+      jsonFlag(),
+      storeFlags(),
+      recordFlags(),
+      judgeFlags(),
+      consentFlags(),
+      budgetFlags(),
+    ],
+  ).action(experiment);
+}
