@@ -393,6 +393,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      hono:
+        specifier: ^4.13.0
+        version: 4.13.28
       jiti:
         specifier: ^2.7.0
         version: 2.7.0

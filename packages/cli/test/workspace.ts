@@ -73,11 +73,23 @@ export function workspace(runs?: unknown[], env: Record<string, string | undefin
   return { cwd, cli, start, write, read, files: () => readdirSync(cwd) };
 }
 
+interface Schema {
+  properties: Record<string, { enum?: string[]; anyOf?: [Schema] }>;
+}
+
+/** A call that rubrics share has a verdict for each. */
+function bestFor({ properties }: Schema): object {
+  return Object.fromEntries(
+    Object.entries(properties).map(([key, field]) => [
+      key,
+      field.anyOf ? bestFor(field.anyOf[0]) : (field.enum?.[0] ?? "It was done."),
+    ]),
+  );
+}
+
 /** Gives the best label that the request's schema offers. */
 export function bestVerdict(request: Received) {
-  const { label, ...others } = request.json.response_format.json_schema.schema.properties;
-  const texts = Object.keys(others).map((key) => [key, "It was done."]);
-  return JSON.stringify({ ...Object.fromEntries(texts), label: label.enum[0] });
+  return JSON.stringify(bestFor(request.json.response_format.json_schema.schema));
 }
 
 export const MODEL = "--model openai:gpt-4o-mini";

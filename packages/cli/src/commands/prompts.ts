@@ -51,13 +51,13 @@ function replayModel(replies: ReadonlyMap<string, string>): JudgeModel {
 async function* promptLines({ spotcheck, subjects }: Rehearsal): AsyncGenerator<string> {
   const written = new Set<string>();
   for await (const { run, isFor } of subjects) {
-    for (const { judge, calls } of (await spotcheck.estimate(run)).filter(isFor)) {
+    for (const { judge, judges, calls } of (await spotcheck.estimate(run)).filter(isFor)) {
       for (const { request } of calls) {
         const id = promptId(request);
         if (written.has(id)) continue;
         written.add(id);
         const { system, prompt, schema } = request;
-        yield `${safeJson({ id, runId: run.id, judge, system, prompt, schema })}\n`;
+        yield `${safeJson({ id, runId: run.id, judge, judges, system, prompt, schema })}\n`;
       }
     }
   }
@@ -77,10 +77,10 @@ async function* scoreLines(
   for await (const { run, isFor } of subjects) {
     const lacking = new Set<string>();
     const results: Result[] = await spotcheck.evaluate(run, {
-      onModelCall({ judge, request }) {
+      onModelCall({ judge, judges = [judge], request }) {
         const id = promptId(request);
         if (replies.has(id)) unused.delete(id);
-        else lacking.add(judge);
+        else for (const name of judges) lacking.add(name);
       },
     });
     for (const result of results.filter(isFor)) {
@@ -113,16 +113,17 @@ async function prompts(paths: string[], flags: Flags): Promise<void> {
   );
   if (!usesModel(chosen.judges))
     throw new UsageError("None of these judges has a prompt. Name a rubric with --judge.");
-  const judges = chosen.judges?.map(
-    (judge): Judge => ({
-      ...withGenerate(
-        judge,
-        ({ generate }) =>
-          (_own, request) =>
-            generate(model, request),
-      ),
-      models: [model],
-    }),
+  const replaying = (judge: Judge): Judge => ({
+    ...withGenerate(
+      judge,
+      ({ generate }) =>
+        (_own, request) =>
+          generate(model, request),
+    ),
+    models: [model],
+  });
+  const judges = chosen.judges?.map((judge) =>
+    judge.models?.[0] === model ? judge : replaying(judge),
   );
   const config = runConfig(
     { sampleRate: 1, maxScoresPerHour: Number.POSITIVE_INFINITY, ...flags },

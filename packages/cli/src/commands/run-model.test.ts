@@ -49,6 +49,22 @@ test("a dry run passes the gates and prices the calls, but makes none and stores
   );
 });
 
+test("rubrics on one model share a call, and a dry run shows what each saving takes off", async () => {
+  const { env, requests } = await provider();
+  const { cli } = workspace(records(2), env);
+  const args = `run runs.jsonl ${MODEL} --judge safety,relevance --sample-rate 1`;
+  const { stdout } = await cli(`${args} --dry-run --batch`);
+  const [plain, shared, batched] = [
+    "A call for each judge",
+    "With shared calls",
+    "And batches",
+  ].map((title) => Number(new RegExp(`^${title} +\\$(.+)`, "m").exec(stdout)?.[1]));
+  expect(shared).toBeLessThan(Number(plain));
+  expect(Number(batched) / Number(shared)).toBeCloseTo(0.5, 1);
+  expect((await cli(`${args} --json`)).json.judges).toMatchObject([{ scored: 2 }, { scored: 2 }]);
+  expect(requests).toHaveLength(2);
+});
+
 test("cached replies are reused, and replay-only calls no model", async () => {
   const { env, requests } = await provider();
   const { cli } = workspace(records(2), env);

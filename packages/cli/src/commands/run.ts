@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import { EXIT } from "../exit-code.js";
 import {
+  batchFlag,
   type JudgeFlags,
   judgeFlags,
   type SpendingFlags,
@@ -15,6 +16,7 @@ import { repeated, wholeNumberFrom } from "../flags/values.js";
 import { readRuns } from "../input/read-runs.js";
 import type { RecordOptions } from "../input/record-to-run.js";
 import { findSources } from "../input/source.js";
+import { note } from "../output/print.js";
 import { dryRun } from "../run/dry-run.js";
 import { type GateRule, parseThreshold, type Threshold } from "../run/gate.js";
 import { judgeFiles } from "../run/judge-files.js";
@@ -63,6 +65,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const config = runConfig(flags, judging);
   const rule = gateRule(flags, config);
   const store = await chooseStore(flags, config, { mustExist: false });
+  if (config.judges?.some(({ models }) => models?.some(({ batchApi }) => batchApi))) {
+    note(
+      "Batches may take up to a day. After Ctrl-C, the same command goes on without paying again.",
+    );
+  }
   const task = { sources, rule, judges: config.judges?.length ?? 0 };
   await withInstance(visitorOf({ ...config, store }), (spotcheck) =>
     judgeFiles(spotcheck, task, flags),
@@ -88,6 +95,7 @@ export function runCommand(): Command {
       ),
       recordFlags(),
       judgeFlags(),
+      batchFlag(),
       samplingFlags(),
       spendingFlags(),
     ],

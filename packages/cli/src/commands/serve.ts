@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import {
+  batchFlag,
   type JudgeFlags,
   judgeFlags,
   type SpendingFlags,
@@ -67,6 +68,7 @@ export function serveCommand(): Command {
       list,
     ),
     judgeFlags(),
+    batchFlag(),
     samplingFlags(),
     new Option(
       "--conversation-idle <duration>",

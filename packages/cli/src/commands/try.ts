@@ -67,7 +67,7 @@ async function verdicts(spotcheck: Spotcheck, run: Run): Promise<Trial> {
   const judges = results.map((result) => {
     return {
       judge: result.judge,
-      calls: all.filter(({ judge }) => judge === result.judge),
+      calls: all.filter(({ judge, judges = [judge] }) => judges.includes(result.judge)),
       result,
     };
   });

@@ -7,6 +7,7 @@ import {
 import { type Command, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import {
+  batchFlag,
   type JudgeFlags,
   judgeFlags,
   type SpendingFlags,
@@ -117,6 +118,7 @@ export function workerCommand(): Command {
       .argParser(durationText)
       .default("10s"),
     judgeFlags(),
+    batchFlag(),
     spendingFlags(),
   ]).action(worker);
 }

@@ -5,6 +5,7 @@ import { durationText, given, list, numberFrom, wholeNumberFrom } from "./values
 export interface JudgeFlags {
   readonly judge?: readonly string[];
   readonly model?: string;
+  readonly batch?: boolean;
   readonly guidance?: string;
   readonly finalTools?: readonly string[];
   readonly judgeTimeout?: string;
@@ -47,6 +48,11 @@ export function judgeFlags(): Option[] {
     new Option("--cache <folder>", "keep model replies here, and reuse them"),
     new Option("--replay-only", "call no model: a reply that is not in the cache is a failure"),
   ].map((option) => option.helpGroup("Judges:"));
+}
+
+export function batchFlag(): Option {
+  const description = "use the provider's batches: half the price, and waits of up to a day";
+  return new Option("--batch", description).helpGroup("Judges:");
 }
 
 export function budgetFlags(): Option[] {

@@ -44,6 +44,15 @@ function labelsByRun(labels: readonly FileLabel[]): Map<string, Opinion[]> {
   return byRun;
 }
 
+/** An author's word on this judge's question replaces their general one. */
+function about(judge: string, labels: readonly Opinion[] = []): Opinion[] {
+  const own = labels.filter((label) => label.judge === judge);
+  const general = labels.filter(
+    (label) => !label.judge && !own.some(({ author }) => author === label.author),
+  );
+  return [...own, ...general];
+}
+
 /** Joins a file of labels with a file of scores by run, with no store. */
 export async function calibrateFiles(request: Request): Promise<JudgeAgreement[]> {
   const [labelFile, scoreFile] = (await findSources([request.labels, request.scores])) as [
@@ -55,14 +64,17 @@ export async function calibrateFiles(request: Request): Promise<JudgeAgreement[]
   const rows = (await readScores(scoreFile, request.scoreRange, note)).map(
     ({ scores, ...judge }) => {
       const pairs = scores.flatMap((scored) => {
-        const given = labels.get(keyText(scored))?.map(({ score }) => score);
+        const given = about(judge.judge, labels.get(keyText(scored))).map(({ score }) => score);
         unscored.delete(keyText(scored));
-        if (!given) return [];
+        if (given.length === 0) return [];
         return { ...scored, labels: given, label: given.reduce((a, b) => a + b) / given.length };
       });
       const { passScore } = request;
       const { splits = [], ...figures } = agreement(pairs, { passScore });
-      const labelled = splits.map((run) => ({ ...run, labels: labels.get(keyText(run)) ?? [] }));
+      const labelled = splits.map((run) => ({
+        ...run,
+        labels: about(judge.judge, labels.get(keyText(run))),
+      }));
       return { ...judge, passScore, ...figures, splits: labelled };
     },
   );

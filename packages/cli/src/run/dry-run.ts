@@ -19,7 +19,17 @@ interface Plan {
   /** Null when a price is unknown. */
   likelyCostUsd: number | null;
   maxCostUsd: number | null;
+  /** This judge's part of the likely cost, as each saving is added. */
+  bill?: Record<keyof typeof SAVINGS, number>;
 }
+
+const SAVINGS = {
+  plainUsd: "A call for each judge",
+  togetherUsd: "With shared calls",
+  cachedUsd: "And the provider's cache",
+  batchedUsd: "And batches",
+} as const;
+const STEPS = Object.keys(SAVINGS) as (keyof typeof SAVINGS)[];
 
 function emptyPlan(judge: string): Plan {
   return {
@@ -34,7 +44,11 @@ function emptyPlan(judge: string): Plan {
   };
 }
 
-function addEstimate(plan: Plan, { skip, calls }: Estimate): void {
+function addEstimate(plan: Plan, { skip, calls, bill }: Estimate): void {
+  if (bill) {
+    plan.bill ??= { plainUsd: 0, togetherUsd: 0, cachedUsd: 0, batchedUsd: 0 };
+    for (const step of STEPS) plan.bill[step] += bill[step];
+  }
   plan[skip === undefined ? "runs" : "skipped"]++;
   for (const { likely, atMost, likelyCostUsd, maxCostUsd } of calls) {
     plan.calls++;
@@ -45,9 +59,26 @@ function addEstimate(plan: Plan, { skip, calls }: Estimate): void {
   }
 }
 
+function expectedCost({ likelyCostUsd, bill }: Plan): number | null {
+  return likelyCostUsd === null ? null : (bill?.batchedUsd ?? likelyCostUsd);
+}
+
+/** Nothing, if no saving is in use. */
+function printSavings(plans: readonly Plan[]): void {
+  const totals = STEPS.map((step) => ({
+    step,
+    usd: plans.reduce((all, { bill }) => all + (bill?.[step] ?? 0), 0),
+  }));
+  const rows = totals.filter(
+    ({ usd }, at) => dollars(usd) !== dollars(totals[at - 1]?.usd ?? null),
+  );
+  if (rows.length < 2 || plans.some(({ likelyCostUsd }) => likelyCostUsd === null)) return;
+  print(
+    `\n${table(rows, [{ title: "Savings", cell: ({ step }) => SAVINGS[step] }, figure("Likely cost", ({ usd }) => dollars(usd))])}`,
+  );
+}
+
 function printPlans(plans: readonly Plan[]): void {
-  const total = (key: "likelyCostUsd" | "maxCostUsd"): string =>
-    dollars(plans.map((plan) => plan[key]).reduce(sum, 0));
   print(
     table(plans, [
       { title: "Judge", cell: (plan) => plan.judge },
@@ -55,13 +86,14 @@ function printPlans(plans: readonly Plan[]): void {
       figure("Skipped", (plan) => count(plan.skipped)),
       figure("Model calls", (plan) => count(plan.calls)),
       figure("Likely tokens", (plan) => count(plan.likelyTokens)),
-      figure("Likely cost", (plan) => dollars(plan.likelyCostUsd)),
+      figure("Likely cost", (plan) => dollars(expectedCost(plan))),
       figure("At most", (plan) => dollars(plan.maxCostUsd)),
     ]),
   );
-  print(
-    `\nLikely cost: ${total("likelyCostUsd")}. At most, with no retries: ${total("maxCostUsd")}.`,
-  );
+  printSavings(plans);
+  const expected = plans.map(expectedCost).reduce(sum, 0);
+  const most = plans.map((plan) => plan.maxCostUsd).reduce(sum, 0);
+  print(`\nLikely cost: ${dollars(expected)}. At most, with no retries: ${dollars(most)}.`);
   print("Dry run: no model was called, and nothing was stored.");
 }
 

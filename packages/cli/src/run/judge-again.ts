@@ -3,6 +3,7 @@ import { Option } from "commander";
 import { EXIT } from "../exit-code.js";
 import type { FilterFlags } from "../flags/filter-flags.js";
 import {
+  batchFlag,
   type JudgeFlags,
   judgeFlags,
   type SpendingFlags,
@@ -42,7 +43,7 @@ type Queueing = (
 
 export function againFlags(): Option[] {
   const queueOnly = new Option("--queue-only", "leave the judging to running workers");
-  return [queueOnly, jsonFlag(), ...judgeFlags(), ...spendingFlags()];
+  return [queueOnly, jsonFlag(), ...judgeFlags(), batchFlag(), ...spendingFlags()];
 }
 
 async function queueAndJudge(

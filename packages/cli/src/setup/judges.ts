@@ -5,7 +5,7 @@ import {
   type JudgeModel,
   type SpotcheckConfig,
 } from "@spotcheck/core";
-import { catalog } from "@spotcheck/judges";
+import { catalog, together } from "@spotcheck/judges";
 import type { JudgeFlags } from "../flags/judge-flags.js";
 import { UsageError } from "../usage-error.js";
 import { CONFIG_FILE } from "./config-file.js";
@@ -83,14 +83,16 @@ function checkSetting(
   );
 }
 
-/** `--judge` picks from the configuration, then the catalog, whose rubrics get `--model` or else `standIn`. */
+/** `--judge` picks from the configuration, then the catalog, whose rubrics get `--model` or else `standIn`, and share calls. */
 export async function chooseJudges(
   flags: JudgeFlags,
   config: SpotcheckConfig,
   standIn?: JudgeModel,
 ): Promise<Judge[]> {
   const configured = config.judges?.map(defineJudge) ?? [];
-  const model = flags.model === undefined ? undefined : await loadModel(flags.model);
+  const model = flags.model === undefined ? undefined : await loadModel(flags.model, flags.batch);
+  if (flags.batch && !model)
+    throw new UsageError("--batch needs --model. In a configuration, give the model batch: true.");
   const additions = flags.guidance === undefined ? undefined : await readGuidance(flags.guidance);
   const { finalTools } = flags;
   if (!(model || additions || finalTools || flags.judge) && configured.length > 0)
@@ -102,5 +104,8 @@ export async function chooseJudges(
   if (additions) checkSetting("--guidance", names.filter(isRubric), configured, DEFAULT_RUBRIC);
   const endings = names.filter((name) => ENDING_CHECKS.includes(name));
   if (finalTools) checkSetting("--final-tools", endings, configured, "empty-response");
-  return judges;
+  const shared = together(
+    judges.filter((judge) => isRubric(judge.name) && !configured.includes(judge)),
+  );
+  return judges.map((judge) => shared.find(({ name }) => name === judge.name) ?? judge);
 }

@@ -5,7 +5,7 @@ import { optionalPackage } from "./optional-package.js";
 interface Provider {
   /** The vendor's own package. */
   readonly sdk: string;
-  load(): Promise<(options: { model: string }) => JudgeModel>;
+  load(): Promise<(options: { model: string; batch?: boolean }) => JudgeModel>;
 }
 
 const PROVIDERS = new Map<string, Provider>([
@@ -21,7 +21,7 @@ const PROVIDERS = new Map<string, Provider>([
 ]);
 
 /** Only the first colon divides, since ids such as `qwen3:8b` have their own. */
-export async function loadModel(text: string): Promise<JudgeModel> {
+export async function loadModel(text: string, batch = false): Promise<JudgeModel> {
   const [, prefix = "", model] = /^([^:]*):(.+)$/.exec(text.trim()) ?? [];
   const name = prefix.toLowerCase();
   const provider = PROVIDERS.get(name);
@@ -30,7 +30,9 @@ export async function loadModel(text: string): Promise<JudgeModel> {
       `--model must be ollama:<id>, openai:<id> or anthropic:<id>, but is "${text}". Set up any other model in spotcheck.config.ts.`,
     );
   }
+  if (batch && name === "ollama")
+    throw new UsageError("--batch needs a model of openai or anthropic.");
   const packages = `@spotcheck/${name} ${provider.sdk}`;
   const create = await optionalPackage(provider.load(), `--model ${text}`, packages);
-  return create({ model });
+  return create({ model, ...(batch && { batch }) });
 }

@@ -44,13 +44,19 @@ function verdictOf(result: Result): string {
   return score(result.score) + (result.label ? ` (${result.label})` : "");
 }
 
+function sharing(first: string): string {
+  return safeLine(`Shares the call that is shown for ${first}.`);
+}
+
 export function resultView(result: Result, calls: readonly ModelCall[]): string {
   const details = result.status === "scored" && result.details;
+  const shared = calls.find(({ judge }) => judge !== result.judge);
   const usage = result.usage ? `, for ${tokens(result.usage)}` : "";
   const effort = `${counted(result.attempts, "attempt")}, the last in ${duration(result.latencyMs)}`;
   return [
     heading(`${result.judge}, version ${result.version}`),
-    ...callViews(calls),
+    ...callViews(calls.filter(({ judge }) => judge === result.judge)),
+    shared && sharing(shared.judge),
     safeLine(`Verdict: ${verdictOf(result)}`),
     result.reason && safeLine(`Reason: ${result.reason}`),
     details && `Details: ${safeJson(details)}`,
@@ -60,12 +66,13 @@ export function resultView(result: Result, calls: readonly ModelCall[]): string 
     .join("\n");
 }
 
-export function estimateView({ judge, calls, skip }: Estimate): string {
+export function estimateView({ judge, judges: [first] = [], calls, skip }: Estimate): string {
   const planned = calls.flatMap((call) => [
     ...requestView(call),
     `Likely cost: ${dollars(call.likelyCostUsd)}, for about ${tokens(call.likely)}`,
     `Cost at most: ${dollars(call.maxCostUsd)} for each attempt`,
   ]);
-  const otherwise = skip === undefined ? "Calls no model." : safeLine(`Would skip: ${skip}`);
+  const free = first === undefined ? "Calls no model." : sharing(first);
+  const otherwise = skip === undefined ? free : safeLine(`Would skip: ${skip}`);
   return [heading(judge), ...(calls.length > 0 ? planned : [otherwise])].join("\n");
 }
