@@ -65,6 +65,18 @@ it("a background worker sends and collects by itself, and raises no alert meanwh
   expect([rig.alerts, rig.errors]).toEqual([[], []]);
 });
 
+it("low scores that come after evaluationWindow still raise their alert", async () => {
+  const { api, model } = provider("10");
+  const options = { minSampleSize: 3, healthAlerts: false };
+  const rig = harness({ judges: [asking(model)], options });
+  await rig.submitAll(runsOf(3));
+  await rig.drain();
+  await rig.clock.advance(2 * HOUR);
+  api.isDone = true;
+  await rig.drain();
+  expect(rig.alerts).toMatchObject([{ kind: "low-score", state: "firing" }]);
+});
+
 it("judgeAll sends all its runs before it waits, and then has every result", async () => {
   const { api, model } = provider();
   const { submit } = api;
