@@ -26,7 +26,7 @@ import { readRuns } from "../input/read-runs.js";
 import type { RecordOptions } from "../input/record-to-run.js";
 import { findSources } from "../input/source.js";
 import { writeTo } from "../output/destination.js";
-import { counted, dollars } from "../output/format.js";
+import { counted, dollars, firstOf } from "../output/format.js";
 import { complain, note, print, printJson, warn } from "../output/print.js";
 import { withCounter } from "../output/progress.js";
 import { safeLine } from "../output/safe-text.js";
@@ -96,15 +96,8 @@ function printOutcome(experiment: Experiment): void {
   const { rows, costUsd } = experiment;
   print(`${table(rows, comparisonColumns(rows))}\n`);
   for (const { title, cases } of changesIn(experiment)) {
-    const more = cases.length > CASES_NAMED ? `, and ${cases.length - CASES_NAMED} more` : "";
-    print(
-      safeLine(
-        `${title}: ${cases
-          .slice(0, CASES_NAMED)
-          .map(({ id }) => id)
-          .join(", ")}${more}.`,
-      ),
-    );
+    const ids = cases.map(({ id }) => id);
+    print(safeLine(`${title}: ${firstOf(ids, CASES_NAMED)}.`));
   }
   print(safeLine(`${headlineOf(experiment)}.`));
   if (costUsd !== 0) print(`Cost of judging: ${dollars(costUsd)}.`);

@@ -1,4 +1,5 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { billingProvider } from "../../../../tests/support/billing/provider.ts";
 import { sendJson } from "../../../../tests/support/loopback.ts";
 import { sendOpenAI } from "../../../../tests/support/openai-replies.ts";
 import {
@@ -63,6 +64,23 @@ test("rubrics on one model share a call, and a dry run shows what each saving ta
   expect(Number(batched) / Number(shared)).toBeCloseTo(0.5, 1);
   expect((await cli(`${args} --json`)).json.judges).toMatchObject([{ scored: 2 }, { scored: 2 }]);
   expect(requests).toHaveLength(2);
+});
+
+test("--batch judges a file through the provider's batches", async () => {
+  const routes: string[] = [];
+  const { env, close } = await billingProvider({
+    batchMs: 0,
+    before: (route) => void routes.push(route),
+  });
+  onTestFinished(close);
+  const { code, json, stderr } = await workspace(records(3), env).cli(
+    `${RUN} --batch --model openai:gpt-6-luna`,
+  );
+  expect([code, json.judges[0].scored], stderr).toEqual([0, 3]);
+  expect(routes.filter((route) => route.startsWith("POST"))).toEqual([
+    "POST /v1/files",
+    "POST /v1/batches",
+  ]);
 });
 
 test("cached replies are reused, and replay-only calls no model", async () => {

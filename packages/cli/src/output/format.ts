@@ -9,6 +9,17 @@ export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+/** `"a, b, and 3 more"`. */
+export function firstOf(
+  names: readonly string[],
+  shown: number,
+  total: number = names.length,
+): string {
+  return (
+    names.slice(0, shown).join(", ") + (total > shown ? `, and ${count(total - shown)} more` : "")
+  );
+}
+
 export function decimal(value: number | null, digits = 2): string {
   return value === null ? "-" : value.toFixed(digits);
 }

@@ -1,5 +1,5 @@
 import type { Comparison } from "@spotcheck/core";
-import { count, counted, decimal, interval, signed } from "../output/format.js";
+import { count, counted, decimal, firstOf, interval, signed } from "../output/format.js";
 import type { Column } from "../output/table.js";
 import { figure, groupColumns } from "./columns.js";
 
@@ -26,7 +26,7 @@ export function comparisonColumns(rows: readonly Comparison[]): Column<Compariso
 
 function notesOn(row: Comparison): string[] {
   const { count: left = 0, cases = [], unnamed = 0 } = row.unpaired ?? {};
-  const named = cases.slice(0, CASES_NAMED).join(", ") + (left > CASES_NAMED ? ", …" : "");
+  const named = firstOf(cases, CASES_NAMED, left);
   return [
     row.versionsDiffer &&
       "The sides have different versions of the judge, so their means prove nothing. `spotcheck trial` compares versions.",
