@@ -86,6 +86,17 @@ describe("scores-stopped", () => {
     expect(await app.states("scores-stopped")).toEqual(states);
   });
 
+  test("waiting for a provider's batch is no silence, until that is overdue", async () => {
+    const app = await scoreEvery(20 * MINUTE_MS, 3 * 24 * 7 + 1);
+    const { store } = app.runtime;
+    const value = { since: await store.now() };
+    await store.writeState([{ key: "held/run/call", expected: undefined, value }]);
+    await app.sweepAfter(DAY_MS);
+    expect(await app.states("scores-stopped")).toEqual([]);
+    await app.sweepAfter(2 * HOUR_MS);
+    expect(await app.states("scores-stopped")).toEqual(["firing"]);
+  });
+
   test("fires when an agent that was steady for a week goes silent, and resolves", async () => {
     const app = await scoreEvery(20 * MINUTE_MS, 3 * 24 * 7 + 1);
     await app.sweepAfter(89 * MINUTE_MS);

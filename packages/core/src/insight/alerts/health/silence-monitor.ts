@@ -21,6 +21,7 @@ const MIN_SILENCE_MS = 90 * MINUTE_MS;
 const LEARNING_MS = 7 * DAY_MS;
 /** So many sampled runs with no score are no accident. */
 const MIN_UNSCORED_RUNS = 10;
+const BATCH_MS = DAY_MS + MIN_SILENCE_MS;
 const TIMES_USUAL_GAP = 3;
 const GAP_HALF_LIFE_MS = 14 * DAY_MS;
 
@@ -73,6 +74,12 @@ async function unscoredRuns({ subject, data }: Watch<Rhythm>, sweep: Sweep): Pro
   return Math.max(sampled, expected) >= MIN_UNSCORED_RUNS ? observed : 0;
 }
 
+/** A provider takes up to a day over a batch. Each call in one has a slip in the store. */
+async function awaitsBatch({ store, now }: Sweep): Promise<boolean> {
+  const slips = await store.readState({ prefix: "held/" });
+  return slips.some(({ value }) => now - ((value as { since?: number }).since ?? 0) < BATCH_MS);
+}
+
 async function checkSilence(watch: Watch<Rhythm>, sweep: Sweep): Promise<Step<Rhythm>> {
   const { now, options } = sweep;
   const { subject, incidents, data } = watch;
@@ -95,7 +102,7 @@ async function checkSilence(watch: Watch<Rhythm>, sweep: Sweep): Promise<Step<Rh
   const isUnusual =
     data.lastAt - (data.since ?? now) >= LEARNING_MS && silentMs > TIMES_USUAL_GAP * longestGapMs;
   const runs = await unscoredRuns(watch, sweep);
-  if (runs === 0 && !isUnusual) return { data, findings: [] };
+  if ((runs === 0 && !isUnusual) || (await awaitsBatch(sweep))) return { data, findings: [] };
   const message =
     runs > 0
       ? `${silence}, though ${counted(runs, "run")} came ${inTheLast(MIN_SILENCE_MS)}. status() says what became of them.`
