@@ -7,7 +7,7 @@ const WIND_DOWN_MS = 5 * SECOND_MS;
 
 /** Shuts a closing instance down in bounded time. Never rejects. */
 export async function close(
-  { runtime, intake, worker, scheduler, fleet }: Parts,
+  { runtime, intake, worker, scheduler, fleet, budgets }: Parts,
   timeoutMs: number,
 ): Promise<void> {
   const deadline = new Deadline(runtime.clock, timeoutMs);
@@ -18,6 +18,7 @@ export async function close(
   const windDown = new Deadline(runtime.clock, WIND_DOWN_MS);
   await windDown.race(Promise.all([intake.settled(), worker.idle()]));
   intake.abandon();
+  await windDown.race(budgets.flush());
   await windDown.race(scheduler.finish());
   await windDown.race(scheduler.stop());
   await windDown.race(runtime.background(fleet.leave()));

@@ -107,6 +107,7 @@ export async function drain(parts: Parts, timeoutMs: number | undefined): Promis
       const work = parts.runner.batches
         .poll()
         .then(() => workOff(parts, deadline))
+        .then(() => parts.budgets.flush())
         .then(() => raiseAlerts(parts, deadline));
       await deadline.race(work).finally(letGo);
     }

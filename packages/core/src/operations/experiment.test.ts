@@ -41,14 +41,12 @@ describe("a paired comparison", () => {
   const sides = { baseline: { metadata: { side: "a" } }, candidate: { metadata: { side: "b" } } };
   const side = (name, scores) =>
     scores.flatMap((score, task) =>
-      [score]
-        .flat()
-        .map((one, repeat) =>
-          runOf(`${name}${task}.${repeat}`, {
-            response: String(one),
-            metadata: { side: name, task },
-          }),
-        ),
+      [score].flat().map((one, repeat) =>
+        runOf(`${name}${task}.${repeat}`, {
+          response: String(one),
+          metadata: { side: name, task },
+        }),
+      ),
     );
 
   it("sees 8 of 40 fixed, which an unpaired one does not, and names what has no pair", async () => {

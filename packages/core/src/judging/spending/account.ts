@@ -33,6 +33,8 @@ interface Tab {
   /** The options under which it was opened. */
   readonly options: unknown;
   readonly closesAt: number;
+  /** Whether it was opened for more than one call. */
+  readonly hasSpare: boolean;
   left: Amount;
   spent: Amount;
   calls: number;
@@ -41,13 +43,14 @@ interface Tab {
 
 /**
  * One budget, as this process draws on it. Far from a ceiling, busy processes would queue up to
- * write the ledger twice for each call, so each reserves for several calls at once.
+ * write the ledger twice for each call, so each reserves for several calls at once. Calls come in
+ * waves, so such a tab stays open between them, until `closeUnused`.
  */
 export class Account {
   readonly #runtime: AccountNeeds;
   readonly #key: string;
   readonly #tenantId: string | undefined;
-  readonly #onIdle: () => void;
+  readonly #onQuiet: () => void;
   #tab: Tab | undefined;
   #waiting = 0;
   #unsettled = 0;
@@ -57,12 +60,12 @@ export class Account {
     runtime: AccountNeeds,
     key: string,
     tenantId: string | undefined,
-    onIdle: () => void,
+    onQuiet: () => void,
   ) {
     this.#runtime = runtime;
     this.#key = key;
     this.#tenantId = tenantId;
-    this.#onIdle = onIdle;
+    this.#onQuiet = onQuiet;
   }
 
   /** Resolves to a way to say what the call cost. Throws `Postponed` if it does not fit now. */
@@ -79,15 +82,37 @@ export class Account {
     return async (spent) => {
       tab.spent = plus(tab.spent, spent);
       tab.left = plus(plus(tab.left, amount), spent, -1);
-      if (--tab.unsettled > 0) return this.#leave();
+      const isDone = --tab.unsettled === 0 && !(this.#tab === tab && tab.hasSpare);
+      if (!isDone) return this.#leave();
       if (this.#tab === tab) this.#tab = undefined;
-      await this.#inTurn(() =>
-        this.#update((ledger, now) => ({
-          answer: undefined,
-          value: settle(ledger, tab.id, tab.spent, now),
-        })),
-      ).finally(() => this.#leave());
+      await this.#inTurn(() => this.#settle(tab)).finally(() => this.#leave());
     };
+  }
+
+  /** Whether it has no call under way, and no tab open. */
+  get isIdle(): boolean {
+    return this.#unsettled === 0 && !this.#tab;
+  }
+
+  /** Settles a tab that was kept open for calls that did not come. */
+  closeUnused(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#tab?.unsettled === 0) await this.#close();
+    });
+  }
+
+  /** Draws no more on the open tab. If it has calls under way, the last of them settles it. */
+  async #close(): Promise<void> {
+    const tab = this.#tab;
+    this.#tab = undefined;
+    if (tab?.unsettled === 0) await this.#settle(tab);
+  }
+
+  #settle({ id, spent }: Tab): Promise<void> {
+    return this.#update((ledger, now) => ({
+      answer: undefined,
+      value: settle(ledger, id, spent, now),
+    }));
   }
 
   #draw(amount: Amount): Tab | undefined {
@@ -108,6 +133,7 @@ export class Account {
     const closesAt = clock.now() + TAB_MS;
     const lapseMs = TAB_MS + options.judgeTimeout + MINUTE_MS;
     const wantedSpare = 2 * (this.#waiting - 1 + (this.#tab?.calls ?? 0));
+    await this.#close();
 
     const left = await this.#update<Amount | Postponed>((ledger, now) => {
       const fits = ceilings.map((ceiling) => fit(ledger, ceiling, amount));
@@ -127,7 +153,8 @@ export class Account {
       return { answer: spare, value: { ...ledger, budget, open } };
     });
     if (left instanceof Postponed) throw left;
-    this.#tab = { id, options, closesAt, left, spent: NO_AMOUNT, calls: 1, unsettled: 1 };
+    const hasSpare = fitsIn(amount, left);
+    this.#tab = { id, options, closesAt, hasSpare, left, spent: NO_AMOUNT, calls: 1, unsettled: 1 };
     return this.#tab;
   }
 
@@ -153,6 +180,6 @@ export class Account {
   }
 
   #leave(): void {
-    if (--this.#unsettled === 0) this.#onIdle();
+    if (--this.#unsettled === 0) this.#onQuiet();
   }
 }

@@ -2,6 +2,7 @@ import type { BudgetUse } from "../../contracts/budget-use.js";
 import { JudgeError } from "../../contracts/judge/judge-error.js";
 import type { Budget } from "../../contracts/options/options.js";
 import { budgetFor } from "../../contracts/options/overrides.js";
+import { Chore, type ChoreNeeds } from "../../host/chore.js";
 import { stateKey, updateState } from "../../stores/update-state.js";
 import { Account, type AccountNeeds, usedUp } from "./account.js";
 import type { Bound, Spent } from "./bounds.js";
@@ -80,11 +81,24 @@ function usesOf(tenantId: string | undefined, budget: Budget, ledger: Ledger): B
 /** Ceilings on spending that hold across processes: reserve before a call, and settle after it. */
 export class Budgets {
   readonly #runtime: AccountNeeds;
-  /** Those with a call under way. Undefined stands for all tenants together. */
+  /** Those with a call under way, or a tab open. Undefined stands for all tenants together. */
   readonly #accounts = new Map<string | undefined, Account>();
 
-  constructor(runtime: AccountNeeds) {
+  readonly #closing: Chore;
+
+  constructor(runtime: AccountNeeds & ChoreNeeds) {
     this.#runtime = runtime;
+    this.#closing = new Chore(runtime, async () => {
+      for (const [tenantId, account] of this.#accounts) {
+        await account.closeUnused();
+        if (this.#accounts.get(tenantId)?.isIdle) this.#accounts.delete(tenantId);
+      }
+    });
+  }
+
+  /** Gives back what is reserved for calls that have not begun. Never rejects. */
+  flush(): Promise<void> {
+    return this.#closing.run();
   }
 
   /** The budgets that calls of these tenants are on, the overall one last. */
@@ -131,6 +145,7 @@ export class Budgets {
   /** Every ceiling with its use, or one tenant's. An instance that is off shows the workers' too. */
   async uses(tenantId?: string): Promise<BudgetUse[]> {
     const { store, options } = this.#runtime;
+    await this.flush();
     const entries = await store.readState(
       tenantId ? { keys: [keyOf(tenantId)] } : { prefix: stateKey("budget", "") },
     );
@@ -166,9 +181,12 @@ export class Budgets {
   }
 
   #accountOf(tenantId: string | undefined): Account {
-    const account =
+    const account: Account =
       this.#accounts.get(tenantId) ??
-      new Account(this.#runtime, keyOf(tenantId), tenantId, () => this.#accounts.delete(tenantId));
+      new Account(this.#runtime, keyOf(tenantId), tenantId, () => {
+        if (account.isIdle) this.#accounts.delete(tenantId);
+        else this.#closing.runSoon();
+      });
     this.#accounts.set(tenantId, account);
     return account;
   }
