@@ -2,10 +2,13 @@ import { expect, it } from "vitest";
 import { asking, harness, REQUEST, runOf, runsOf } from "../../../test/harness.js";
 import { defineJudge, llmJudge, ModelError, memoryStore } from "../../index.js";
 import { manualClock, scriptedModel } from "../../testing/index.js";
+import { together } from "../together/group.js";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 const usage = { inputTokens: 100, outputTokens: 10 };
 const prices = { costUsd: (_, { inputTokens }) => inputTokens / 1000 };
+const labels = { good: { score: 100, description: "g" }, bad: { score: 0, description: "b" } };
+const rubric = { question: "Good?", labels };
 
 /** A model whose batches end when `isDone` is set, and say 80 where a direct call says 20. */
 function provider(text = "80") {
@@ -140,12 +143,27 @@ it("a judge whose request differs each time is batched only once", async () => {
 it("a rubric waits for its batch, and does not turn to its fallback", async () => {
   const { api, model } = provider('{"justification":"Fine.","label":"good"}');
   const fallback = scriptedModel("", { modelId: "spare" });
-  const labels = { good: { score: 100, description: "g" }, bad: { score: 0, description: "b" } };
-  const judge = llmJudge({ name: "j", model, fallback, rubric: { question: "Good?", labels } });
+  const judge = llmJudge({ name: "j", model, fallback, rubric });
   const { spotcheck, finish } = harness({ judges: [judge] });
   api.isDone = true;
   expect(await finish(spotcheck.judgeAll(runsOf(1)))).toMatchObject({ rows: [{ mean: 100 }] });
   expect(fallback.requests).toEqual([]);
+});
+
+it("a rubric that is queued later does not make its siblings pay again", async () => {
+  const answer = { justification: "Fine.", label: "good" };
+  const { api, model } = provider(JSON.stringify({ q1: answer, q2: answer, q3: answer }));
+  const judges = together(["a", "b", "c"].map((name) => llmJudge({ name, model, rubric })));
+  const first = harness({ judges: judges.slice(0, 2) });
+  await first.submitAll(runsOf(1));
+  await first.drain();
+  await first.finish(first.spotcheck.close());
+  const { clock, store } = first;
+  await store.maintenance.requeue([{ tenantId: "default", runId: "run-0", judge: "c" }]);
+  await clock.advance(MINUTE);
+  await harness({ clock, store, judges, concurrency: 1 }).drain();
+  const requests = [...api.sent.values()].flat();
+  expect(requests.map(({ schema }) => "q1" in schema.properties)).toEqual([true, false]);
 });
 
 it("the reply for a tenant who was erased is not stored", async () => {

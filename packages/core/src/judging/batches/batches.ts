@@ -173,7 +173,9 @@ export class Batches {
     if (slip ? slip.paid || slip.direct : !mayGather) return slip?.paid;
     const now = await store.now();
     const since = slip?.since ?? now;
-    const wait = Postponed.forBatch(lookAgainMs(now - since));
+    // In a flood, jobs that come back early would only keep the worker from gathering the rest.
+    const crowd = (this.#gatherings.get(model)?.calls.length ?? 0) / MAX_CALLS;
+    const wait = Postponed.forBatch(Math.max(lookAgainMs(now - since), crowd * GATHER_MS));
     if (slip && slip.until > now) {
       this.pollSoon();
       throw wait;

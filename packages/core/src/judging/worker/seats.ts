@@ -123,11 +123,12 @@ export class Seats {
     const until = now + this.#runtime.options.judgeTimeout + LEASE_MARGIN_MS;
     const keys = wanted.map((each) => keyOf(run, each));
     return updateState<Seat, Member[] | Postponed | undefined>(this.#store, keys, (seats) => {
+      const own = seats.get(keyOf(run, member));
       const free = wanted.filter((each) => {
         const seat = seats.get(keyOf(run, each));
-        return !seat || (!seat.share && seat.until <= now);
+        // Those who wait for a batch keep to the call that they have paid for.
+        return !seat || (!seat.share && seat.until <= now && (!seat.batched || own?.batched));
       });
-      const own = seats.get(keyOf(run, member));
       if (own && !free.includes(member)) {
         const answer = own.batched
           ? Postponed.forBatch(own.until - now)
