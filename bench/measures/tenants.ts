@@ -51,6 +51,7 @@ export function metrics(): Promise<void> {
       figure("size", [scraped.bytes / 1000], "kB");
       figure("time", [scraped.totalMs], "ms");
       figure("longest block", [scraped.blockMs], "ms");
+      figure("most CPU in a block", [scraped.busyMs], "ms");
       return scraped;
     }
     const [few, many] = [await scrape(10_000), await scrape(100_000)];
