@@ -54,7 +54,9 @@ for (let index = 0; index < settings.runs; index++) {
   });
 }
 while ((await spotcheck.drain({ timeout: "1s" })).pending > 0) {
-  if ((await spotcheck.status()).budgets[0]?.exhausted) break;
+  // A budget may run out while replies that it paid for are still on their way.
+  const isSpent = (await spotcheck.status()).budgets[0]?.exhausted;
+  if (isSpent && (await store.readState({ prefix: "held/" })).length === 0) break;
   await sleep(400);
   skippedMs += 120_000;
 }
