@@ -23,8 +23,9 @@ function periodName({ filter: { window, to }, period: [start, end] }: ReportData
 }
 
 function coverage(data: ReportData): string {
-  const { from, to, window, metadata = {}, ...fields } = data.filter;
-  const named = [...Object.entries(fields), ...Object.entries(metadata)]
+  const { from, to, window, metadata = {}, facets = {}, ...fields } = data.filter;
+  const named = [fields, metadata, facets]
+    .flatMap((group) => Object.entries(group))
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name} ${value}`);
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();

@@ -46,6 +46,8 @@ test("under a metadata filter it leaves out what is not kept by metadata", async
   const html = await renderReport(spotcheck, { metadata: { grade: 90 } });
   expect(html).toMatch(/this filter leaves them out.*1 scored/s);
   expect(html).not.toMatch(/Low score|Observed|bad-/);
+  const byFacet = await renderReport(spotcheck, { facets: { status: "completed" } });
+  expect(byFacet).toMatch(/status completed · All time.*this filter leaves them out/s);
 });
 
 test("under a judge it shows that judge's scores and alerts alone", async () => {
