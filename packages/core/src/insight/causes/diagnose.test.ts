@@ -191,6 +191,7 @@ describe("a quality alert", () => {
     async (alertErrorSignatures) => {
       const { alerts } = await judged({ options: { lowScoreThreshold: 85, alertErrorSignatures } });
       expect(alerts[0].diagnosis.findings.join(" ")).toMatch(/release=1\.1.* lookup_order failed/);
+      expect(alerts[0].diagnosis.kinds[0]).toMatchObject({ by: "toolError", shareBefore: 0 });
       expect(JSON.stringify(alerts[0].diagnosis).includes("503")).toBe(alertErrorSignatures);
     },
   );

@@ -41,10 +41,9 @@ function sliceText({
 
 function whatHappened({ by, name }: FailureKind): string {
   const [tool = "", ...signature] = name.split(": ");
-  if (by === "toolError") {
-    return `${plain(tool)} failed${signature.length > 0 ? ` with ${quote(signature.join(": "))}` : ""}`;
-  }
-  if (by === "error") return `the run failed${name ? ` with ${quote(name)}` : ""}`;
+  const failed = (error: string): string => `failed with ${error ? quote(error) : "one error"}`;
+  if (by === "toolError") return `${plain(tool)} ${failed(signature.join(": "))}`;
+  if (by === "error") return `the run ${failed(name)}`;
   return `the ${by === "label" ? "judge's label" : "kind"} is ${quote(name)}`;
 }
 

@@ -58,19 +58,25 @@ export function countKinds<One extends Failure>(
     .sort((a, b) => Number(a.by === "none") - Number(b.by === "none") || b.count - a.count);
 }
 
+function withoutSignature(kind: FailureKind): FailureKind {
+  if (kind.by === "toolError") return { ...kind, name: kind.name.split(": ")[0] as string };
+  return kind.by === "error" ? { ...kind, name: "" } : kind;
+}
+
 /** By the commonest of a run's tool errors, or else its own error, or else the judge's label. */
 export function plainKinds(failures: Failures, withSignatures = true): FailureKind[] {
   const counts = new Map<string, number>();
   for (const error of failures.now.flatMap(({ facets }) => facets?.toolError ?? [])) {
     counts.set(error, (counts.get(error) ?? 0) + 1);
   }
-  return countKinds(failures, ({ facets, label }): KindName => {
+  const kinds = countKinds(failures, ({ facets, label }): KindName => {
     const [error] = (facets?.toolError ?? []).toSorted(
       (a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0),
     );
-    if (error)
-      return { by: "toolError", name: withSignatures ? error : (error.split(": ")[0] as string) };
-    if (facets?.error) return { by: "error", name: withSignatures ? facets.error : "" };
+    if (error) return { by: "toolError", name: error };
+    if (facets?.error) return { by: "error", name: facets.error };
     return label ? { by: "label", name: label } : OTHER;
   });
+  // Signatures are hidden last, so that a tool's new error is still told from its usual ones.
+  return withSignatures ? kinds : kinds.map(withoutSignature);
 }
