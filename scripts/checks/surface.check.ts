@@ -4,8 +4,11 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createProgram } from "../../packages/cli/dist/program.js";
+import {
+  BUDGET_KEYS,
+  OPTION_KEYS,
+} from "../../packages/core/dist/contracts/options/parse-options.js";
 import { createSpotcheck, parseOptions } from "../../packages/core/dist/index.js";
-import { BUDGET_KEYS, OPTION_KEYS } from "../../packages/core/dist/contracts/options/parse-options.js";
 import { createApp } from "../../packages/server/dist/index.js";
 import { ENTRY_POINTS, ROOT } from "../workspace.ts";
 import { describeCommand } from "./surface/commands.ts";

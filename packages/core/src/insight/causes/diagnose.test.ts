@@ -191,7 +191,7 @@ describe("a quality alert", () => {
     async (alertErrorSignatures) => {
       const { alerts } = await judged({ options: { lowScoreThreshold: 85, alertErrorSignatures } });
       expect(alerts[0].diagnosis.findings.join(" ")).toMatch(/release=1\.1.* lookup_order failed/);
-      expect(alerts[0].diagnosis.kinds[0]).toMatchObject({ by: "toolError", shareBefore: 0 });
+      expect(alerts[0].diagnosis.findings.join(" ")).toMatch(/failed with .*\. That is new\./);
       expect(JSON.stringify(alerts[0].diagnosis).includes("503")).toBe(alertErrorSignatures);
     },
   );
