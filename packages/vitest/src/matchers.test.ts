@@ -30,7 +30,7 @@ it("a run with no score satisfies neither the matcher nor its negation", async (
   await expect(expect(run).not.toPassJudge(polite)).rejects.toThrow("It skipped");
 });
 
-it("a worse experiment shows the broken cases, and one with no pairs never passes", async () => {
+it("a worse experiment shows the broken cases, and silence is a failure", async () => {
   const [same, worse, silent] = await Promise.all(
     ["Go, please.", "Go.", ""].map((text) => trying(() => text)),
   );
@@ -39,5 +39,20 @@ it("a worse experiment shows the broken cases, and one with no pairs never passe
   expect(() => expect(worse).toBeNoWorse()).toThrow(
     /polite is worse: 100 to 0, 0 fixed and 8 broken of 8, p = 0.0078.\n {2}case-1: 0 \(curt\).*Said "Go."/,
   );
-  expect(() => expect(silent).toBeNoWorse()).toThrow("No case was scored on both sides");
+  expect(() => expect(silent).toBeNoWorse()).toThrow("The agent gave no answer");
+});
+
+it("an experiment that left most of the candidate's answers unscored never passes", async () => {
+  const shy = {
+    name: "shy",
+    evaluate: ({ modelResponse: { text } }) =>
+      text === "?" ? { skip: "Unclear" } : { score: 100 },
+  };
+  const tried = (candidate) => createSpotcheck({ judges: [shy] }).experiment({ cases, candidate });
+  const [few, none] = [
+    await tried(({ id }) => (id === "case-1" ? "Yes" : "?")),
+    await tried(() => "?"),
+  ];
+  expect(() => expect(few).toBeNoWorse()).toThrow(/no score on 7 cases .* only 1: Unclear/);
+  expect(() => expect(none).not.toBeBetter()).toThrow("no score on 8 cases");
 });

@@ -90,17 +90,11 @@ function outcomeOf(
   if (!Array.isArray(report?.rows))
     throw new TypeError("Expected what spotcheck.experiment resolves to. Did you await it?");
   const rows = report.rows.filter((row) => row.judge === (judge ?? row.judge));
-  const broke = ({ judge: name, paired }: Comparison): boolean =>
-    paired?.n === 0 &&
-    report.cases.some(({ candidate }) =>
-      candidate.some(({ results }) =>
-        results.some((one) => one.judge === name && one.status === "failed"),
-      ),
-    );
-  if (rows.every(({ paired }) => !paired?.n) || rows.some(broke)) {
-    throw new Error(
-      `No case was scored on both sides by ${rows.find(broke)?.judge ?? judge ?? "any judge"}.`,
-    );
+  const fault = report.faults.find((one) => !one.judge || one.judge === (judge ?? one.judge));
+  // Thrown, so that it satisfies neither the matcher nor its `not`.
+  if (fault && noneWorse(rows)) throw new Error(plain(fault.message));
+  if (rows.every(({ paired }) => !paired?.n)) {
+    throw new Error(`No case was scored on both sides by ${judge ?? "any judge"}.`);
   }
   return {
     pass: holds(rows),

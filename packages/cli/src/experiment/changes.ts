@@ -40,22 +40,8 @@ export function answerOf(report: CaseReport, side: Side): { text: string; reason
   };
 }
 
-/** Why the rows cannot be trusted, if they cannot. */
-export function faultsIn({ rows, cases }: Experiment): string[] {
-  const silent = (["baseline", "candidate"] as const).flatMap((side) => {
-    const answers = cases.flatMap((one) => one[side]);
-    const isSilent = answers.length > 0 && answers.every(({ error }) => error !== undefined);
-    return isSilent ? `The ${side} failed on every case: ${answers[0]?.error}` : [];
-  });
-  const results = cases
-    .flatMap((one) => [...one.baseline, ...one.candidate])
-    .flatMap((one) => one.results);
-  const broken = rows.flatMap(({ judge, paired }) => {
-    const failure = results.find((result) => result.judge === judge && result.status === "failed");
-    return failure && !paired?.n ? `${judge} compared no case, and failed: ${failure.reason}` : [];
-  });
-  const isEmpty = rows.every(({ paired }) => !paired?.n);
-  return [...silent, ...broken, ...(isEmpty ? ["No case was scored on both sides."] : [])];
+export function faultsIn({ faults }: Experiment): string[] {
+  return faults.map(({ message }) => message);
 }
 
 export function headlineOf(experiment: Experiment): string {

@@ -46,7 +46,7 @@ export interface ExperimentRequest {
 /** One answer to a case. */
 export interface Answer {
   readonly text: string;
-  /** Set if the agent threw, timed out or gave what cannot be read. It then scores 0 with every judge. */
+  /** Set if the agent threw, timed out, or gave nothing that can be read. It then scores 0 with every judge. */
   readonly error?: string;
   readonly results: readonly Result[];
 }
@@ -68,6 +68,8 @@ export interface Experiment {
   /** One for each judge, as from `compare` with `pairBy`. */
   readonly rows: readonly Comparison[];
   readonly cases: readonly CaseReport[];
+  /** Why the rows, or one judge's, cannot be trusted, as when most of the candidate's answers got no score. */
+  readonly faults: readonly { readonly judge?: string; readonly message: string }[];
   /** What the judges cost. Null when a price is unknown. */
   readonly costUsd: number | null;
 }

@@ -66,7 +66,7 @@ export interface Comparison
   readonly interval: Interval | null;
   /** `"inconclusive"` when the interval holds 0, or a side has no scores. */
   readonly verdict: "better" | "worse" | "inconclusive";
-  /** True when the sides have different versions of the judge. The verdict is then inconclusive. */
+  /** True when the row has scores of several versions of the judge. The verdict is then inconclusive. */
   readonly versionsDiffer?: true;
   /** With `pairBy`: the cases that both sides scored, and how many rose and fell. The sides count those. */
   readonly paired?: {

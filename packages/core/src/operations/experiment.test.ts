@@ -380,3 +380,43 @@ describe("a trial", () => {
     }
   });
 });
+
+it("an experiment judges a recorded answer with its status and time, and silence scores 0", async () => {
+  const ending = {
+    name: "ending",
+    evaluate: (_, { run }) => ({ score: run.status === "failed" ? run.durationMs : 100 }),
+  };
+  const recorded = { messages: "Hi", response: "Oh", status: "failed", durationMs: 7 };
+  const { cases } = await createSpotcheck({ judges: [ending] }).experiment({
+    cases: [recorded, recorded, recorded],
+    candidate: (given) => [undefined, " ", "Hello"][indexOf(given) - 1],
+  });
+  expect(cases.map(({ scores: [{ baseline, candidate }] }) => [baseline, candidate])).toEqual([
+    [7, 0],
+    [7, 0],
+    [7, 100],
+  ]);
+});
+
+it("a comparison pairs no ids across tenants, and gives no verdict on mixed versions", async () => {
+  const sides = { baseline: { metadata: { side: 0 } }, candidate: { metadata: { side: 1 } } };
+  const runs = (side, ids) =>
+    ids.map((id) =>
+      runOf(id, { tenantId: `t${side}`, response: String(100 * side), metadata: { side } }),
+    );
+  const ids = [..."abcdefghijkl"];
+  const { spotcheck, store, clock } = await stored([...runs(0, ids), ...runs(1, ids)]);
+  expect(await spotcheck.compare({ ...sides, pairBy: "runId" })).toMatchObject([
+    { paired: { n: 0 }, unpaired: { count: 24 } },
+  ]);
+
+  const next = createSpotcheck({
+    ...{ store, clock, worker: "manual" },
+    judges: [{ ...judge, version: "2" }],
+    options: { enabled: true, sampleRate: 1 },
+  });
+  await next.judgeAll([...runs(0, ["new"]), ...runs(1, ["new"])]);
+  expect(await spotcheck.compare({ ...sides, groupBy: ["judge"] })).toMatchObject([
+    { verdict: "inconclusive", versionsDiffer: true },
+  ]);
+});

@@ -16,6 +16,7 @@ import { type Judge, versionOf } from "../contracts/judge/judge.js";
 import type { RecordedRun, Run } from "../contracts/run.js";
 import { Deadline } from "../host/deadline.js";
 import { isTestSet, readCases } from "../insight/experiments/cases.js";
+import { faultsIn } from "../insight/experiments/faults.js";
 import { mapSideBySide, totalCost } from "../insight/experiments/side-by-side.js";
 import { meanOf, pairedRow } from "../insight/summary/paired-row.js";
 import { prepareNow } from "../intake/admission/prepare.js";
@@ -61,7 +62,7 @@ function caseOf(run: RecordedRun): Case {
 }
 
 /** The case with this answer. Both sides are judged on the last turn alone, or one would bear more. */
-function answered(run: RecordedRun, response: unknown): Run {
+function answered(run: RecordedRun, answer: Partial<Run>): Run {
   const { id, tenantId, agentName, tools, context, reference, metadata } = run;
   return {
     id,
@@ -72,8 +73,22 @@ function answered(run: RecordedRun, response: unknown): Run {
     reference,
     metadata,
     messages: turnOf(run).background,
-    response,
+    ...answer,
   };
+}
+
+function recordedAnswer(run: RecordedRun): Partial<Run> {
+  const { status, error, usage, durationMs } = run;
+  return { response: turnOf(run).steps, status, error, usage, durationMs };
+}
+
+/** Most judges skip silence, which would leave a mute agent's failures out of the comparison. */
+function isSilent(run: RecordedRun): boolean {
+  return turnOf(run).steps.every(({ parts }) =>
+    parts.every(
+      (part) => part.type === "reasoning" || (part.type === "text" && !part.content.trim()),
+    ),
+  );
 }
 
 async function callAgent(
@@ -82,15 +97,16 @@ async function callAgent(
   given: Case,
   repeat: number,
   timeoutMs: number,
-): Promise<unknown> {
+): Promise<Partial<Run>> {
   const deadline = new Deadline(runtime.clock, timeoutMs);
+  const start = runtime.clock.now();
   try {
     // Marked as a judge's work is, so that a wrapped agent's answers here never count as live runs.
     const answer = await deadline.race(
       runAsJudge(async () => [await agent(given, { signal: deadline.signal, repeat })]),
     );
     if (!answer) throw new Error(`The agent did not answer within ${timeoutMs} ms.`);
-    return answer[0];
+    return { response: answer[0], durationMs: runtime.clock.now() - start };
   } finally {
     deadline.dispose();
   }
@@ -150,10 +166,11 @@ export async function experiment(
       const agent = request[side];
       let run: RecordedRun;
       try {
-        const response = agent
+        const answer = agent
           ? await callAgent(parts, agent, report.given, repeat, timeout)
-          : turnOf(report.run).steps;
-        run = prepareNow(answered(report.run, response), clock.now(), redact);
+          : recordedAnswer(report.run);
+        run = prepareNow(answered(report.run, answer), clock.now(), redact);
+        if (isSilent(run)) throw new Error("The agent gave no answer.");
       } catch (error) {
         // The redactor's failure is not the agent's.
         if (error instanceof SpotcheckError && error.code === "run-dropped") throw error;
@@ -168,7 +185,7 @@ export async function experiment(
     },
   );
 
-  return {
+  const outcome: Omit<Experiment, "faults"> = {
     rows: judges.map((judge) =>
       pairedRow(
         { judge: judge.name, version: versionOf(judge) },
@@ -200,4 +217,5 @@ export async function experiment(
       ),
     ),
   };
+  return { ...outcome, faults: faultsIn(outcome, request) };
 }

@@ -119,6 +119,7 @@ describe("feedback", () => {
   it("gives a capped run no second chance at the sample", async () => {
     const { spotcheck, submitAll } = harness({ options: { maxScoresPerHour: 0 } });
     expect(await submitAll([runOf("a")])).toEqual(["capped"]);
+    await submitAll(runsOf(1500));
     spotcheck.configure({ maxScoresPerHour: 10 });
     await spotcheck.feedback({ positive: false, run: runOf("a") });
     expect(await spotcheck.getRun({ runId: "a" })).toMatchObject({ origin: "priority" });

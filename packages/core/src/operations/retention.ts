@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameSchema, parseArgument } from "../contracts/arguments.js";
 import { yieldToHost } from "../contracts/clock.js";
 import type { Needs } from "../host/runtime.js";
+import { forgetFindings } from "../insight/alerts/history.js";
 import { forgetHeld } from "../judging/spending/held.js";
 import { capabilityOf } from "../stores/capability.js";
 
@@ -49,5 +50,6 @@ export async function erase(
   const runs = await maintenance.erase({ tenantId, ...(runId !== undefined && { runId }) });
   // A tenant's held replies go with its state.
   if (runId !== undefined) await forgetHeld(store, { tenantId, runId });
+  if (runs > 0) await forgetFindings(store, tenantId);
   return { runs };
 }

@@ -12,6 +12,8 @@ import type {
 import type { Judge } from "../contracts/judge/judge.js";
 import { thresholdFor } from "../contracts/options/overrides.js";
 import type { Result } from "../contracts/result.js";
+import type { RecordedRun } from "../contracts/run.js";
+import type { Store } from "../contracts/store/store.js";
 import {
   aligningRequest,
   holdOut,
@@ -45,6 +47,16 @@ const settingsSchema = z.lazy(() =>
   }),
 );
 
+/** A conversation counts once, by the labels of the turn that its results are under. */
+async function standsForConversation(
+  store: Store,
+  { id, tenantId, conversationId }: RecordedRun,
+): Promise<boolean> {
+  if (conversationId === undefined) return true;
+  const [last = id] = (await store.conversations?.turns({ tenantId, conversationId }, 1)) ?? [];
+  return last === id;
+}
+
 /** The stored runs on which people have decided this judge's question. */
 async function labelledRuns(
   parts: Parts,
@@ -75,8 +87,9 @@ async function labelledRuns(
     const mark = passScore ?? thresholdFor(options, run.tenantId, run.agentName);
     const verdict = labelVerdict(labels, mark);
     if (verdict === "split") continue;
-    const whole = judge.scope === "conversation" ? (await readConversation(store, run)).run : run;
-    runs.push({ run: whole, labels, deserved: verdict === "pass", passScore: mark });
+    const whole = judge.scope === "conversation" ? await readConversation(store, run) : undefined;
+    if (whole && (whole.hasLostTurns || !(await standsForConversation(store, run)))) continue;
+    runs.push({ run: whole?.run ?? run, labels, deserved: verdict === "pass", passScore: mark });
   }
   return runs;
 }

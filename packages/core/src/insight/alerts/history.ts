@@ -69,3 +69,15 @@ export async function pruneHistory(store: Store, now: number): Promise<void> {
   const doomed = entries.filter(({ value }) => ids.has(value.incidentId));
   if (doomed.length > 0) await store.writeState(doomed.map((entry) => replace(entry, undefined)));
 }
+
+/** Findings quote metadata, so an erasure takes them out of the tenant's alerts and the pooled ones. */
+export async function forgetFindings(store: Store, tenantId: string): Promise<void> {
+  for (;;) {
+    const changes = (await readFolder<Alert>(store, FOLDER)).flatMap((entry) => {
+      const { diagnosis, ...alert } = entry.value;
+      const isOwn = diagnosis && (alert.tenantId ?? tenantId) === tenantId;
+      return isOwn ? replace(entry, alert, alert.tenantId) : [];
+    });
+    if (changes.length === 0 || (await store.writeState(changes))) return;
+  }
+}

@@ -1,7 +1,7 @@
 import type { Diagnosis } from "../../contracts/diagnosis.js";
 import type { Store } from "../../contracts/store/store.js";
 import { classifiersIn } from "../results/facets.js";
-import { readPage, type Selection, scanResults } from "../results/query.js";
+import { type Selection, scanResults } from "../results/query.js";
 import { tidy } from "../statistics/score-tally.js";
 import { kinshipOf } from "./contrast.js";
 import { findingsOf } from "./findings.js";
@@ -44,6 +44,16 @@ async function readPeriod(
   return { failures, isWhole: true };
 }
 
+async function newestVersion(
+  store: Store,
+  selection: Selection,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  for await (const [newest] of scanResults(store, selection, signal))
+    if (newest) return newest.version;
+  return undefined;
+}
+
 /** The free findings. It also gives the failures, for a model to name. */
 export async function diagnose(
   store: Store,
@@ -52,8 +62,7 @@ export async function diagnose(
   const { judge, from, to = inquiry.now } = inquiry.selection;
   const chosen = { ...inquiry.selection, status: "scored" } as const;
   // Scores of two versions differ by the judge, which says nothing of the agent.
-  const [newest] = (await readPage(store, chosen, { order: "newest", limit: 1, brief: true })).read;
-  const version = chosen.version ?? newest?.version;
+  const version = chosen.version ?? (await newestVersion(store, chosen, inquiry.signal));
   const selection = { ...chosen, version, classifiers: await classifiersIn(store, chosen) };
 
   const scores = new Scores(inquiry.ignore);

@@ -93,6 +93,8 @@ async function pairedRows(
   pairBy: NonNullable<CompareRequest["pairBy"]>,
 ): Promise<Comparison[]> {
   const groups = new Map<string, { group: Group; pairs: Map<string, Pair>; unnamed: number }>();
+  // An id means nothing in another tenant, unless the sides themselves are two tenants.
+  const isTenantsOwn = !pairBy.startsWith("metadata.") && sides[0]?.tenantId === sides[1]?.tenantId;
   for (const [index, side] of (["baseline", "candidate"] as const).entries()) {
     const { origin = "sample", ...selection } = sides[index] as Selection;
     for await (const page of scanResults(store, {
@@ -112,10 +114,14 @@ async function pairedRows(
             pairBy === "runId" || pairBy === "conversationId"
               ? result[pairBy]
               : valueAt(member, pairBy);
-          if (name === undefined) own.unnamed += Number(result.score !== null);
-          else if (!own.pairs.has(name)) own.pairs.set(name, { name, baseline: [], candidate: [] });
-          if (name !== undefined && result.score !== null)
-            own.pairs.get(name)?.[side].push(result.score);
+          if (name === undefined) {
+            own.unnamed += Number(result.score !== null);
+            continue;
+          }
+          const key = isTenantsOwn ? `${result.tenantId}\0${name}` : name;
+          const pair = own.pairs.get(key) ?? { name, baseline: [], candidate: [] };
+          own.pairs.set(key, pair);
+          if (result.score !== null) pair[side].push(result.score);
         }
       }
     }
@@ -157,14 +163,9 @@ export async function compare(
   return rows.sort(groupOrder(keys)).map((row) => {
     const isOwn = (group: Group): boolean =>
       group.judge === row.judge && keys.every((key) => valueAt(group, key) === valueAt(row, key));
-    const [before, after] = versions.map((groups) =>
-      groups
-        .filter(isOwn)
-        .map(({ version }) => version)
-        .sort()
-        .join(),
-    );
-    return before && after && before !== after
+    const [before = [], after = []] = versions.map((groups) => groups.filter(isOwn));
+    const all = new Set([...before, ...after].map(({ version }) => version));
+    return before.length > 0 && after.length > 0 && all.size > 1
       ? { ...row, verdict: "inconclusive", versionsDiffer: true }
       : row;
   });

@@ -110,6 +110,8 @@ export async function* through(
   let time: number | undefined;
   for await (const page of pages) {
     yield page.flatMap((result) => {
+      // Each judging of a conversation is under another turn, so only this tells the earlier ones.
+      if (result.scope && result.superseded) return [];
       if (result.completedAt !== time) seen.clear();
       time = result.completedAt;
       const key = `${result.tenantId}\0${result.runId}\0${lens.keyOf(result)}`;

@@ -14,6 +14,9 @@ import { unreadable } from "./prepare.js";
 
 type EntranceNeeds = Needs<"clock" | "options" | "report">;
 
+/** Given with a run that a user complained of. */
+type Complaint = Pick<Pass, "wasCapped">;
+
 interface EntranceSettings extends Pick<SpotcheckConfig, "prioritize"> {
   onAccepted(): void;
 }
@@ -36,11 +39,8 @@ export class Entrance {
   }
 
   /** The last gate, once all of the run is known. A `prioritize` that fails picks nothing. */
-  pick(pass: Pass, run: Run, isComplaint = false): Pass | Fate {
-    if (isComplaint) {
-      const earlier = this.#fates.recall({ tenantId: pass.tenantId, runId: pass.id });
-      return { ...pass, isPicked: true, wasCapped: earlier?.status === "capped" };
-    }
+  pick(pass: Pass, run: Run, complaint?: Complaint): Pass | Fate {
+    if (complaint) return { ...pass, ...complaint, isPicked: true };
     const { prioritize } = this.#settings;
     if (!prioritize) return pass;
     let answer: unknown;
@@ -55,11 +55,11 @@ export class Entrance {
   }
 
   /** Returns the run's fate if that is sealed here. Otherwise the waiter hears of it. */
-  offer(run: Run, waiter?: Entry["waiter"], isComplaint = false): Fate | undefined {
+  offer(run: Run, waiter?: Entry["waiter"], complaint?: Complaint): Fate | undefined {
     let subject: Subject = {};
     try {
-      const opening = gates(this.#runtime.options, run, this.picks || isComplaint);
-      const gate = isPass(opening) ? this.pick(opening, run, isComplaint) : opening;
+      const opening = gates(this.#runtime.options, run, this.picks || complaint !== undefined);
+      const gate = isPass(opening) ? this.pick(opening, run, complaint) : opening;
       if (!isPass(gate)) return this.#sealed(run ?? subject, gate);
       subject = gate;
       const refusal = this.#intake.refusal(0);
@@ -81,9 +81,9 @@ export class Entrance {
   }
 
   /** Resolves once the decision is stored. Rejects if the store is down. */
-  async submit(run: Run, isComplaint = false): Promise<Decision> {
+  async submit(run: Run, complaint?: Complaint): Promise<Decision> {
     const { status, reason } = await new Promise<Fate>((resolve, reject) => {
-      const sealed = this.offer(run, { resolve, reject }, isComplaint);
+      const sealed = this.offer(run, { resolve, reject }, complaint);
       if (sealed) resolve(sealed);
     });
     return { status, reason };

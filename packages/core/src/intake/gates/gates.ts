@@ -21,7 +21,7 @@ export interface Pass {
   readonly rate: number;
   /** Whether `prioritize` or feedback asked for it. */
   readonly isPicked?: boolean;
-  /** Whether a cap has refused it before. A second chance would tilt the sample towards such runs. */
+  /** Whether a cap may have refused it before. A second chance would tilt the sample towards such runs. */
   readonly wasCapped?: boolean;
 }
 

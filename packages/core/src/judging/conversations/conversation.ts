@@ -3,6 +3,7 @@ import { withoutUndefined } from "../../contracts/json.js";
 import type { Message } from "../../contracts/messages.js";
 import type { Result } from "../../contracts/result.js";
 import type { RecordedRun, ToolDefinition, Usage } from "../../contracts/run.js";
+import type { ConversationKey } from "../../contracts/store/history.js";
 import type { Job } from "../../contracts/store/queue.js";
 import type { Store } from "../../contracts/store/store.js";
 import { addUsage } from "../../contracts/usage.js";
@@ -22,6 +23,8 @@ export interface Conversation {
   readonly run: RecordedRun;
   /** Its runs, from the first turn to the last. */
   readonly runIds: readonly string[];
+  /** True when it was judged with more turns than retention has left. */
+  readonly hasLostTurns: boolean;
   readonly facts: Pick<Result, "scope" | "turns" | "cutShort">;
 }
 
@@ -37,6 +40,13 @@ export async function furtherQuietMs(store: Store, job: Job, idleMs: number): Pr
     0,
     Math.min(DAY_MS, idleMs * 2 ** (items.length + 1 - PROMPT_JUDGINGS)) - job.ageMs,
   );
+}
+
+/** How many turns its latest results had. */
+async function turnsJudged(store: Store, key: ConversationKey): Promise<number> {
+  if (!store.conversations) return 0;
+  const { items } = await store.results({ ...key, order: "newest", limit: 100, brief: true });
+  return Math.max(0, ...items.map(({ turns = 0 }) => turns));
 }
 
 /** The conversation of which `own` is a turn. Its runs are read one at a time. */
@@ -72,7 +82,9 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
   const { messages, turns, order } = merger.merge();
   const inOrder = order.flatMap((place) => added[place] ?? []);
   const steps = messages.slice(turnStart(messages));
-  const cutShort = read < ids.length || (key !== undefined && (await wasCut(store, key)));
+  const hasLostTurns = key !== undefined && turns < (await turnsJudged(store, key));
+  const cutShort =
+    hasLostTurns || read < ids.length || (key !== undefined && (await wasCut(store, key)));
   return {
     run: withoutUndefined({
       ...own,
@@ -87,6 +99,7 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
       usage,
       durationMs: undefined,
     }),
+    hasLostTurns: hasLostTurns && read === ids.length,
     runIds: inOrder.map(({ id }) => id),
     facts: { scope: "conversation", turns, ...(cutShort && { cutShort }) },
   };

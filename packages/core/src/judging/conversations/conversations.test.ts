@@ -120,6 +120,39 @@ describe("a conversation judge", () => {
     ]);
   });
 
+  it("counts once in calibration, and is not judged again from what retention left", async () => {
+    const { spotcheck, clock, drain, items } = harness({ judges: [whole] });
+    for (const run of turnsOf(["A", "B", "C"], 0)) {
+      await spotcheck.submit(run);
+      await spotcheck.endConversation({ conversationId: "c" });
+      await drain();
+      await clock.advance(MINUTE);
+    }
+    await spotcheck.label(["t1", "t2"].map((runId) => ({ runId, pass: false })));
+    expect(await spotcheck.calibrate()).toMatchObject([{ scored: 1, n: 1 }]);
+    expect(await spotcheck.trial({ judge: whole })).toMatchObject({ edited: { n: 1 } });
+
+    spotcheck.configure({ transcriptRetention: "1s" });
+    expect(await spotcheck.prune()).toMatchObject({ transcripts: 1 });
+    await spotcheck.rejudge({ judge: "whole" });
+    await drain();
+    expect(await items()).toMatchObject([{ status: "scored", turns: 3 }]);
+    await expect(spotcheck.trial({ judge: whole })).rejects.toThrow("No labelled run");
+  });
+
+  it("starts again if a turn is erased while it is at work", async () => {
+    const erasing = {
+      ...whole,
+      async evaluate(inputs) {
+        await spotcheck.erase({ tenantId: "default", runId: "t0" });
+        return whole.evaluate(inputs);
+      },
+    };
+    const { spotcheck, items } = harness({ judges: [erasing] });
+    await spotcheck.judgeAll(turnsOf(["A", "B"], 0));
+    expect(await items()).toMatchObject([{ details: { texts: ["Be kind.", "B", "Answer 1"] } }]);
+  });
+
   it("is refused beside a sample of single runs", () => {
     expect(() => harness({ judges: [whole], options: { sampleRate: 0.5 } })).toThrow(/sampleBy/);
   });

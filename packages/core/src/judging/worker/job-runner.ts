@@ -33,6 +33,11 @@ import { type SeatNeeds, Seats } from "./seats.js";
 import type { Share, Tried } from "./shares.js";
 
 const SWEEP_EVERY_MS = 5 * MINUTE_MS;
+/** A verdict on what is left must not replace the one on the whole. */
+const TURNS_PRUNED = {
+  ...EXPIRED,
+  reason: "Some of the conversation's turns have been pruned, so it cannot be judged again.",
+};
 
 export interface JudgingSettings extends MeterSettings {
   readonly runtime: MeterSettings["runtime"] & SeatNeeds & BatchNeeds;
@@ -134,7 +139,9 @@ export class JobRunner {
     if (judge.scope === "conversation") {
       const delayMs = await furtherQuietMs(runtime.store, job, runtime.options.conversationIdle);
       if (delayMs > 0) return putBack(job, { delayMs, held: true });
-      work = { ...work, ...(await readConversation(runtime.store, job.run)) };
+      const { run, facts, hasLostTurns } = await readConversation(runtime.store, job.run);
+      if (hasLostTurns && job.requeued) return this.#finish(work, versionOf(judge), TURNS_PRUNED);
+      work = { ...work, run, facts };
     }
 
     const account = { tenantId: job.run.tenantId, isJob: true };

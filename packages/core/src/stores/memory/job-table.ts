@@ -127,6 +127,13 @@ export class JobTable {
     return row?.run;
   }
 
+  /** Whoever is judging the conversation has to start again. */
+  voidLeases(conversation: string | undefined, now: number): void {
+    for (const row of this.#awaiting.get(conversation)?.values() ?? []) {
+      if (row.waitsAs === "leased") this.#wait(row, now, "delayed");
+    }
+  }
+
   erase(runHash: string): void {
     for (const row of this.byRun.get(runHash)?.values() ?? []) this.#remove(row);
   }

@@ -19,6 +19,7 @@ export function memoryMaintenance(tables: Tables, clock: Clock): MaintenanceCapa
     const ofWhole = results.ofConversation(conversation).filter(({ result }) => result.scope);
     for (const row of new Set([...rows, ...ofWhole])) results.delete(row);
     jobs.erase(hash);
+    jobs.voidLeases(conversation, clock.now());
     runs.delete(hash);
     labels.byRun.delete(hash);
     testSets.byRun.delete(hash);
