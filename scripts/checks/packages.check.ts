@@ -72,8 +72,7 @@ describe.each([20, 24])("an empty project on Node %i", (major) => {
   const packages = PACKAGES.filter(fits);
   const optionalPeers = [
     "@opentelemetry/api",
-    "vitest@5",
-    ...(major >= 22 ? ["@openai/agents"] : []),
+    ...(major >= 22 ? ["@openai/agents", "vitest@5"] : []),
   ];
   const specifiers = packages
     .flatMap(({ entryPoints }) => entryPoints.map(({ specifier }) => specifier))
