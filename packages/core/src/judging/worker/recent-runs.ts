@@ -2,7 +2,7 @@ import { type Clock, SECOND_MS } from "../../contracts/clock.js";
 import type { RecordedRun, RunKey } from "../../contracts/run.js";
 import { runKeyOf } from "../../stores/run-key.js";
 
-const MAX_BYTES = 16 * 2 ** 20;
+const MAX_BYTES = 2 * 2 ** 20;
 const KEEP_MS = 10 * SECOND_MS;
 
 /** Runs that this process has just admitted, so that its worker need not read them back. */
