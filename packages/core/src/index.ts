@@ -48,9 +48,11 @@ export type { FacetKey, Filter, Page, Result, StoredResult } from "./contracts/r
 export type { Agreement, Calibration, LabelInput } from "./contracts/review.js";
 export type {
   RecordedRun,
+  RecordedSubAgent,
   Run,
   RunKey,
   RunStatus,
+  SubAgent,
   ToolDefinition,
   Usage,
 } from "./contracts/run.js";

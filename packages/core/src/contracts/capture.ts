@@ -44,7 +44,14 @@ export type CallInput = Pick<Run, "messages" | "system" | "tools" | "context">;
 export interface CallOutput
   extends Pick<
     Run,
-    "response" | "usage" | "agentModel" | "error" | "durationMs" | "traceId" | "spanId"
+    | "response"
+    | "usage"
+    | "agentModel"
+    | "error"
+    | "durationMs"
+    | "traceId"
+    | "spanId"
+    | "subAgents"
   > {
   /** Default: `"completed"`. */
   status?: RunStatus | undefined;

@@ -67,6 +67,18 @@ export interface Run extends RunHeader {
   metadata?: Record<string, unknown> | undefined;
   traceId?: string | undefined;
   spanId?: string | undefined;
+  /** The agents that this one handed work to, in the order in which they began. */
+  subAgents?: readonly SubAgent[] | undefined;
+}
+
+/** Another agent's work within a run. The fields are read as a run's are. */
+export interface SubAgent
+  extends Partial<
+    Pick<Run, "messages" | "response" | "system" | "tools" | "status" | "error" | "subAgents">
+  > {
+  agentName: string;
+  /** The id of the tool call that set it to work, if one did. */
+  toolCallId?: string | undefined;
 }
 
 export interface ToolDefinition {
@@ -105,6 +117,16 @@ export interface RecordedRun {
   readonly metadata?: JsonObject;
   readonly traceId?: string;
   readonly spanId?: string;
+  readonly subAgents?: readonly RecordedSubAgent[];
+}
+
+export interface RecordedSubAgent
+  extends Pick<RecordedRun, "agentName" | "status" | "error" | "tools" | "subAgents"> {
+  readonly toolCallId?: string;
+  /** The last request that it was given. Empty when that is not known. */
+  readonly request: readonly Message[];
+  /** All that it did about the request. */
+  readonly steps: readonly Message[];
 }
 
 /** A run's identity. */

@@ -32,6 +32,7 @@ const FIELDS: Record<keyof Run, z.ZodType> = {
   metadata: described("object", "Your own fields, such as a release."),
   traceId: described("string", "The run's trace."),
   spanId: described("string", "The run's span."),
+  subAgents: described("array", "The agents that it handed work to, each with its agentName."),
 };
 
 const inCamelCase = camelCaser(Object.keys(FIELDS));
