@@ -1,4 +1,11 @@
-import { type Message, type RecordedRun, textOf, turnOf } from "@spotcheck/core";
+import {
+  type Message,
+  type PairedToolCall,
+  type RecordedRun,
+  type RecordedSubAgent,
+  textOf,
+  turnOf,
+} from "@spotcheck/core";
 
 /** The agent's messages under review: all of a whole conversation, or else the last turn's. */
 export function agentMessages(run: RecordedRun): Message[] {
@@ -12,4 +19,16 @@ export function agentTexts(run: RecordedRun): string[] {
   return agentMessages(run)
     .map((message) => textOf(message))
     .filter((text) => text.trim());
+}
+
+/** A tool's name for a reason, with the sub-agent that called it. */
+export function callName({ call, subAgent }: PairedToolCall): string {
+  return subAgent ? `${call.name} (in the sub-agent ${subAgent.agentName})` : call.name;
+}
+
+/** A run's sub-agents, and theirs. */
+export function allSubAgents({
+  subAgents = [],
+}: Pick<RecordedRun, "subAgents">): RecordedSubAgent[] {
+  return subAgents.flatMap((each) => [each, ...allSubAgents(each)]);
 }

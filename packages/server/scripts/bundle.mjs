@@ -17,7 +17,10 @@ async function bundle(entry, options) {
     metafile: true,
     // The dashboard takes pure functions from core. The parts that need Node are shaken out, which
     // works on core's source, file by file, and not on its bundle.
-    alias: { "@spotcheck/core": "../core/src/index.ts" },
+    alias: {
+      "@spotcheck/core": "../core/src/index.ts",
+      "@spotcheck/core/adapter": "../core/src/adapter/index.ts",
+    },
     external: ["node:*"],
     ...options,
   });

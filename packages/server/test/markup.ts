@@ -16,6 +16,7 @@ export function markupRun() {
       { role: "tool", tool_call_id: "1", content: `Error: ${MARKUP}` },
       { role: "assistant", content: MARKUP },
     ],
+    subAgents: [{ agentName: MARKUP, status: "failed", error: MARKUP, messages: MARKUP }],
     context: MARKUP,
     reference: MARKUP,
     metadata: { grade: 0, why: MARKUP, [MARKUP]: MARKUP },

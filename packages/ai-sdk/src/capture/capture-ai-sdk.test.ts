@@ -89,6 +89,26 @@ describe.each([
     expect(toolCalls(all[0])[0].result?.response).toBe("Inner.");
   });
 
+  it.each(["bare", "wrapped"])("keeps the failed tool of a %s sub-agent", async (how) => {
+    const { call, runs, spotcheck } = setUp();
+    const model = await provider(callsWeather("1"), callsWeather("2"), "Inner.", "Outer.");
+    const tools = weather(() => Promise.reject(new Error("down")));
+    const telemetry = { ...call.telemetry, functionId: how === "bare" ? "finder" : undefined };
+    const inner = async () => (await generateText({ ...call, telemetry, model, tools })).text;
+    const execute = how === "bare" ? inner : spotcheck.wrap(inner, { agentName: "finder" });
+    await generate({ ...call, model, tools: weather(execute) });
+    const [run, ...others] = await runs();
+    expect(others).toEqual([]);
+    expect(run).toMatchObject({
+      subAgents: [{ agentName: "finder", toolCallId: "1" }],
+      usage: { inputTokens: 400 },
+    });
+    expect(toolCalls(run).map(({ error, subAgent }) => [error, subAgent?.agentName])).toEqual([
+      [undefined, undefined],
+      [expect.stringContaining("down"), "finder"],
+    ]);
+  });
+
   it("flags a tool that threw", async () => {
     const { call, runs } = setUp();
     const model = await provider(callsWeather("1"), "Sorry.");

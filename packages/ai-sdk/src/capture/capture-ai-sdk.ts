@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import type { Spotcheck } from "@spotcheck/core";
 import type { Telemetry } from "ai";
 import { type EndEvent, readEnd, readStart, type StartEvent, statusAfter } from "./events.js";
@@ -28,8 +27,6 @@ export function captureAiSdk(
 ): Telemetry {
   const { capture } = spotcheck;
   const open = new Map<string | undefined, Generation>();
-  /** The generation whose tool is running. A call made there is part of that run. */
-  const parents = new AsyncLocalStorage<Generation>();
 
   function guarded<Event>(handle: (event: Event) => void): (event: Event) => void {
     return (event) => {
@@ -49,12 +46,7 @@ export function captureAiSdk(
   return {
     onStart: guarded((event) => {
       const { callId, operationId, functionId, recordInputs, recordOutputs } = event;
-      if (
-        !GENERATES.test(operationId) ||
-        capture.insideJudge() ||
-        parents.getStore()?.over === false
-      )
-        return;
+      if (!GENERATES.test(operationId) || capture.insideJudge()) return;
       const fields = { agentName: functionId || options.agentName || "agent" };
       if (recordInputs === false || recordOutputs === false)
         return capture.refuse(fields, "no-content", NO_CONTENT);
@@ -83,11 +75,8 @@ export function captureAiSdk(
       return result;
     },
 
-    executeTool({ callId, execute }) {
-      const generation = open.get(callId);
-      return generation
-        ? generation.whileToolRuns(() => parents.run(generation, execute))
-        : execute();
+    executeTool({ callId, toolCallId, execute }) {
+      return open.get(callId)?.runTool(toolCallId, execute) ?? execute();
     },
 
     onStepEnd: guarded(({ callId, response }) => {

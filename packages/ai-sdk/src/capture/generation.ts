@@ -39,10 +39,6 @@ export class Generation {
     return this.#call.recording && !this.#over;
   }
 
-  get over(): boolean {
-    return this.#over;
-  }
-
   /** A step starts, or starts again after a retry. */
   resetStep(): void {
     this.#text = "";
@@ -62,10 +58,10 @@ export class Generation {
     this.resetStep();
   }
 
-  async whileToolRuns<Output>(tool: () => PromiseLike<Output>): Promise<Output> {
+  async runTool<Output>(toolCallId: string, tool: () => PromiseLike<Output>): Promise<Output> {
     this.#runningTools++;
     try {
-      return await tool();
+      return await this.#call.inTool(toolCallId, tool);
     } finally {
       this.#runningTools--;
       this.#stayAlive();

@@ -23,6 +23,7 @@ export const RUN_FIELDS = [
   "metadata",
   "traceId",
   "spanId",
+  "subAgents",
 ] as const;
 export type RunField = (typeof RUN_FIELDS)[number];
 

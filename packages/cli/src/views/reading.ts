@@ -14,6 +14,7 @@ export interface RunReading {
     readonly arguments: unknown;
     readonly result?: unknown;
     readonly error?: string | undefined;
+    readonly subAgent?: string | undefined;
   }[];
   readonly answer: string;
 }
@@ -28,11 +29,12 @@ export function runReading(
     format,
     shapes,
     request: asked ? textOf(asked) : "",
-    toolCalls: toolCalls(run).map(({ call, result, error }) => ({
+    toolCalls: toolCalls(run).map(({ call, result, error, subAgent }) => ({
       name: call.name,
       arguments: call.arguments,
       result: result?.response,
       error,
+      subAgent: subAgent?.agentName,
     })),
     answer: run.inputs.modelResponse.text,
   };
@@ -48,9 +50,13 @@ function callLine({
   arguments: given,
   result,
   error,
+  subAgent,
 }: RunReading["toolCalls"][number]): string {
   const answered = result === undefined ? "has no result" : `gave ${clipped(result)}`;
-  return safeLine(`${name}(${clipped(given)}) ${error ? `failed: ${clipped(error)}` : answered}`);
+  const caller = subAgent === undefined ? "" : `${clipped(subAgent)}: `;
+  return safeLine(
+    `${caller}${name}(${clipped(given)}) ${error ? `failed: ${clipped(error)}` : answered}`,
+  );
 }
 
 export function readingView({ format, shapes, request, toolCalls, answer }: RunReading): string {

@@ -10,6 +10,7 @@ export { sideCalls } from "../capture/main-conversation.js";
 export { parseJson } from "../intake/parts/json-text.js";
 export { pythonIn } from "../intake/parts/python-text.js";
 export { shapesOf } from "../intake/run/inputs.js";
+export { subAgentsByCall } from "../intake/run/sub-agents.js";
 export { turnStart } from "../intake/run/turn.js";
 export type { CachePoints } from "../judging/models/cache-points.js";
 export type { Failure } from "../judging/models/failure.js";

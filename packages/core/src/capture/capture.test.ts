@@ -253,10 +253,9 @@ describe("five model steps make one run", () => {
       (s: Spotcheck) => s.wrap((_: string) => toolLoop(s), AGENT)(user.content),
     ],
     [
-      "in a nested agent",
+      "in a nested function of the same agent",
       "support",
-      (s: Spotcheck) =>
-        s.wrap((_: string) => s.wrap(toolLoop, { agentName: "inner" })(s), AGENT)(user.content),
+      (s: Spotcheck) => s.wrap((_: string) => s.wrap(toolLoop, AGENT)(s), AGENT)(user.content),
     ],
   ])("%s", async (_, agentName, act) => {
     const { spotcheck, runs, brief } = rig();
@@ -358,6 +357,68 @@ describe("scope", () => {
     const [a, b] = [rig(), rig()];
     await a.spotcheck.scope({ tenantId: "acme" }, () => toolLoop(b.spotcheck));
     expect([await a.runs(), await b.runs()]).toMatchObject([[], [{ tenantId: "default" }]]);
+  });
+});
+
+describe("sub-agents", () => {
+  const callsOf = (run) =>
+    toolCalls(run).map(({ call, subAgent }) => `${subAgent?.agentName ?? "own"} ${call.id}`);
+
+  it("keeps each one's steps under its name, also side by side and two deep", async () => {
+    const { spotcheck: s, runs } = rig();
+    const named = (agentName, body) => s.wrap((_: string) => body(), { agentName });
+    const browser = named("browser", () => toolLoop(s, ["b", undefined]));
+    const finder = named("finder", () => browser("Open").then(() => toolLoop(s, ["f", undefined])));
+    const writer = () => s.scope({ agentName: "writer" }, () => toolLoop(s, ["w", undefined]));
+    await named("support", () => Promise.all([finder("Find"), writer()]).then(() => "Done."))("Hi");
+    const [run, ...others] = await runs();
+    expect(others).toEqual([]);
+    expect(callsOf(run)).toEqual(["browser b", "finder f", "writer w"]);
+    expect(run.inputs.messages.map(textOf)).toEqual(["Hi"]);
+    expect(run.inputs.modelResponse.messages.map(textOf)).toEqual(["Done."]);
+    expect(run.subAgents[0].messages.map(textOf)).toEqual(["Be brief.", "Find"]);
+    expect(run.usage).toEqual({ inputTokens: 60, outputTokens: 6 });
+  });
+
+  it("puts them after the call that they serve, however many serve it", async () => {
+    const { spotcheck: s, runs } = rig();
+    const finder = s.wrap((id: string) => toolLoop(s, [id, undefined]), { agentName: "finder" });
+    await s.scope({}, async () => {
+      const messages: object[] = [user];
+      for (const id of ["a", "b"]) {
+        s.capture.begin(AGENT, () => ({ messages })).end({ response: asks(id), continues: true });
+        for (const inner of id === "a" ? ["x", "y"] : []) await finder(inner);
+        messages.push(asks(id), answers(id));
+      }
+      s.capture.begin(AGENT, () => ({ messages })).end({ response: "Shipped." });
+    });
+    expect((await runs()).map(callsOf)).toEqual([["own a", "finder x", "finder y", "own b"]]);
+  });
+
+  it("keeps the failure of one that its parent caught", async () => {
+    const { spotcheck: s, runs } = rig();
+    const inner = s.wrap((_: string) => Promise.reject(new Error("Down")), { agentName: "inner" });
+    await s.wrap((text: string) => inner(text).catch(() => "Sorry."), AGENT)("Hi");
+    const [run] = await runs();
+    expect([run.status, run.error]).toEqual(["completed", undefined]);
+    expect(run.subAgents).toMatchObject([{ agentName: "inner", status: "failed", error: "Down" }]);
+  });
+
+  it("takes the answer and the prompt of one whose answer is only passed on", async () => {
+    const { spotcheck: s, brief } = rig();
+    const inner = s.wrap((_: string) => toolLoop(s), { agentName: "inner" });
+    await s.wrap((text: string) => inner(text), AGENT)("Hi");
+    await s.wrap(async (text: string) => new Response(await inner(text)), AGENT)("Hi");
+    expect(await brief()).toEqual(Array(2).fill(["completed", "Be brief.|Hi", "Shipped."]));
+  });
+
+  it("leaves to itself the work that a tool starts for after the run", async () => {
+    const { spotcheck: s, brief } = rig();
+    const call = s.capture.begin(AGENT, () => ({ messages: "Hi" }));
+    const later = call.inTool("a", () => Promise.resolve().then(() => toolLoop(s, [undefined])));
+    call.end({ response: "Started." });
+    await later;
+    expect((await brief()).map(([, , text]) => text).sort()).toEqual(["Shipped.", "Started."]);
   });
 });
 

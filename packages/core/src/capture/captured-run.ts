@@ -10,10 +10,11 @@ import { unreadable } from "../intake/admission/prepare.js";
 import { isPass, openingGates, type Pass, statusGate } from "../intake/gates/gates.js";
 import { recordRun } from "../intake/run/record.js";
 import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../intake/run/snapshot.js";
-import { type Boundary, compose, endStatus } from "./compose.js";
+import { compose, statusOfWork, type Work } from "./compose.js";
 import { type Step, trailingResults } from "./threads.js";
 
 const CALL_WAIT_MS = 10 * SECOND_MS;
+const SUB_AGENT_BYTES = 64;
 const NO_OUTPUT = fate(
   "invalid",
   "The wrapped function gave no text, as with an HTTP response or a stream of objects, and made no captured model call. Capture its client, or pass an output callback.",
@@ -28,16 +29,15 @@ export class CapturedRun {
   readonly #runtime: Needs<"options" | "clock">;
   readonly #entrance: Entrance;
   readonly #startedAt: number;
-  readonly #steps: Step[] = [];
+  /** What the run's own agent did. */
+  #work: Work = { steps: [], subAgents: [] };
   #gate: Pass | Fate;
   #header: JsonObject = {};
   readonly #passages: Json[] = [];
-  #boundary: Boundary | undefined;
   #bytes = 0;
   #openCalls = 0;
   #endedCalls = 0;
   #cancelWait: (() => void) | undefined;
-  #bodyStatus: RunStatus | undefined;
   #continues = false;
   #over = false;
 
@@ -68,8 +68,7 @@ export class CapturedRun {
   /** Records no more. The run is counted under this fate when it ends. */
   refuse(fate: Fate): void {
     if (this.recording) this.#gate = fate;
-    this.#steps.length = 0;
-    this.#boundary = undefined;
+    this.#work = { steps: [], subAgents: [], status: this.#work.status };
   }
 
   annotate({ metadata, context, reference }: Annotation): void {
@@ -84,15 +83,25 @@ export class CapturedRun {
     });
   }
 
-  setInput(input: () => unknown): void {
+  /** `agentName` is absent for a tool, which is a sub-agent only if it calls a model. */
+  beginSubAgent(fields: Pick<Work, "agentName" | "toolCallId">, parent = this.#work): Work {
+    const work = { ...fields, steps: [], subAgents: [], startOrder: this.#endedCalls };
     this.#record(() => {
-      this.#boundary = { input: this.#charge(snapshot(input())).value };
+      this.#charge({ bytes: SUB_AGENT_BYTES });
+      parent.subAgents.push(work);
+    });
+    return work;
+  }
+
+  setInput(input: () => unknown, work = this.#work): void {
+    this.#record(() => {
+      work.boundary = { input: this.#charge(snapshot(input())).value };
     });
   }
 
-  setOutput(output: () => unknown): void {
+  setOutput(output: () => unknown, { boundary } = this.#work): void {
     this.#record(() => {
-      if (this.#boundary) this.#boundary.output = this.#charge(snapshot(output())).value;
+      if (boundary) boundary.output = this.#charge(snapshot(output())).value;
     });
   }
 
@@ -101,11 +110,12 @@ export class CapturedRun {
     this.#record(() => this.#charge({ bytes }));
   }
 
-  beginCall(input: () => CallInput): Call {
+  beginCall(input: () => CallInput, subAgent?: Work): Omit<Call, "inTool"> {
     const step: Step = { sent: {} };
+    const { steps } = subAgent ?? this.#work;
     this.#record(() => {
-      this.#steps.push(step);
-      this.#setSent(step, input());
+      steps.push(step);
+      this.#setSent(step, steps, input());
     });
     this.#openCalls++;
     this.#cancelWait?.();
@@ -118,11 +128,11 @@ export class CapturedRun {
         if (ended) return;
         ended = true;
         this.#record(() => {
-          if (output.input) this.#setSent(step, output.input);
+          if (output.input) this.#setSent(step, steps, output.input);
           step.received = this.#copy(output);
         });
-        this.#continues = output.continues === true;
-        step.continues = this.#continues;
+        step.continues = output.continues === true;
+        if (!subAgent) this.#continues = step.continues;
         step.endOrder = this.#endedCalls++;
         this.#openCalls--;
         this.#finishIfDone();
@@ -141,16 +151,15 @@ export class CapturedRun {
   }
 
   /** Only the first call counts. */
-  endBody(status: RunStatus, error?: unknown): void {
-    if (status === "failed" && !this.#bodyStatus) {
-      this.#record(() =>
-        Object.assign(
-          this.#header,
-          this.#copy({ error: error instanceof Error ? error.message || error.name : error }),
-        ),
-      );
+  endBody(status: RunStatus, error?: unknown, work = this.#work): void {
+    if (work.status) return;
+    work.status = status;
+    if (status === "failed") {
+      this.#record(() => {
+        const thrown = error instanceof Error ? error.message || error.name : error;
+        work.error = this.#copy({ error: thrown }).error;
+      });
     }
-    this.#bodyStatus ??= status;
     this.#finishIfDone();
   }
 
@@ -160,8 +169,8 @@ export class CapturedRun {
   }
 
   /** Each request of a tool loop repeats the ones before it, so only what is new is copied. */
-  #setSent(step: Step, sent: CallInput): void {
-    const others = this.#steps.filter((other) => other !== step);
+  #setSent(step: Step, steps: readonly Step[], sent: CallInput): void {
+    const others = steps.filter((other) => other !== step);
     const results = others.some(({ continues }) => continues) && trailingResults(sent.messages);
     const hasTools = others.some((other) => other.sent.tools);
     step.isTail = Boolean(results);
@@ -194,14 +203,12 @@ export class CapturedRun {
 
   #finishIfDone(): void {
     const waiting = this.#openCalls > 0 || this.#cancelWait !== undefined;
-    if (this.#over || this.#bodyStatus === undefined || waiting) return;
+    if (this.#over || this.#work.status === undefined || waiting) return;
     this.#over = true;
 
-    // A function that answered has dealt with whatever became of its last model call.
-    const answered = this.#bodyStatus !== "completed" || Boolean(this.#boundary?.output);
-    let status = this.#bodyStatus;
+    let { status } = this.#work;
     try {
-      if (!answered) status = endStatus(this.#steps);
+      status = statusOfWork(this.#work);
     } catch (error) {
       this.refuse(unreadable(error));
     }
@@ -212,7 +219,7 @@ export class CapturedRun {
     const durationMs = Math.max(
       now - this.#startedAt,
       0,
-      Number(this.#steps[0]?.received?.durationMs) || 0,
+      Number(this.#work.steps[0]?.received?.durationMs) || 0,
     );
     const header = { ...this.#header, status, durationMs };
     let content: JsonObject | undefined;
@@ -227,16 +234,27 @@ export class CapturedRun {
   }
 
   #compose(): JsonObject {
-    const content = compose(this.#steps, this.#boundary);
+    const content = compose(this.#work);
     if (this.#passages.length === 0) return content;
     return { ...content, context: [content.context ?? [], this.#passages].flat() };
   }
 }
 
+const CONTENT = [
+  "messages",
+  "response",
+  "tools",
+  "context",
+  "usage",
+  "agentModel",
+  "error",
+  "subAgents",
+];
+
 /** A run whose content is put together only if it is read. */
 function lazyRun(header: JsonObject, contentOf: () => JsonObject): Run {
   const run = { ...header };
-  for (const key of ["messages", "response", "tools", "context", "usage", "agentModel", "error"]) {
+  for (const key of CONTENT) {
     if (key in header) continue;
     Object.defineProperty(run, key, { enumerable: true, get: () => contentOf()[key] });
   }

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Spotcheck } from "../contracts/api.js";
-import type { Call, CaptureSink, Scope, WrapOptions } from "../contracts/capture.js";
+import type { Call, CallInput, CaptureSink, Scope, WrapOptions } from "../contracts/capture.js";
 import { fate } from "../contracts/decision.js";
 import { kindOf, SpotcheckError } from "../contracts/errors.js";
 import { DEFAULT_TENANT } from "../contracts/run.js";
@@ -13,6 +13,8 @@ import {
   activeRun,
   type Context,
   enter,
+  enterSubAgent,
+  inForce,
   isNested,
   isOtherTenant,
   promiseKey,
@@ -21,7 +23,7 @@ import {
 import { type Follower, followOutput } from "./follow-output.js";
 import { outputFollower } from "./wrapped-output.js";
 
-const IGNORED: Call = { recording: false, end() {} };
+const IGNORED: Call = { recording: false, end() {}, inTool: (_id, tool) => tool() };
 
 const WRONG_TENANT = fate(
   "invalid",
@@ -35,6 +37,7 @@ export function createCapturing(
   entrance: Entrance,
 ): Pick<Spotcheck, "wrap" | "scope" | "annotate" | "capture"> {
   const contexts = new AsyncLocalStorage<Context>();
+  const current = (): Context | undefined => inForce(contexts.getStore());
   const hinted = new Set<string>();
 
   function fault(error: unknown): void {
@@ -65,7 +68,7 @@ export function createCapturing(
           if (context.ended) return;
           context.ended = true;
           guarded(() => hooks.onEnd?.(status, returned));
-          context.run?.endBody(status, error);
+          context.run?.endBody(status, error, context.sub?.work);
         },
       },
       fault,
@@ -74,9 +77,14 @@ export function createCapturing(
 
   /** Undefined when the new scope or agent only adds to the run around it. */
   function open(own: Scope, wrapped: boolean): Context | undefined {
-    const outer = contexts.getStore();
-    if (isNested(outer, own)) return undefined;
+    const outer = current();
     const run = activeRun(outer);
+    if (run && isNested(outer, own)) {
+      const { agentName } = own;
+      const parent = outer?.sub?.work;
+      if (!agentName || agentName === (parent ?? run.fields).agentName) return undefined;
+      return enterSubAgent(outer, run, run.beginSubAgent({ agentName }, parent));
+    }
     // That run would file this tenant's answer under the default one, past its cap and erasure.
     if (run && outer?.wrapped && run.fields.tenantId === undefined && isOtherTenant(run, own)) {
       run.refuse(WRONG_TENANT);
@@ -92,7 +100,7 @@ export function createCapturing(
 
   const annotate: Spotcheck["annotate"] = (annotation = {}) =>
     guarded(() => {
-      const context = contexts.getStore();
+      const context = current();
       if (!context) return undefined;
       if (!context.run) {
         context.notes.push({ ...annotation });
@@ -119,8 +127,8 @@ export function createCapturing(
         true,
       );
       if (!context) return undefined;
-      context.run = startRun(context, { agentName });
-      context.run.setInput(() => (input ? input(...args) : args[0]));
+      context.run ??= startRun(context, { agentName });
+      context.run.setInput(() => (input ? input(...args) : args[0]), context.sub?.work);
       return context;
     } catch (error) {
       fault(error);
@@ -139,7 +147,7 @@ export function createCapturing(
       const body = (): ReturnType<typeof agent> => agent.apply(this, args);
       const context = startWrapped(options, args);
       if (!context?.run) return body();
-      return follow(context, body, outputFollower(context.run, options.output));
+      return follow(context, body, outputFollower(context.run, options.output, context.sub?.work));
     };
     // Frameworks read these, for routes' names and to tell error handlers apart.
     return Object.defineProperties(wrapped, {
@@ -148,11 +156,23 @@ export function createCapturing(
     });
   };
 
+  function beginIn(run: CapturedRun, input: () => CallInput, { sub }: Context): Call {
+    const parent = sub?.work;
+    return {
+      ...run.beginCall(input, parent),
+      inTool(toolCallId, tool) {
+        const work = run.beginSubAgent({ toolCallId }, parent);
+        return contexts.run(enterSubAgent(current(), run, work), tool);
+      },
+    };
+  }
+
   function begin(...[defaults, input]: Parameters<CaptureSink["begin"]>): Call {
     if (insideJudge()) return IGNORED;
-    const context = contexts.getStore() ?? enter(undefined, {});
+    const context = current() ?? enter(undefined, {});
     const parent = activeRun(context);
-    if (parent) return parent.beginCall(input);
+    if (context.sub) context.sub.work.agentName ??= defaults.agentName;
+    if (parent) return beginIn(parent, input, context);
     if (context.wrapped) {
       // An afterthought of an agent that has answered, such as a title for the conversation.
       entrance.count(context.scope, "filtered:nested");
@@ -160,13 +180,13 @@ export function createCapturing(
     }
 
     const run = startRun(context, defaults);
-    const call = run.beginCall(input);
-    if (contexts.getStore() && !context.ended) {
+    const call = beginIn(run, input, context);
+    if (current() && !context.ended) {
       context.run = run;
       return call;
     }
     return {
-      recording: call.recording,
+      ...call,
       end(output) {
         if (output.continues) run.discard();
         call.end(output);
@@ -178,7 +198,7 @@ export function createCapturing(
   const capture: CaptureSink = {
     begin(defaults, input) {
       const call = guarded(() => begin(defaults, input)) ?? IGNORED;
-      return { recording: call.recording, end: (output) => guarded(() => call.end(output)) };
+      return { ...call, end: (output) => guarded(() => call.end(output)) };
     },
     refuse(fields, cause, hint) {
       if (!runtime.options.enabled) return entrance.count(fields, "disabled");

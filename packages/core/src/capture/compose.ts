@@ -30,8 +30,32 @@ export interface Boundary {
   output?: Json | undefined;
 }
 
-/** How the main conversation ended. Content is read only if the calls ended in different ways. */
-export function endStatus(steps: readonly Step[]): RunStatus {
+/** What one agent did: the run's own, or a sub-agent. */
+export interface Work {
+  agentName?: string | undefined;
+  readonly toolCallId?: string;
+  /** How many of the run's calls had ended when it began. */
+  readonly startOrder?: number;
+  readonly steps: Step[];
+  readonly subAgents: Work[];
+  boundary?: Boundary;
+  /** How its function ended. */
+  status?: RunStatus | undefined;
+  error?: Json | undefined;
+}
+
+/** An agent that calls no model itself only passes on what its last sub-agent gave. */
+function speakerOf(work: Work): Work {
+  const last = work.steps.length === 0 && work.subAgents.findLast(({ agentName }) => agentName);
+  return last ? speakerOf(last) : work;
+}
+
+/** Content is read only if the calls ended in different ways. */
+export function statusOfWork(work: Work): RunStatus {
+  // A function that answered has dealt with whatever became of its last model call.
+  const { status: own = "completed", boundary } = work;
+  if (own !== "completed" || boundary?.output) return own;
+  const { steps } = speakerOf(work);
   const [status = "completed", ...others] = new Set(steps.map((step) => statusOf({ step })));
   const last = others.length > 0 && mainConversation(threadsOf(steps)).main?.at(-1);
   return last ? statusOf(last) : status;
@@ -48,10 +72,11 @@ function stepsOf(main: Thread, delegated: readonly Thread[]): Message[] {
   return kept.flatMap(({ results, said }) => [...results, ...said]);
 }
 
-/** Side calls count too: the run paid for them. */
-function usageOf(steps: readonly Step[]): Usage | undefined {
+/** Side calls and sub-agents count too: the run paid for them. */
+function usageOf({ steps, subAgents }: Work): Usage | undefined {
   return steps
     .flatMap(({ received }) => normaliseUsage(received?.usage ?? received?.response) ?? [])
+    .concat(subAgents.flatMap((each) => usageOf(each) ?? []))
     .reduce<Usage | undefined>(addUsage, undefined);
 }
 
@@ -96,20 +121,48 @@ function modelNamedBy({ input, output }: Partial<Boundary> = {}): string | undef
   return answered ?? (input && isConversation(input) ? modelIn(input) : undefined);
 }
 
+/** The id of the last tool call that the agent had made when so many model calls had ended. */
+function lastCallBefore(order: number, exchanges: readonly Exchange[]): string | undefined {
+  const isAsking = ({ step, said }: Exchange): boolean =>
+    (step.endOrder ?? order) < order && said.some(({ parts }) => parts.some(isCall));
+  return exchanges
+    .findLast(isAsking)
+    ?.said.flatMap(({ parts }) => parts)
+    .findLast(isCall)?.id;
+}
+
+function subAgentsOf(work: Work, exchanges: readonly Exchange[], inTool?: string): Json[] {
+  return work.subAgents.flatMap((each) => {
+    const { agentName, startOrder = 0 } = each;
+    const toolCallId = each.toolCallId ?? inTool ?? lastCallBefore(startOrder, exchanges);
+    if (agentName === undefined) return subAgentsOf(each, [], toolCallId);
+    const { messages, response, tools, error, subAgents } = compose(each);
+    const status = statusOfWork(each);
+    const fields = { agentName, toolCallId, status, messages, response, tools, subAgents };
+    return { ...fields, error: status === "failed" ? error : null } as Json;
+  });
+}
+
 /** The content of the one run that some model calls, and the function around them, amount to. */
-export function compose(steps: readonly Step[], boundary: Boundary | undefined): JsonObject {
+export function compose(work: Work): JsonObject {
+  const { steps, boundary } = work;
+  const speaker = speakerOf(work);
   const returned = readOutput(boundary?.output);
   const text = lastText(returned);
-  const { main: found, delegated } = mainConversation(threadsOf(steps), text);
+  const { main: found, delegated } = mainConversation(threadsOf(speaker.steps), text);
   // The function may have got its answer from a model whose calls are not captured.
-  const isAside = found && text && text !== answerOf(found) && isChore(found) && !ranTools(found);
+  const isOwn = speaker === work;
+  const isAside =
+    found && text && text !== answerOf(found) && (!isOwn || (isChore(found) && !ranTools(found)));
   const main = isAside ? undefined : found;
   const { sent = [], step }: Partial<Exchange> = main?.[0] ?? {};
   // The final call of a tool loop holds the earlier steps of the turn among its messages.
   const turn = turnStart(sent);
   const argument = isPresent(boundary?.input) ? readArgument(boundary.input) : undefined;
   const earlier = !argument || isAnswering(sent, argument) ? sent.slice(turn) : [];
-  const response = main ? [...earlier, ...stepsOf(main, delegated)] : [];
+  const threads = main && isOwn ? [main, ...delegated] : [];
+  const passedOn = main && answerOf(main) ? answer(answerOf(main)) : [];
+  const response = main && isOwn ? [...earlier, ...stepsOf(main, delegated)] : passedOn;
   const isSystem = ({ role }: Message): boolean => role === "system";
   const system = argument?.some(isSystem) ? [] : sent.filter(isSystem);
 
@@ -117,15 +170,19 @@ export function compose(steps: readonly Step[], boundary: Boundary | undefined):
     messages: argument ? [...system, ...argument] : sent.slice(0, turn),
     response: withReturned(response, returned),
     context: step?.sent.context,
-    tools: toolsOf(main ? [main, ...delegated] : []),
+    tools: toolsOf(threads),
     agentModel:
       [...(main ?? [])]
         .reverse()
         .map(({ step: { received } }) => received?.agentModel ?? modelIn(received?.response))
         .find(Boolean) ?? modelNamedBy(boundary),
-    error: main?.at(-1)?.step.received?.error,
+    error: work.error ?? main?.at(-1)?.step.received?.error,
     traceId: step?.received?.traceId,
     spanId: step?.received?.spanId,
-    usage: usageOf(steps) ?? normaliseUsage(boundary?.output),
+    usage: usageOf(work) ?? normaliseUsage(boundary?.output),
+    subAgents: [
+      ...steps.flatMap(({ received }) => received?.subAgents ?? []),
+      ...subAgentsOf(work, threads.flat()),
+    ],
   } as unknown as JsonObject;
 }

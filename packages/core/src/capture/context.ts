@@ -3,6 +3,7 @@ import type { Annotation, Scope } from "../contracts/capture.js";
 import { withoutUndefined } from "../contracts/json.js";
 import { DEFAULT_TENANT, type RunKey } from "../contracts/run.js";
 import type { CapturedRun, Fields } from "./captured-run.js";
+import type { Work } from "./compose.js";
 
 /** What the code inside one `scope` or wrapped call shares. */
 export interface Context {
@@ -15,6 +16,8 @@ export interface Context {
   /** A wrapped call's run starts with it, and a scope's at its first model call. */
   run?: CapturedRun;
   ended: boolean;
+  /** Inside a sub-agent: where its steps go, and the context that holds once the run is over. */
+  readonly sub?: { readonly work: Work; readonly outer: Context | undefined };
 }
 
 function merge(base: Scope, over: Scope): Scope {
@@ -30,6 +33,16 @@ export function enter(outer: Context | undefined, own: Scope, wrapped = false): 
     wrapped,
     ended: false,
   };
+}
+
+export function enterSubAgent(outer: Context | undefined, run: CapturedRun, work: Work): Context {
+  const { scope, idUses, notes } = outer ?? enter(undefined, {});
+  return { scope, idUses, notes, run, wrapped: true, ended: false, sub: { work, outer } };
+}
+
+/** What a sub-agent does after its run is over is no part of that run. */
+export function inForce(context: Context | undefined): Context | undefined {
+  return context?.sub && context.run?.over ? inForce(context.sub.outer) : context;
 }
 
 /** For a new run. Several inside one scope get `id`, `id:2` and so on, so that none is lost. */

@@ -1,5 +1,6 @@
 import { isRecord } from "../contracts/json.js";
 import type { CapturedRun } from "./captured-run.js";
+import type { Work } from "./compose.js";
 import type { Follower } from "./follow-output.js";
 
 /** Charged for a chunk that is kept but is not text, as measuring each would be slow. */
@@ -16,6 +17,7 @@ function isHandle(value: unknown): boolean {
 export function outputFollower(
   run: CapturedRun,
   read: ((output: never) => unknown) | undefined,
+  subAgent: Work | undefined,
 ): Pick<Follower, "onChunk" | "onEnd"> {
   const chunks: unknown[] = [];
   let hadOtherChunks = false;
@@ -30,11 +32,11 @@ export function outputFollower(
     },
     onEnd(status, returned) {
       if (!returned && status !== "completed" && chunks.length === 0) return;
-      if (read) run.setOutput(() => read((returned ? returned.value : chunks) as never));
+      if (read) run.setOutput(() => read((returned ? returned.value : chunks) as never), subAgent);
       // An answer that we cannot read is not an empty one.
-      else if (returned ? isHandle(returned.value) : hadOtherChunks && chunks.length === 0)
-        run.expectCall();
-      else run.setOutput(() => (returned ? returned.value : chunks.join("")));
+      else if (returned ? isHandle(returned.value) : hadOtherChunks && chunks.length === 0) {
+        if (!subAgent) run.expectCall();
+      } else run.setOutput(() => (returned ? returned.value : chunks.join("")), subAgent);
     },
   };
 }

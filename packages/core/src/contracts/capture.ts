@@ -70,6 +70,8 @@ export interface Call {
   readonly recording: boolean;
   /** Only the first call counts. */
   end(output: CallOutput): void;
+  /** Runs one of this call's tools. What is captured inside it is a sub-agent's work. */
+  inTool<Output>(toolCallId: string, tool: () => Output): Output;
 }
 
 /** For authors of integrations. Nothing here throws. */

@@ -21,7 +21,7 @@ export interface Case {
   readonly metadata?: JsonObject;
 }
 
-/** Returns anything that can be a run's `response`. `signal` aborts at the timeout. */
+/** Returns a run's `response`, or `{ response, subAgents }`. `signal` aborts at the timeout. */
 export type Agent = (given: Case, options: { signal: AbortSignal; repeat: number }) => unknown;
 
 export interface ExperimentRequest {

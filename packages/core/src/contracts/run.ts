@@ -77,7 +77,7 @@ export interface SubAgent
     Pick<Run, "messages" | "response" | "system" | "tools" | "status" | "error" | "subAgents">
   > {
   agentName: string;
-  /** The id of the tool call that set it to work, if one did. */
+  /** The id of the call that set it to work, or else of its parent's last call before it began. */
   toolCallId?: string | undefined;
 }
 
@@ -123,10 +123,10 @@ export interface RecordedRun {
 export interface RecordedSubAgent
   extends Pick<RecordedRun, "agentName" | "status" | "error" | "tools" | "subAgents"> {
   readonly toolCallId?: string;
-  /** The last request that it was given. Empty when that is not known. */
-  readonly request: readonly Message[];
-  /** All that it did about the request. */
-  readonly steps: readonly Message[];
+  /** What it was given. Empty when that is not known. */
+  readonly messages: readonly Message[];
+  /** All that it did. */
+  readonly response: readonly Message[];
 }
 
 /** A run's identity. */

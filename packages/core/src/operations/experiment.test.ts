@@ -37,6 +37,19 @@ it.each([
   expect(signFlipPValue(differences)).toBeCloseTo(pValue, 12);
 });
 
+it("an experiment judges the sub-agents that its agents return, and not the recorded ones", async () => {
+  const evaluate = (_, { run }) => ({ score: run.subAgents ? 0 : 100 });
+  const { spotcheck } = harness({ judges: [{ name: "alone", evaluate }] });
+  const delegating = { response: "Done.", subAgents: [{ agentName: "finder", response: "No." }] };
+  const request = { cases: [runOf("a", delegating)], candidate: () => "Done." };
+  const changeOf = async (more) =>
+    (await spotcheck.experiment({ ...request, ...more })).cases[0].scores[0].change;
+  expect([await changeOf({}), await changeOf({ baseline: () => delegating })]).toEqual([
+    "same",
+    "fixed",
+  ]);
+});
+
 describe("a paired comparison", () => {
   const sides = { baseline: { metadata: { side: "a" } }, candidate: { metadata: { side: "b" } } };
   const side = (name, scores) =>

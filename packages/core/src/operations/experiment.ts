@@ -11,7 +11,7 @@ import type {
   Experiment,
   ExperimentRequest,
 } from "../contracts/experiment.js";
-import { deepFreeze, withoutUndefined } from "../contracts/json.js";
+import { deepFreeze, isRecord, withoutUndefined } from "../contracts/json.js";
 import { type Judge, versionOf } from "../contracts/judge/judge.js";
 import type { RecordedRun, Run } from "../contracts/run.js";
 import { Deadline } from "../host/deadline.js";
@@ -77,6 +77,7 @@ function answered(run: RecordedRun, answer: Partial<Run>): Run {
   };
 }
 
+/** Without its sub-agents: a candidate that does not show its own would seem to have fixed them. */
 function recordedAnswer(run: RecordedRun): Partial<Run> {
   const { status, error, usage, durationMs } = run;
   return { response: turnOf(run).steps, status, error, usage, durationMs };
@@ -106,7 +107,13 @@ async function callAgent(
       runAsJudge(async () => [await agent(given, { signal: deadline.signal, repeat })]),
     );
     if (!answer) throw new Error(`The agent did not answer within ${timeoutMs} ms.`);
-    return { response: answer[0], durationMs: runtime.clock.now() - start };
+    const [output] = answer;
+    const { response, subAgents } = (
+      isRecord(output) && "subAgents" in output && "response" in output
+        ? output
+        : { response: output }
+    ) as Partial<Run>;
+    return { response, subAgents, durationMs: runtime.clock.now() - start };
   } finally {
     deadline.dispose();
   }

@@ -17,6 +17,7 @@ const CONTENT = [
   "reference",
   "usage",
   "durationMs",
+  "subAgents",
 ] as const;
 
 function hasSameContent(stored: RecordedRun | undefined, fresh: RecordedRun): boolean {

@@ -1,6 +1,6 @@
 import { type Judge, toolCalls } from "@spotcheck/core";
 import { z } from "zod";
-import { agentMessages } from "../run-parts.js";
+import { agentMessages, allSubAgents } from "../run-parts.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless } from "./check.js";
 
@@ -68,7 +68,9 @@ export function stepBudget(options: StepBudgetOptions): Judge {
     settings: { maxSteps: limit.optional(), maxToolCalls: limit.optional() },
     oneOf: ["maxSteps", "maxToolCalls"],
     evaluate(run, { maxSteps, maxToolCalls }) {
-      const steps = agentMessages(run).length;
+      const delegated = allSubAgents(run).flatMap(({ response }) => response);
+      const steps =
+        agentMessages(run).length + delegated.filter(({ role }) => role === "assistant").length;
       const calls = toolCalls(run).length;
       return passUnless([over(steps, maxSteps, "steps"), over(calls, maxToolCalls, "tool calls")], {
         steps,

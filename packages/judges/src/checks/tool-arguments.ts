@@ -1,5 +1,6 @@
-import { type Judge, type ToolCallPart, type ToolDefinition, toolCalls } from "@spotcheck/core";
+import { type Judge, type PairedToolCall, type ToolDefinition, toolCalls } from "@spotcheck/core";
 import type { ErrorObject, ValidateFunction } from "ajv";
+import { callName } from "../run-parts.js";
 import { holdsPlaceholder } from "../sensitive/find.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
@@ -35,12 +36,18 @@ function accepts(validate: ValidateFunction, args: unknown, retries = MAX_LONG_I
   return accepts(validate, JSON.parse(JSON.stringify(args), asNumber), retries - 1);
 }
 
-function inspect(call: ToolCallPart, tools: readonly ToolDefinition[], compile: Compiler): Finding {
+function inspect(
+  pair: PairedToolCall,
+  tools: readonly ToolDefinition[],
+  compile: Compiler,
+): Finding {
+  if (tools.length === 0) return "unchecked";
+  const { call } = pair;
   const tool = tools.find(({ name }) => name === call.name);
   if (!tool) {
     // A provider's own tool, or an MCP server, is a bare name whose calls go by other names.
     const open = tools.some(({ description, parameters }) => !description && !parameters);
-    return open ? "unchecked" : { problem: `${call.name} is not one of the run's tools.` };
+    return open ? "unchecked" : { problem: `${callName(pair)} is not one of the run's tools.` };
   }
   const validate = tool.parameters === undefined ? undefined : compile(tool.parameters);
   if (!validate) return "unchecked";
@@ -54,7 +61,7 @@ function inspect(call: ToolCallPart, tools: readonly ToolDefinition[], compile: 
   validate.errors = null;
   const error = errors.at(-1);
   const redacted = errors.some(({ data }) => typeof data === "string" && holdsPlaceholder(data));
-  return !error || redacted ? "unchecked" : { problem: describe(call.name, error) };
+  return !error || redacted ? "unchecked" : { problem: describe(callName(pair), error) };
 }
 
 /** Fails a run that calls an unknown tool, or passes arguments that its JSON Schema refuses. */
@@ -67,13 +74,15 @@ export function toolArguments(options?: ToolArgumentsOptions): Judge {
     async evaluate(run, { ignore }) {
       const calls = toolCalls(run).filter(({ call }) => !ignore.includes(call.name));
       if (calls.length === 0) return { skip: "No tool was called." };
-      const { tools = [] } = run;
-      if (tools.length === 0) return { skip: "The run has no tool definitions." };
+      const toolsFor = ({ subAgent }: PairedToolCall): readonly ToolDefinition[] =>
+        (subAgent ?? run).tools ?? [];
+      if (calls.every((pair) => toolsFor(pair).length === 0))
+        return { skip: "The run has no tool definitions." };
 
       compiler ??= loadCompiler();
       const compile = await compiler;
       const findings = within(TIME_LIMIT_MS, () =>
-        calls.map(({ call }) => inspect(call, tools, compile)),
+        calls.map((pair) => inspect(pair, toolsFor(pair), compile)),
       );
       if (!findings) return { skip: `The tools' schemas took over ${TIME_LIMIT_MS} ms to check.` };
 

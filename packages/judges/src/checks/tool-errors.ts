@@ -1,4 +1,5 @@
 import { type Judge, toolCalls } from "@spotcheck/core";
+import { allSubAgents, callName } from "../run-parts.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless } from "./check.js";
 
@@ -11,7 +12,7 @@ function quoted(error: string): string {
   return `"${line.slice(0, MAX_QUOTED_CHARS)}${isClipped ? "…" : ""}"`;
 }
 
-/** Fails a run in which a tool failed. The reason quotes the error. */
+/** Fails a run in which a tool or a sub-agent failed. The reason quotes the error. */
 export function toolErrors(options?: JudgeOptions): Judge {
   return check(options, {
     name: "tool-errors",
@@ -19,10 +20,17 @@ export function toolErrors(options?: JudgeOptions): Judge {
     settings: {},
     evaluate(run) {
       const calls = toolCalls(run);
-      if (calls.length === 0) return { skip: "No tool was called." };
-      const failures = calls.flatMap(({ call, error }) =>
-        error ? `${call.name} returned an error: ${quoted(error)}.` : [],
-      );
+      const failures = [
+        ...calls.flatMap((pair) =>
+          pair.error ? `${callName(pair)} returned an error: ${quoted(pair.error)}.` : [],
+        ),
+        ...allSubAgents(run).flatMap(({ agentName, status, error }) =>
+          status === "failed"
+            ? `The sub-agent ${agentName} failed${error ? `: ${quoted(error)}` : ""}.`
+            : [],
+        ),
+      ];
+      if (calls.length + failures.length === 0) return { skip: "No tool was called." };
       return passUnless(failures, { calls: calls.length, errors: failures.length });
     },
   });

@@ -1,6 +1,7 @@
 import { type Judge, toolCalls } from "@spotcheck/core";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
+import { allSubAgents, callName } from "../run-parts.js";
 import { holdsPlaceholder } from "../sensitive/find.js";
 import type { JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
@@ -23,15 +24,20 @@ export function toolLoops(options?: ToolLoopsOptions): Judge {
       if (calls.length === 0) return { skip: "No tool was called." };
       const streaks = new Map<string, { outcome: string | undefined; length: number }>();
       let worst = { name: "", length: 0 };
-      for (const { call, result, error } of calls) {
-        const key = String(stringify([call.name, call.arguments]));
+      // Three sub-agents that each make the same call once are in no loop.
+      const callers = new Map(allSubAgents(run).map((each, index) => [each, index]));
+      for (const pair of calls) {
+        const { call, result, error, subAgent } = pair;
+        const key = String(
+          stringify([subAgent && callers.get(subAgent), call.name, call.arguments]),
+        );
         // Redaction makes different arguments look the same.
         if (ignore.includes(call.name) || holdsPlaceholder(key)) continue;
         const outcome = error ? "error" : stringify(result?.response);
         const streak = streaks.get(key);
         const length = streak && streak.outcome === outcome ? streak.length + 1 : 1;
         streaks.set(key, { outcome, length });
-        if (length > worst.length) worst = { name: call.name, length };
+        if (length > worst.length) worst = { name: callName(pair), length };
       }
       const loop = `${worst.name} was called ${worst.length} times with the same arguments and outcome.`;
       return passUnless([worst.length > maxRepeats && loop], {

@@ -1,4 +1,5 @@
-import { type Judge, toolCalls } from "@spotcheck/core";
+import { type Judge, type PairedToolCall, toolCalls } from "@spotcheck/core";
+import { callName } from "../run-parts.js";
 import { badSettings, type JudgeOptions } from "../settings.js";
 import { check, passUnless, toolNames } from "./check.js";
 
@@ -19,19 +20,22 @@ export function toolUse(options: ToolUseOptions): Judge {
     settings: { required: toolNames, forbidden: toolNames, order: toolNames },
     oneOf: ["required", "forbidden", "order"],
     evaluate(run, { required, forbidden, order }) {
-      const called = toolCalls(run).map(({ call }) => call.name);
+      const calls = toolCalls(run);
+      const called = calls.map(({ call }) => call.name);
+      const firstCall = (name: string): string =>
+        callName(calls[called.indexOf(name)] as PairedToolCall);
       const missing = required.filter((name) => !called.includes(name));
       const banned = forbidden.filter((name) => called.includes(name));
       const early = order.flatMap((name, index) => {
         const before = order[index - 1];
         const at = called.indexOf(name);
         if (before === undefined || at < 0 || called.slice(0, at).includes(before)) return [];
-        return `${name} was called with no ${before} before it.`;
+        return `${firstCall(name)} was called with no ${before} before it.`;
       });
       return passUnless(
         [
           ...missing.map((name) => `${name} was not called.`),
-          ...banned.map((name) => `${name} is forbidden.`),
+          ...banned.map((name) => `${firstCall(name)} is forbidden.`),
           ...early,
         ],
         {

@@ -24,7 +24,9 @@ export function noSources(run: RecordedRun): string | false {
   const hasResult = [...inputs.messages, ...inputs.modelResponse.messages].some(({ parts }) =>
     parts.some(({ type }) => type === "tool_call_response"),
   );
-  return !hasResult && noContext(run) && "The run has no context and no tool result.";
+  return (
+    !hasResult && !run.subAgents && noContext(run) && "The run has no context and no tool result."
+  );
 }
 
 export function noSystemPrompt({ inputs }: RecordedRun): string | false {

@@ -9,7 +9,7 @@ import {
   tool,
   withTrace,
 } from "@openai/agents";
-import { defineJudge, llmJudge } from "@spotcheck/core";
+import { defineJudge, llmJudge, toolCalls } from "@spotcheck/core";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { loopback, sendJson } from "../../../../tests/support/loopback.ts";
@@ -102,7 +102,7 @@ describe.each([
     ]);
   });
 
-  it("shows an agent that is a tool as that tool alone", async () => {
+  it("keeps the steps of an agent that is a tool out of its caller's", async () => {
     const script = [calling("ask", { input: "Look" }), ...LOOK_UP_ONE, { text: "Bye" }];
     const { runner, said } = await start(script);
     const tools = [support().asTool({ toolName: "ask", toolDescription: "Asks." })];
@@ -110,6 +110,35 @@ describe.each([
     expect(await said()).toEqual([
       ['call ask {"input":"Look"}', "result c0: Done", "assistant: Bye"],
     ]);
+  });
+
+  it.each([true, false])("keeps a sub-agent's failed tool, with task spans: %s", async (tasks) => {
+    const script = [
+      calling("ask", { input: "Look" }),
+      { toolCalls: [lookUp(13)] },
+      { text: "All fine" },
+      { text: "Bye" },
+    ];
+    const { runnerOn, plain, runs } = await start(script);
+    const tools = [
+      support({ name: "finder" }).asTool({ toolName: "ask", toolDescription: "Asks." }),
+    ];
+    const runner = runnerOn(plain, { tracing: { includeTaskAndTurnSpans: tasks } });
+    await runner.run(support({ tools }), "Hi");
+    const [run, ...others] = await runs();
+    expect(others).toEqual([]);
+    expect(run.subAgents).toMatchObject([
+      { agentName: "finder", toolCallId: "c0", status: "completed" },
+    ]);
+    expect(toolCalls(run)).toMatchObject([
+      { call: { name: "ask" }, result: { response: "All fine" } },
+      {
+        call: { name: "look_up" },
+        error: expect.stringContaining("An error occurred"),
+        subAgent: { agentName: "finder" },
+      },
+    ]);
+    expect(run.usage.inputTokens).toBe(400);
   });
 
   it("keeps two runs of one trace apart", async () => {

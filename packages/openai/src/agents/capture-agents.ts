@@ -12,6 +12,10 @@ export type CaptureAgentsOptions = Partial<CaptureOptions>;
 interface Place {
   run: AgentRun;
   role: "root" | "main" | "inner";
+  /** The tool that it is or lies in. An agent that starts there is a sub-agent. */
+  tool?: AnySpan | undefined;
+  /** True for the spans of a sub-agent. */
+  isDelegated?: boolean | undefined;
 }
 
 interface OpenTrace {
@@ -37,11 +41,20 @@ export function captureAgents(
   const handingOff = new WeakSet<AgentRun>();
   tracing.set(spotcheck, () => places.size > 0);
 
-  function placeOf({ spanData: { type }, parentId, traceId }: AnySpan): Place | undefined {
+  function placeOf(span: AnySpan): Place | undefined {
+    const {
+      spanData: { type },
+      parentId,
+      traceId,
+    } = span;
     const parent = places.get(parentId ?? "");
+    if (parent?.tool && (type === "task" || type === "agent")) {
+      return { run: parent.run.subAgent(parent.tool), role: "root", isDelegated: true };
+    }
     if (parent) {
-      const isMain = parent.role !== "inner" && MAIN_LINE.has(type);
-      return { run: parent.run, role: isMain ? "main" : "inner" };
+      const isOnLine = parent.role !== "inner";
+      const tool = isOnLine && type === "function" ? span : parent.tool;
+      return { ...parent, role: isOnLine && MAIN_LINE.has(type) ? "main" : "inner", tool };
     }
     if (type !== "task" && type !== "agent") return undefined;
     const open = traces.get(traceId);
@@ -58,7 +71,7 @@ export function captureAgents(
     if (span.spanData.type !== "agent" || place.role === "inner") return;
     place.run.begin({
       id: span.spanId,
-      agentName: options.agentName ?? span.spanData.name,
+      agentName: (place.isDelegated ? undefined : options.agentName) ?? span.spanData.name,
       tenantId: options.tenantId,
       conversationId: traces.get(span.traceId)?.trace.groupId ?? undefined,
       metadata: (options.metadata ?? span.traceMetadata) && {
@@ -77,7 +90,7 @@ export function captureAgents(
     const open = traces.get(span.traceId);
     if (role === "root") {
       const goesOn = handingOff.delete(run) && type === "agent" && !span.error;
-      if (goesOn && open) open.untasked = run;
+      if (goesOn && open && !place.isDelegated) open.untasked = run;
       else run.end(span.error);
     } else if (places.get(span.parentId ?? "")?.role !== "inner") {
       if (CONTENT.has(type)) run.add(span);

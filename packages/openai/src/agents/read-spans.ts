@@ -9,7 +9,7 @@ import {
   toEvaluationInputs,
   type Usage,
 } from "@spotcheck/core";
-import { type AnySpan, modelStep } from "./model-step.js";
+import { type AnySpan, type ModelStep, modelStep } from "./model-step.js";
 
 /** One of the SDK's own items, or a message of Chat Completions. */
 interface InputItem {
@@ -38,7 +38,10 @@ function flagged(item: InputItem, failures: readonly unknown[]): object {
 }
 
 /** Joins the model and tool spans of one run, in the order in which they ended. */
-export function runOutput(spans: readonly AnySpan[]): CallOutput {
+export function runOutput(
+  spans: readonly AnySpan[],
+): CallOutput & { callIds: ReadonlyMap<AnySpan, string | undefined> } {
+  const callIds = new Map<AnySpan, string | undefined>();
   const response: Message[] = [];
   let waiting: ToolCallPart[] = [];
   let awaitsApproval = false;
@@ -70,7 +73,9 @@ export function runOutput(spans: readonly AnySpan[]): CallOutput {
         response: output || span.error?.message || "",
         isError: span.error !== null,
       };
-      answer(callOf(span.spanData, waiting), { type: "tool_call_response", ...result });
+      const call = callOf(span.spanData, waiting);
+      callIds.set(span, call?.id);
+      answer(call, { type: "tool_call_response", ...result });
     }
   }
 
@@ -80,7 +85,7 @@ export function runOutput(spans: readonly AnySpan[]): CallOutput {
   if (last?.spanData.type === "function" && !last.error && !continues) {
     response.push({ role: "assistant", parts: [{ type: "text", content: last.spanData.output }] });
   }
-  return { response, usage: totalUsage(spans), continues };
+  return { response, continues, callIds };
 }
 
 function normalise(response: unknown): readonly Message[] {
@@ -120,12 +125,18 @@ function callOf(
   return named.find((call) => isDeepStrictEqual(call.arguments, own?.arguments));
 }
 
-function totalUsage(spans: readonly AnySpan[]): Usage | undefined {
+export function totalUsage(
+  steps: readonly ModelStep[],
+  others: readonly Usage[],
+): Usage | undefined {
   const total = { inputTokens: 0, outputTokens: 0 };
-  for (const span of spans) {
-    const { input_tokens = 0, output_tokens = 0 } = modelStep(span)?.usage ?? {};
-    total.inputTokens += input_tokens;
-    total.outputTokens += output_tokens;
+  for (const { usage } of steps) {
+    total.inputTokens += usage?.input_tokens ?? 0;
+    total.outputTokens += usage?.output_tokens ?? 0;
+  }
+  for (const { inputTokens, outputTokens } of others) {
+    total.inputTokens += inputTokens;
+    total.outputTokens += outputTokens;
   }
   return total.inputTokens > 0 ? total : undefined;
 }

@@ -3,9 +3,12 @@ import {
   type PairedToolCall,
   type Part,
   type RecordedRun,
+  type RecordedSubAgent,
+  type ToolCallPart,
   toolCalls,
   turnOf,
 } from "@spotcheck/core";
+import { subAgentsByCall } from "@spotcheck/core/adapter";
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import { count, json } from "../format.js";
@@ -16,18 +19,37 @@ import { Fold, ToolCall } from "./tool-call.js";
 
 const SPEAKERS = { system: "System", user: "User", assistant: "Agent", tool: "Tool" };
 
-/** Shows a part. A tool's result is shown with its call, and not again where it came. */
-function partViewer(pairs: readonly PairedToolCall[]): (part: Part) => VNode | null {
+type View = (part: Part | undefined) => VNode | null;
+
+/**
+ * Shows a part of one agent's work. A tool's result is shown with its call, and so are the
+ * sub-agents that follow the call. With no part, it shows those that follow none.
+ */
+function partViewer(
+  all: readonly PairedToolCall[],
+  subAgents: readonly RecordedSubAgent[] | undefined,
+): View {
+  const pairs = all.filter(({ subAgent }) => !subAgent);
   const pairOf = new Map(pairs.map((pair) => [pair.call, pair]));
   const paired = new Set(pairs.map(({ result }) => result));
+  const placed = subAgentsByCall(subAgents, pairs);
+  const after = (call?: ToolCallPart): VNode[] | undefined =>
+    placed.get(call)?.map((each, index) => <SubAgent key={index} subAgent={each} />);
   return (part) => {
-    switch (part.type) {
+    switch (part?.type) {
+      case undefined:
+        return placed.has(undefined) ? <div class="parts">{after()}</div> : null;
       case "text":
         return part.content.trim() ? <p class="text">{part.content}</p> : null;
       case "reasoning":
         return <Fold title="Reasoning" text={part.content} />;
       case "tool_call":
-        return <ToolCall call={part} {...pairOf.get(part)} />;
+        return (
+          <>
+            <ToolCall call={part} {...pairOf.get(part)} />
+            {after(part)}
+          </>
+        );
       case "tool_call_response":
         return paired.has(part) ? null : <Fold title="Tool result" text={json(part.response)} />;
       case "media":
@@ -48,7 +70,7 @@ interface Turn {
 }
 
 /** Joins an agent's steps into one turn. */
-function turnsOf(messages: readonly Message[], view: (part: Part) => VNode | null): Turn[] {
+function turnsOf(messages: readonly Message[], view: View): Turn[] {
   const turns: Turn[] = [];
   for (const { role, parts } of messages) {
     for (const part of parts) {
@@ -62,16 +84,60 @@ function turnsOf(messages: readonly Message[], view: (part: Part) => VNode | nul
   return turns;
 }
 
-function Turns({ turns }: { turns: readonly Turn[] }): VNode {
+function Turns({
+  turns,
+  speakers = SPEAKERS,
+}: {
+  turns: readonly Turn[];
+  speakers?: typeof SPEAKERS;
+}): VNode {
   return (
     <>
       {turns.map(({ role, parts }, index) => (
         <div key={index} class={`turn ${role}`}>
-          <span class="speaker">{SPEAKERS[role]}</span>
+          <span class="speaker">{speakers[role]}</span>
           <div class="parts">{parts}</div>
         </div>
       ))}
     </>
+  );
+}
+
+/** An agent's steps, after the sub-agents that began before any of its calls. */
+function workOf(steps: readonly Message[], view: View): Turn[] {
+  const [first, turns] = [view(undefined), turnsOf(steps, view)];
+  if (!first) return turns;
+  const rest = turns[0]?.role === "assistant" ? turns.shift()?.parts : undefined;
+  return [{ role: "assistant", parts: [first, ...(rest ?? [])] }, ...turns];
+}
+
+function SubAgent({ subAgent }: { subAgent: RecordedSubAgent }): VNode {
+  const { agentName, status, error, messages, response, subAgents } = subAgent;
+  const inputs = { messages, modelResponse: { messages: response, text: "" } };
+  const view = partViewer(toolCalls({ inputs, wholeConversation: true }), subAgents);
+  const request = messages.findLast(({ role }) => role === "user");
+  const given = messages.filter((each) => each === request || each.role === "system");
+  return (
+    <details class={status === "failed" ? "fold sub-agent failed" : "fold sub-agent"} open>
+      <summary>
+        <span class="muted">Sub-agent</span> <strong class="id">{agentName}</strong>
+        {status === "aborted" && <span class="badge warn">Aborted</span>}
+        {status === "failed" && <span class="tool-error">{error ?? "Failed"}</span>}
+      </summary>
+      <div class="parts">
+        <Turns
+          turns={[...turnsOf(given, view), ...workOf(response, view)]}
+          speakers={{ ...SPEAKERS, user: "Task" }}
+        />
+      </div>
+    </details>
+  );
+}
+
+function failuresIn({ subAgents = [] }: Pick<RecordedRun, "subAgents">): number {
+  return subAgents.reduce(
+    (sum, each) => sum + failuresIn(each) + Number(each.status === "failed"),
+    0,
   );
 }
 
@@ -85,19 +151,23 @@ export function Conversation({ run }: { run: RecordedRun | null }): VNode {
       </Empty>
     );
   }
-  const pairs = toolCalls({ inputs: run.inputs, wholeConversation: true });
-  const errors = pairs.filter(({ error }) => error).length;
-  const view = partViewer(pairs);
+  const pairs = toolCalls({ ...run, wholeConversation: true });
+  const errors = pairs.filter(({ error }) => error).length + failuresIn(run);
+  const view = partViewer(pairs, run.subAgents);
   const { background, steps } = turnOf(run);
   const { followUp, context = [], reference } = run;
-  const response = turnsOf(steps, view);
+  const response = workOf(steps, view);
   return (
     <section class="card conversation">
       <header class="row shortcuts">
         <h2>Conversation</h2>
         <span class="muted small">
-          {pairs.length > 0 && count(pairs.length, "tool call")}
-          {errors > 0 && `, ${count(errors, "error")}`}
+          {[
+            pairs.length > 0 && count(pairs.length, "tool call"),
+            errors > 0 && count(errors, "error"),
+          ]
+            .filter(Boolean)
+            .join(", ")}
         </span>
         {!isReport && <Shortcuts calls={pairs.length} errors={errors} />}
       </header>

@@ -4,6 +4,10 @@ import { count } from "../format.js";
 import { useKeys } from "../hooks.js";
 
 function goTo(target: HTMLElement | undefined): void {
+  // It may lie in a sub-agent that was folded.
+  const around = (inner?: Element | null): Element | null | undefined =>
+    inner?.parentElement?.closest(".sub-agent");
+  for (let fold = around(target); fold; fold = around(fold)) fold.setAttribute("open", "");
   target?.scrollIntoView({ block: "center" });
   target?.focus();
 }

@@ -1,7 +1,7 @@
 import type { Redactor } from "../../contracts/config.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../contracts/json.js";
 import type { Message, Part } from "../../contracts/messages.js";
-import type { RecordedRun } from "../../contracts/run.js";
+import type { RecordedRun, RecordedSubAgent } from "../../contracts/run.js";
 
 /** Phone and card numbers reach tools as JSON numbers too. Shorter numbers identify nobody. */
 const LONG_NUMBER = 1e6;
@@ -56,10 +56,31 @@ export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
   const redact = checkedRedactor(redactor);
   const messages = (list: readonly Message[]): Message[] =>
     list.map((one) => ({ ...one, parts: one.parts.map((part) => redactPart(part, redact)) }));
-  const { inputs, followUp, tools, context, reference, error, metadata } = run;
+  const { inputs, followUp, context, reference, metadata } = run;
+
+  /** What a run and a sub-agent both have. */
+  const shared = ({ tools, error, subAgents }: RecordedRun | RecordedSubAgent): object => ({
+    tools: tools?.map((tool) =>
+      withoutUndefined({
+        ...tool,
+        description: tool.description && redact(tool.description),
+        parameters: tool.parameters && redactJson(tool.parameters, redact),
+      }),
+    ),
+    error: error && redact(error),
+    subAgents: subAgents?.map((each) =>
+      withoutUndefined({
+        ...each,
+        ...shared(each),
+        messages: messages(each.messages),
+        response: messages(each.response),
+      }),
+    ),
+  });
 
   return withoutUndefined({
     ...run,
+    ...shared(run),
     inputs: {
       messages: messages(inputs.messages),
       modelResponse: {
@@ -68,16 +89,8 @@ export function redactRun(run: RecordedRun, redactor: Redactor): RecordedRun {
       },
     },
     followUp: messages(followUp),
-    tools: tools?.map((tool) =>
-      withoutUndefined({
-        ...tool,
-        description: tool.description && redact(tool.description),
-        parameters: tool.parameters && redactJson(tool.parameters, redact),
-      }),
-    ),
     context: context?.map((passage) => redact(passage)),
     reference: reference && redact(reference),
-    error: error && redact(error),
     metadata: metadata && (redactJson(metadata, redact) as JsonObject),
   });
 }

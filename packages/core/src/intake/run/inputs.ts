@@ -76,14 +76,14 @@ function isPastedJudgeCall({ messages, shapes }: Normalised, reply: readonly Mes
 }
 
 /** Reads the messages, the system prompt and the response of a snapshot. */
-export function readConversation(run: JsonObject): Conversation {
+export function readConversation(run: JsonObject, needsRequest = true): Conversation {
   let request = readMessages(run.messages);
   const { messages: returned, usage, model, shapes } = readResponse(run.response);
   if (isPastedJudgeCall(request, returned)) {
     request = readMessages({ role: "user", content: asText(run.messages ?? "") });
   }
   const sent = request.messages;
-  if (!sent.some(({ parts }) => parts.some(isReadable))) {
+  if (needsRequest && !sent.some(({ parts }) => parts.some(isReadable))) {
     throw invalidRun(
       "messages holds no text, media or tool call. " +
         "Pass what the agent was sent, with each message's text under content.",

@@ -1,10 +1,30 @@
+import { SpotcheckError } from "../../contracts/errors.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../contracts/json.js";
-import { DEFAULT_TENANT, type RecordedRun, type Run, type RunStatus } from "../../contracts/run.js";
+import {
+  DEFAULT_TENANT,
+  type RecordedRun,
+  type RecordedSubAgent,
+  RUN_STATUSES,
+  type Run,
+  type RunStatus,
+  type SubAgent,
+} from "../../contracts/run.js";
 import { timeMs } from "../../contracts/time.js";
-import { asText, fieldsOf, firstText, isObject, listOf } from "../parts/fields.js";
+import {
+  asText,
+  fieldsOf,
+  firstText,
+  isList,
+  isObject,
+  isPresent,
+  listOf,
+} from "../parts/fields.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun } from "./invalid-run.js";
+import { Reading } from "./reading.js";
 import { normaliseTools } from "./tool-definitions.js";
+import { turnOf } from "./turn.js";
+import { findConversation } from "./unread.js";
 import { normaliseUsage } from "./usage.js";
 
 const MAX_ERROR_CHARS = 10_000;
@@ -56,12 +76,77 @@ function readContext(value: Json): string[] {
   });
 }
 
+function readStatus(value: Json): RunStatus {
+  const status = RUN_STATUSES.find((each) => each === value);
+  if (status) return status;
+  throw invalidRun(`status must be one of ${RUN_STATUSES.join(", ")}.`);
+}
+
+type Optional = <T>(
+  field: keyof Run | keyof SubAgent,
+  read: (value: Json, field: string) => T,
+) => T | undefined;
+
+function optionalIn(fields: JsonObject): Optional {
+  return (field, read) => {
+    const value = fields[field];
+    return isPresent(value) ? read(value, field) : undefined;
+  };
+}
+
+/** Agents in other languages write a sub-agent's fields as they write a run's, in snake case. */
+const camelCase = (key: string): string => key.replace(/_[a-z]/g, ([, c = ""]) => c.toUpperCase());
+
+function readSubAgent(value: Json): RecordedSubAgent {
+  const fields = Object.fromEntries(
+    Object.entries(fieldsOf(value)).map(([key, each]) => [camelCase(key), each]),
+  );
+  const { agentName, messages, response, system, tools, subAgents, error, toolCallId, ...rest } =
+    fields;
+  if (typeof agentName !== "string" || !agentName.trim()) {
+    throw invalidRun("a sub-agent is an object such as { agentName, messages, response }.");
+  }
+  if (findConversation(rest, new Reading("subAgents"))) {
+    throw invalidRun("a field that is not read holds steps. Put all that it did under response.");
+  }
+  const optional = optionalIn(fields);
+  const conversation = readConversation({ ...fields, messages: messages || [] }, false);
+  const { inputs, wholeConversation, followUp } = conversation;
+  const { background, steps } = turnOf(conversation);
+  const all = [...inputs.messages, ...inputs.modelResponse.messages, ...followUp];
+  // Given as one transcript, all that follows its first request is its work.
+  const start = all.findIndex(({ role }) => role === "assistant" || role === "tool");
+  const [given, done] = wholeConversation
+    ? [all.slice(0, start), all.slice(start)]
+    : [background, steps];
+  return withoutUndefined({
+    agentName,
+    status: optional("status", readStatus) ?? "completed",
+    error: optional("error", readError),
+    toolCallId: optional("toolCallId", readId),
+    messages: given,
+    response: done.filter(({ parts }) => parts.length > 0),
+    tools: optional("tools", normaliseTools),
+    subAgents: optional("subAgents", readSubAgents),
+  });
+}
+
+function readSubAgents(value: Json): RecordedSubAgent[] | undefined {
+  if (!isList(value)) throw invalidRun(`subAgents is ${describeKind(value)}. Pass an array.`);
+  const subAgents = value.map((each, index) => {
+    try {
+      return readSubAgent(each);
+    } catch (error) {
+      if (!(error instanceof SpotcheckError)) throw error;
+      throw invalidRun(`In subAgents[${index}]: ${error.message}`);
+    }
+  });
+  return subAgents.length > 0 ? subAgents : undefined;
+}
+
 /** Turns a snapshot whose header has passed the gates into what is stored and judged. */
 export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun {
-  function optional<T>(field: keyof Run, read: (value: Json, field: string) => T): T | undefined {
-    const value = snapshot[field];
-    return value === undefined || value === null ? undefined : read(value, field);
-  }
+  const optional = optionalIn(snapshot);
   const { usage, model, shapes: _, ...conversation } = readConversation(snapshot);
   return withoutUndefined({
     id: String(snapshot.id),
@@ -81,5 +166,6 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     metadata: optional("metadata", readMetadata),
     traceId: optional("traceId", readId),
     spanId: optional("spanId", readId),
+    subAgents: optional("subAgents", readSubAgents),
   });
 }

@@ -1,7 +1,8 @@
 import type { Message, ToolCallPart, ToolResultPart } from "../../contracts/messages.js";
-import type { RecordedRun } from "../../contracts/run.js";
+import type { RecordedRun, RecordedSubAgent } from "../../contracts/run.js";
+import { subAgentsByCall } from "./sub-agents.js";
 import { errorOf } from "./tool-error.js";
-import { turnOf } from "./turn.js";
+import { type Turn, turnOf } from "./turn.js";
 
 /** A tool call with its own result. */
 export interface PairedToolCall {
@@ -10,6 +11,8 @@ export interface PairedToolCall {
   readonly result?: ToolResultPart;
   /** Present only if the tool failed: the error's whole text, which is never blank. */
   readonly error?: string;
+  /** Present only if the run's own agent did not make the call. */
+  readonly subAgent?: RecordedSubAgent;
 }
 
 interface Pair {
@@ -76,14 +79,37 @@ export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
   return pairs;
 }
 
-/** The tool calls that a run is judged on: all of a whole conversation, or else the last turn's. */
-export function toolCalls(
-  run: Pick<RecordedRun, "inputs" | "wholeConversation">,
-): PairedToolCall[] {
-  const { background, steps } = turnOf(run);
+function callsOf({ background, steps }: Turn, withEarlierTurns: boolean): PairedToolCall[] {
   const pairs = pairToolCalls([...background, ...steps]);
-  if (run.wholeConversation) return pairs;
+  if (withEarlierTurns) return pairs;
   // A call that waited for approval was made before the user spoke, and ran afterwards.
   const produced = new Set(steps.flatMap(({ parts }) => parts));
   return pairs.filter(({ call, result }) => produced.has(call) || (result && produced.has(result)));
+}
+
+function withDelegated(
+  own: PairedToolCall[],
+  subAgents: readonly RecordedSubAgent[] | undefined,
+): PairedToolCall[] {
+  if (!subAgents) return own;
+  const placed = subAgentsByCall(subAgents, own);
+  const after = (call?: ToolCallPart): PairedToolCall[] =>
+    (placed.get(call) ?? []).flatMap((subAgent) => {
+      const pairs = callsOf({ background: subAgent.messages, steps: subAgent.response }, false);
+      return withDelegated(
+        pairs.map((pair) => ({ ...pair, subAgent })),
+        subAgent.subAgents,
+      );
+    });
+  return [...after(), ...own.flatMap((pair) => [pair, ...after(pair.call)])];
+}
+
+/**
+ * The tool calls that a run is judged on: all of a whole conversation, or else the last turn's.
+ * A sub-agent's calls come after the call that set it to work.
+ */
+export function toolCalls(
+  run: Pick<RecordedRun, "inputs" | "wholeConversation" | "subAgents">,
+): PairedToolCall[] {
+  return withDelegated(callsOf(turnOf(run), run.wholeConversation), run.subAgents);
 }

@@ -57,12 +57,12 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
   const ids = stored?.length ? stored : [own.id];
 
   const merger = new TurnMerger();
-  const added: Pick<RecordedRun, "id" | "followUp">[] = [];
+  const added: Pick<RecordedRun, "id" | "followUp" | "subAgents">[] = [];
   const [tools, context] = [new Map<string, ToolDefinition>(), new Set<string>()];
   let usage: Usage | undefined;
-  let [read, contextChars, system] = [0, 0, [] as Message[]];
+  let [read, otherChars, system] = [0, 0, [] as Message[]];
   for (const runId of ids) {
-    if (read === MAX_RUNS || merger.chars + contextChars > MAX_CHARS) break;
+    if (read === MAX_RUNS || merger.chars + otherChars > MAX_CHARS) break;
     read++;
     const run = runId === own.id ? own : await store.getRun({ tenantId, runId });
     if (!run) continue;
@@ -70,10 +70,15 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
     const { messages } = run.inputs;
     const start = messages.findIndex(({ role }) => role !== "system");
     if (system.length === 0) system = messages.slice(0, start === -1 ? undefined : start);
-    added.push({ id: runId, followUp: run.followUp });
+    added.push({
+      id: runId,
+      followUp: run.followUp,
+      ...(run.subAgents && { subAgents: run.subAgents }),
+    });
+    if (run.subAgents) otherChars += JSON.stringify(run.subAgents).length;
     for (const tool of run.tools ?? []) if (!tools.has(tool.name)) tools.set(tool.name, tool);
     for (const passage of run.context?.toReversed() ?? []) {
-      if (context.size < context.add(passage).size) contextChars += passage.length;
+      if (context.size < context.add(passage).size) otherChars += passage.length;
     }
     if (run.usage) usage = addUsage(usage, run.usage);
     await yieldToHost();
@@ -82,6 +87,7 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
   const { messages, turns, order } = merger.merge();
   const inOrder = order.flatMap((place) => added[place] ?? []);
   const steps = messages.slice(turnStart(messages));
+  const subAgents = inOrder.flatMap((run) => run.subAgents ?? []);
   const hasLostTurns = key !== undefined && turns < (await turnsJudged(store, key));
   const cutShort =
     hasLostTurns || read < ids.length || (key !== undefined && (await wasCut(store, key)));
@@ -96,6 +102,7 @@ export async function readConversation(store: Store, own: RecordedRun): Promise<
       followUp: inOrder.at(-1)?.followUp ?? [],
       tools: tools.size > 0 ? [...tools.values()] : undefined,
       context: context.size > 0 ? [...context].reverse() : undefined,
+      subAgents: subAgents.length > 0 ? subAgents : undefined,
       usage,
       durationMs: undefined,
     }),

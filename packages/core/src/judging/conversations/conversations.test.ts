@@ -38,6 +38,20 @@ const textsOf = (requests) => [
 ];
 
 describe("a conversation judge", () => {
+  it("gets the sub-agents of every turn", async () => {
+    const evaluate = (_, { run }) => ({
+      score: 0,
+      reason: run.subAgents.map(({ agentName }) => agentName).join(),
+    });
+    const { spotcheck, items } = harness({ judges: [{ ...whole, evaluate }] });
+    await spotcheck.judgeAll(
+      turnsOf(["Hi", "More", "Bye"]).map((run, at) =>
+        at === 2 ? run : { ...run, subAgents: [{ agentName: `helper-${at}`, response: "Done." }] },
+      ),
+    );
+    expect(await items()).toMatchObject([{ reason: "helper-0,helper-1" }]);
+  });
+
   it("gets each turn once and in order, however the runs repeat them and arrive", async () => {
     const cases = fc.record({
       requests: fc.array(fc.constantFrom("Yes", "No", "Book it"), { minLength: 1, maxLength: 7 }),

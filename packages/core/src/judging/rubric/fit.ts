@@ -1,8 +1,9 @@
 /**
- * What gives way first in a prompt that is too long: `bulk` (tool results), then `history` (earlier
- * turns), then `briefing` (system prompt, context). The `core` is the request and the answer.
+ * What gives way first in a prompt that is too long: `delegated` (sub-agents' steps), then `bulk`
+ * (tool results), `history` (earlier turns) and `briefing` (system prompt, context). The `core` is
+ * the request and the answer.
  */
-export type Weight = "bulk" | "history" | "briefing" | "core";
+export type Weight = "delegated" | "bulk" | "history" | "briefing" | "core";
 
 /** One piece of a prompt. Only `text` is ever clipped. */
 export interface Block {
@@ -113,7 +114,8 @@ export function fit(blocks: readonly Block[], maxChars: number): Fitted {
   const coreRoom = Math.max(maxChars * CORE_SHARE, maxChars - totalOf(slots) + totalOf(core));
   level(core, totalOf(core) - Math.floor(coreRoom), CORE_FLOOR_CHARS);
 
-  let excess = level(only("bulk"), totalOf(slots) - maxChars, BULK_FLOOR_CHARS);
+  let excess = level(only("delegated"), totalOf(slots) - maxChars, FLOOR_CHARS);
+  excess = level(only("bulk"), omit(slots, ["delegated"], excess), BULK_FLOOR_CHARS);
   excess = level(only("bulk", "history"), excess, FLOOR_CHARS);
   // The briefing is what many rubrics grade against, so old turns go before it is cut to a stub.
   const briefing = only("briefing");

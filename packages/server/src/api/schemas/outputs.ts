@@ -187,6 +187,9 @@ const recordedRun = z.object({
   error: text.optional(),
   wholeConversation: z.boolean(),
   followUp: list(message),
+  subAgents: list(z.unknown())
+    .optional()
+    .describe("Each has agentName, status, messages and response, and may have subAgents."),
   tools: list(z.unknown()).optional(),
   context: list(text).optional(),
   reference: text.optional(),
