@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, test } from "vitest";
 import { chromiumPath } from "../../../tests/support/outside.js";
 import { button, shows, withBrowser } from "../test/browser.js";
 import { answered, deployment } from "../test/deployment.js";
