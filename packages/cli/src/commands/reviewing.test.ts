@@ -199,3 +199,18 @@ test("calibrate takes another judge's scores in the place of labels", async () =
   await cli("run runs.jsonl --judge empty-response,strong");
   expect((await cli("calibrate --against strong --json")).json).toMatchObject([AGREEMENT]);
 });
+
+test("calibrate suggests the pass mark that parts the labels", async () => {
+  // The judge gives 70 to what people fail, and 90 to what they pass.
+  const runs = records(40, (index) => ({ response: index % 2 ? "70" : "90" }));
+  const { cli, write } = workspace(runs);
+  const evaluate = "({ modelResponse }) => ({ score: Number(modelResponse.text) })";
+  write("own.ts", `export default { judges: [{ name: "j", evaluate: ${evaluate} }] };`);
+  const labels = runs.map(({ id, response }) => `${id},${response === "90" ? "pass" : "fail"}`);
+  write("labels.csv", ["run_id,label", ...labels].join("\n"));
+  await cli("run runs.jsonl --config own.ts");
+  await cli("label labels.csv");
+  expect((await cli("calibrate")).stderr).toContain(
+    "A pass mark of 80.00 fits these labels best for j, with a kappa of 1.00.",
+  );
+});

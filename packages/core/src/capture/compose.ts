@@ -5,6 +5,7 @@ import { addUsage } from "../contracts/usage.js";
 import { answer, isCall } from "../intake/parts/build.js";
 import { isPresent } from "../intake/parts/fields.js";
 import { modelIn } from "../intake/run/agent-model.js";
+import { readWithin } from "../intake/run/invalid-run.js";
 import { isConversation, readResponse } from "../intake/run/normalise.js";
 import { normaliseTools } from "../intake/run/tool-definitions.js";
 import { turnStart } from "../intake/run/turn.js";
@@ -136,7 +137,9 @@ function subAgentsOf(work: Work, exchanges: readonly Exchange[], inTool?: string
     const { agentName, startOrder = 0 } = each;
     const toolCallId = each.toolCallId ?? inTool ?? lastCallBefore(startOrder, exchanges);
     if (agentName === undefined) return subAgentsOf(each, [], toolCallId);
-    const { messages, response, tools, error, subAgents } = compose(each);
+    const { messages, response, tools, error, subAgents } = readWithin("a sub-agent", () =>
+      compose(each),
+    );
     const status = statusOfWork(each);
     const fields = { agentName, toolCallId, status, messages, response, tools, subAgents };
     return { ...fields, error: status === "failed" ? error : null } as Json;

@@ -80,6 +80,10 @@ describe("a run with sub-agents", () => {
     [{ agentName: "finder" }, "subAgents is an object"],
     [[{ response: "Hi" }], "In subAgents[0]: a sub-agent is an object such as"],
     [[finder([]), { agentName: "a", steps: FAILING }], "In subAgents[1]: a field that is not read"],
+    [
+      Array.from({ length: 33 }).reduce((subAgents) => [{ agentName: "a", subAgents }], []),
+      "32 deep",
+    ],
     [[finder([], { status: "error" })], "status must be one of"],
     [[{ agentName: "a", response: { log: { steps: FAILING } } }], "response.log"],
   ])("is refused when one cannot be read: %#", (subAgents, message) => {

@@ -4,6 +4,7 @@ import { nameSchema, parseArgument, timeSchema } from "../../contracts/arguments
 import { DAY_MS } from "../../contracts/clock.js";
 import type { StateChange } from "../../contracts/store/records.js";
 import type { Store } from "../../contracts/store/store.js";
+import { readOutbox } from "./delivery/outbox.js";
 import { alertKey, readFolder, replace } from "./stored.js";
 import { withReasons } from "./worst-runs.js";
 
@@ -72,12 +73,19 @@ export async function pruneHistory(store: Store, now: number): Promise<void> {
 
 /** Findings quote metadata, so an erasure takes them out of the tenant's alerts and the pooled ones. */
 export async function forgetFindings(store: Store, tenantId: string): Promise<void> {
+  const cleared = ({ diagnosis, ...alert }: Alert): Alert | undefined =>
+    diagnosis && (alert.tenantId ?? tenantId) === tenantId ? alert : undefined;
   for (;;) {
-    const changes = (await readFolder<Alert>(store, FOLDER)).flatMap((entry) => {
-      const { diagnosis, ...alert } = entry.value;
-      const isOwn = diagnosis && (alert.tenantId ?? tenantId) === tenantId;
-      return isOwn ? replace(entry, alert, alert.tenantId) : [];
-    });
+    const changes = [
+      ...(await readFolder<Alert>(store, FOLDER)).flatMap((entry) => {
+        const alert = cleared(entry.value);
+        return alert ? replace(entry, alert, alert.tenantId) : [];
+      }),
+      ...(await readOutbox(store)).flatMap((entry) => {
+        const alert = cleared(entry.value.alert);
+        return alert ? replace(entry, { ...entry.value, alert }, alert.tenantId) : [];
+      }),
+    ];
     if (changes.length === 0 || (await store.writeState(changes))) return;
   }
 }

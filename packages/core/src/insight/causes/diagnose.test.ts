@@ -197,12 +197,13 @@ describe("a quality alert", () => {
   );
 
   it("loses them when a run of its tenant is erased", async () => {
-    const { spotcheck } = await judged({ options: { lowScoreThreshold: 85 } });
+    const { spotcheck, store } = await judged({ options: { lowScoreThreshold: 85 } });
     const [{ diagnosis, worstRuns, id }] = await spotcheck.alerts({ kind: "low-score" });
     expect(diagnosis).toBeDefined();
     await spotcheck.erase({ tenantId: "default", runId: worstRuns[0].runId });
     const [after] = await spotcheck.alerts({ kind: "low-score" });
     expect([after.id, after.diagnosis]).toEqual([id, undefined]);
+    expect(JSON.stringify(await store.readState({ prefix: "alerts" }))).not.toContain("findings");
   });
 
   it.each([() => Promise.reject(new Error("Down")), () => new Promise(() => {})])(

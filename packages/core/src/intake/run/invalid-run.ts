@@ -5,6 +5,15 @@ export function invalidRun(message: string): SpotcheckError {
   return new SpotcheckError("invalid-run", message);
 }
 
+/** Reads a part of a run, whose refusal then names that part. */
+export function readWithin<Value>(place: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof SpotcheckError ? invalidRun(`In ${place}: ${error.message}`) : error;
+  }
+}
+
 /** What kind of value this is, in words, without its content. */
 export function describeKind(value: unknown): string {
   if (value === undefined) return "missing";

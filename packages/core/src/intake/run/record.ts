@@ -1,4 +1,3 @@
-import { SpotcheckError } from "../../contracts/errors.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../contracts/json.js";
 import {
   DEFAULT_TENANT,
@@ -20,7 +19,7 @@ import {
   listOf,
 } from "../parts/fields.js";
 import { readConversation } from "./inputs.js";
-import { describeKind, invalidRun } from "./invalid-run.js";
+import { describeKind, invalidRun, readWithin } from "./invalid-run.js";
 import { Reading } from "./reading.js";
 import { normaliseTools } from "./tool-definitions.js";
 import { turnOf } from "./turn.js";
@@ -28,6 +27,7 @@ import { findConversation } from "./unread.js";
 import { normaliseUsage } from "./usage.js";
 
 const MAX_ERROR_CHARS = 10_000;
+const MAX_SUB_AGENT_DEPTH = 32;
 const YEAR_10000_MS = Date.UTC(10_000, 0);
 
 function readTime(value: Json): number {
@@ -97,7 +97,10 @@ function optionalIn(fields: JsonObject): Optional {
 /** Agents in other languages write a sub-agent's fields as they write a run's, in snake case. */
 const camelCase = (key: string): string => key.replace(/_[a-z]/g, ([, c = ""]) => c.toUpperCase());
 
-function readSubAgent(value: Json): RecordedSubAgent {
+function readSubAgent(value: Json, depth: number): RecordedSubAgent {
+  if (depth > MAX_SUB_AGENT_DEPTH) {
+    throw invalidRun(`sub-agents are nested more than ${MAX_SUB_AGENT_DEPTH} deep.`);
+  }
   const fields = Object.fromEntries(
     Object.entries(fieldsOf(value)).map(([key, each]) => [camelCase(key), each]),
   );
@@ -127,20 +130,15 @@ function readSubAgent(value: Json): RecordedSubAgent {
     messages: given,
     response: done.filter(({ parts }) => parts.length > 0),
     tools: optional("tools", normaliseTools),
-    subAgents: optional("subAgents", readSubAgents),
+    subAgents: optional("subAgents", (inner) => readSubAgents(inner, depth + 1)),
   });
 }
 
-function readSubAgents(value: Json): RecordedSubAgent[] | undefined {
+function readSubAgents(value: Json, depth: number): RecordedSubAgent[] | undefined {
   if (!isList(value)) throw invalidRun(`subAgents is ${describeKind(value)}. Pass an array.`);
-  const subAgents = value.map((each, index) => {
-    try {
-      return readSubAgent(each);
-    } catch (error) {
-      if (!(error instanceof SpotcheckError)) throw error;
-      throw invalidRun(`In subAgents[${index}]: ${error.message}`);
-    }
-  });
+  const subAgents = value.map((each, index) =>
+    readWithin(`subAgents[${index}]`, () => readSubAgent(each, depth)),
+  );
   return subAgents.length > 0 ? subAgents : undefined;
 }
 
@@ -166,6 +164,6 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     metadata: optional("metadata", readMetadata),
     traceId: optional("traceId", readId),
     spanId: optional("spanId", readId),
-    subAgents: optional("subAgents", readSubAgents),
+    subAgents: optional("subAgents", (value) => readSubAgents(value, 1)),
   });
 }
