@@ -211,6 +211,6 @@ test("calibrate suggests the pass mark that parts the labels", async () => {
   await cli("run runs.jsonl --config own.ts");
   await cli("label labels.csv");
   expect((await cli("calibrate")).stderr).toContain(
-    "A pass mark of 80.00 fits these labels best for j, with a kappa of 1.00.",
+    "A pass mark of 80 fits these labels best for j, with a kappa of 1.00.",
   );
 });
