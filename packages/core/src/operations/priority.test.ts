@@ -9,6 +9,18 @@ const BAD = { response: "0", metadata: { flagged: true } };
 const flagged = (run) => run.metadata?.flagged;
 
 describe("prioritize", () => {
+  it("keeps a run outside the sample when the process that admits it judges it at once", async () => {
+    const { submitAll, drain, items } = harness({
+      judges: [byAnswer],
+      prioritize: flagged,
+      options: { sampleRate: 0 },
+      worker: true,
+    });
+    await submitAll([runOf("angry", BAD)]);
+    await drain();
+    expect(await items()).toMatchObject([{ runId: "angry", origin: "priority" }]);
+  });
+
   it("has runs judged outside the sample, which move no mean and raise no alert", async () => {
     const options = { agents: { support: { sampleRate: 0.001 } }, maxScoresPerHour: 200 };
     const { spotcheck, submitAll, drain, alerts } = harness({

@@ -2,7 +2,7 @@ import { HOUR_MS, SECOND_MS } from "../../contracts/clock.js";
 import { type Fate, fate } from "../../contracts/decision.js";
 import type { RecordedRun } from "../../contracts/run.js";
 import type { ConversationKey } from "../../contracts/store/history.js";
-import type { Admission } from "../../contracts/store/queue.js";
+import type { Admission, AdmissionStatus } from "../../contracts/store/queue.js";
 import type { Count } from "../../contracts/store/records.js";
 import type { Needs } from "../../host/runtime.js";
 import { noteConversations } from "../../stores/conversation-notes.js";
@@ -37,6 +37,17 @@ function capped({ caps, run }: Planned): Fate {
   return fate("capped", `No slot is left in this hour: ${limits}.`, run.origin);
 }
 
+function fateOf(planned: Planned, status: AdmissionStatus | undefined): Fate {
+  if (status === "capped") return capped(planned);
+  if (status === "duplicate") return DUPLICATE;
+  return planned.run.origin ? PRIORITY : ADMITTED;
+}
+
+interface Decided {
+  readonly run: RecordedRun;
+  readonly fate: Fate;
+}
+
 export interface Candidate {
   readonly run: RecordedRun;
   readonly pass: Pass;
@@ -54,7 +65,8 @@ export class Admitter {
     this.#runtime = runtime;
   }
 
-  async admit(candidates: readonly Candidate[]): Promise<Fate[]> {
+  /** Gives each run's fate, and the run as the store was given it. */
+  async admit(candidates: readonly Candidate[]): Promise<Decided[]> {
     const { store, clock } = this.#runtime;
     const shares = await this.#shares(candidates);
     const admissions = candidates.map((each) => this.#plan(each, shares.get(each) ?? 1));
@@ -65,11 +77,10 @@ export class Admitter {
       return key ? { ...key, cut: true as const } : [];
     });
     await noteConversations(store, cut, clock.now());
-    return admissions.map((planned, index) => {
-      if (statuses[index] === "capped") return capped(planned);
-      if (statuses[index] === "duplicate") return DUPLICATE;
-      return planned.run.origin ? PRIORITY : ADMITTED;
-    });
+    return admissions.map((planned, index) => ({
+      run: planned.run,
+      fate: fateOf(planned, statuses[index]),
+    }));
   }
 
   #plan({ run, pass }: Candidate, share: number): Planned {

@@ -175,10 +175,11 @@ export class Intake {
   async #admit(batch: readonly Ready[]): Promise<{ thrown: unknown } | undefined> {
     if (batch.length === 0) return undefined;
     try {
-      const fates = await this.#admitter.admit(batch);
-      for (const [index, { entry, run }] of batch.entries()) {
-        if (fates[index]?.status === "admitted") this.#settings.onAdmitted(run, entry.bytes);
-        this.#finish(entry, fates[index] as Fate);
+      const decided = await this.#admitter.admit(batch);
+      for (const [index, { run, fate }] of decided.entries()) {
+        const { entry } = batch[index] as Ready;
+        if (fate.status === "admitted") this.#settings.onAdmitted(run, entry.bytes);
+        this.#finish(entry, fate);
       }
       this.#settings.onStored();
       return undefined;
