@@ -79,13 +79,15 @@ function take(
   const row = db.get(
     `SELECT tenant_id AS tenantId, run_id AS runId, version, inclusion_probability, claims,
        queued_at, requeued, progress
-     FROM jobs JOIN runs ON runs.id = jobs.run WHERE run = ? AND judge = ?`,
+     FROM jobs JOIN runs ON runs.id = jobs.run WHERE run = +? AND judge = +?`,
     run,
     judge,
   ) as JobRow;
+  // Core has yet to hear of a run that was admitted in this same transaction.
+  const inMemory = request.recall && (db.addedRuns.get(run) ?? request.recall(row));
   return {
     lease,
-    run: request.recall?.(row) ?? (getRun(db, row) as RecordedRun),
+    run: inMemory ?? (getRun(db, row) as RecordedRun),
     judge,
     ...(row.version !== null && { version: row.version }),
     inclusionProbability: row.inclusion_probability,

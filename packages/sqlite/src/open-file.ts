@@ -65,6 +65,8 @@ export function openFile(Database: typeof Driver, path: string): Driver.Database
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = NORMAL");
     db.pragma("secure_delete = ON");
+    // A result's many indexes make the journal of its INSERT too long for the default, a new file.
+    db.pragma("temp_store = MEMORY");
     // Far above the default, since it only backs up the checkpoints of the side thread.
     db.pragma("wal_autocheckpoint = 8000");
     // Reads the format again under the write lock, since another process may have come first.

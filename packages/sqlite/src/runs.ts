@@ -51,6 +51,7 @@ export function admit(db: Session, admission: Admission, now: number): Admission
     inclusionProbability,
     JSON.stringify(run),
   );
+  db.addedRuns.set(lastInsertRowid, run);
   addTurn(db, lastInsertRowid, admission, now);
   for (const judge of judges) {
     enqueue(db, { tenantId: run.tenantId, runId: run.id, judge, requeued: false }, now);

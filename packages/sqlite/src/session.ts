@@ -1,3 +1,4 @@
+import type { RecordedRun } from "@spotcheck/core";
 import type Driver from "better-sqlite3";
 import { refuseNewer } from "./open-file.js";
 import type { Task } from "./side-thread.js";
@@ -6,6 +7,8 @@ import type { Task } from "./side-thread.js";
 export class Session {
   /** Grows with each write, until its reader resets it. */
   changedRows = 0;
+  /** The runs that the open transaction has added, by row. */
+  readonly addedRuns = new Map<number | bigint, RecordedRun>();
   readonly #db: Driver.Database;
   readonly #statements = new Map<string, Driver.Statement>();
 
@@ -41,6 +44,7 @@ export class Session {
       this.run("COMMIT");
       return answer;
     } finally {
+      this.addedRuns.clear();
       if (this.#db.inTransaction) this.run("ROLLBACK");
     }
   }

@@ -198,11 +198,13 @@ export class Meter {
   async #call(model: JudgeModel, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const call = { model: modelName(model), request, cached: false };
     let reply: ModelReply;
+    let giveUp = (): void => {};
     this.#open++;
     try {
       // Raced, so that a model which ignores its signal still frees its permit and reservation.
       reply = await new Promise<ModelReply>((resolve, reject) => {
-        signal.addEventListener("abort", () => reject(signal.reason));
+        giveUp = () => reject(signal.reason);
+        signal.addEventListener("abort", giveUp);
         Promise.resolve(model.generate(request, { signal })).then(resolve, reject);
       });
       if (typeof reply?.text !== "string") {
@@ -215,6 +217,8 @@ export class Meter {
       throw error;
     } finally {
       this.#open--;
+      // `fetch` keeps a signal until a full collection, and the listener would keep the whole run.
+      signal.removeEventListener("abort", giveUp);
     }
     const costUsd = costOfReply(this.#settings.prices, model, reply) ?? null;
     return this.#take(model, request, { reply, costUsd });

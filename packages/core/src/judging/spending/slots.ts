@@ -25,6 +25,7 @@ export class ModelSlots {
     const free = (): void => {
       if (freed) return;
       freed = true;
+      signal?.removeEventListener("abort", free);
       const [next] = slots.waiting;
       if (next) slots.waiting.delete(next);
       else slots.open--;

@@ -23,13 +23,13 @@ export class RecentRuns {
     this.#bytes += bytes;
   }
 
-  /** For one of the run's jobs. */
-  readonly take = (run: RunKey): RecordedRun | undefined => {
-    const key = runKeyOf(run);
+  readonly recall = (run: RunKey): RecordedRun | undefined => this.#runs.get(runKeyOf(run))?.run;
+
+  /** Hears that one of a run's jobs has ended. Its claim may have come before `add`. */
+  done(key: string): void {
     const kept = this.#runs.get(key);
     if (kept && --kept.jobs === 0) this.#delete(key);
-    return kept?.run;
-  };
+  }
 
   /** Forgets those that wait long, or that another process took. */
   expire(): void {

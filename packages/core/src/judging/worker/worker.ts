@@ -190,7 +190,7 @@ export class Worker {
         runs,
         limit,
         leaseMs: this.#leaseMs(),
-        recall: this.#recent.take,
+        recall: this.#recent.recall,
       });
       const named = runs && !store.history && new Set(runs.map(runKeyOf));
       for (const job of jobs) this.#start(job, !named || named.has(runOf(job)));
@@ -226,6 +226,7 @@ export class Worker {
     const work = isOurs ? this.#work(running) : this.#record(running, putBack(job, NOT_OURS));
     void this.#runtime.background(work).then(() => {
       this.#running.delete(keyOf(job));
+      this.#recent.done(runOf(job));
       this.wake();
       this.#noteIfIdle();
     });
