@@ -7,11 +7,13 @@ export type {
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
 export { sideCalls } from "../capture/main-conversation.js";
-export { parseJson } from "../intake/parts/json-text.js";
+export { addUsage } from "../contracts/usage.js";
+export { jsonIn, parseJson } from "../intake/parts/json-text.js";
 export { pythonIn } from "../intake/parts/python-text.js";
 export { shapesOf } from "../intake/run/inputs.js";
 export { subAgentsByCall } from "../intake/run/sub-agents.js";
 export { turnStart } from "../intake/run/turn.js";
+export { normaliseUsage } from "../intake/run/usage.js";
 export type { CachePoints } from "../judging/models/cache-points.js";
 export type { Failure } from "../judging/models/failure.js";
 export type { HttpBatchSpec } from "../judging/models/http-batches.js";

@@ -31,6 +31,11 @@ const WRONG_TENANT = fate(
   "tenant",
 );
 
+interface Diversion {
+  readonly context: Context | undefined;
+  readonly take: Parameters<CaptureSink["divert"]>[0];
+}
+
 /** The ways to observe a run while it happens. */
 export function createCapturing(
   runtime: Needs<"options" | "clock" | "report">,
@@ -38,6 +43,7 @@ export function createCapturing(
 ): Pick<Spotcheck, "wrap" | "scope" | "annotate" | "capture"> {
   const contexts = new AsyncLocalStorage<Context>();
   const current = (): Context | undefined => inForce(contexts.getStore());
+  const diversions = new AsyncLocalStorage<Diversion>();
   const hinted = new Set<string>();
 
   function fault(error: unknown): void {
@@ -169,6 +175,9 @@ export function createCapturing(
 
   function begin(...[defaults, input]: Parameters<CaptureSink["begin"]>): Call {
     if (insideJudge()) return IGNORED;
+    const diversion = diversions.getStore();
+    const taken = diversion?.context === contexts.getStore() && diversion?.take(defaults, input);
+    if (taken) return { ...IGNORED, ...taken };
     const context = current() ?? enter(undefined, {});
     const parent = activeRun(context);
     if (context.sub) context.sub.work.agentName ??= defaults.agentName;
@@ -199,6 +208,10 @@ export function createCapturing(
     begin(defaults, input) {
       const call = guarded(() => begin(defaults, input)) ?? IGNORED;
       return { ...call, end: (output) => guarded(() => call.end(output)) };
+    },
+    divert(take) {
+      if (!runtime.options.enabled) return;
+      guarded(() => diversions.enterWith({ context: contexts.getStore(), take }));
     },
     refuse(fields, cause, hint) {
       if (!runtime.options.enabled) return entrance.count(fields, "disabled");

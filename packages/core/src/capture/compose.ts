@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
 import type { RunStatus, ToolDefinition, Usage } from "../contracts/run.js";
 import { addUsage } from "../contracts/usage.js";
-import { answer, isCall } from "../intake/parts/build.js";
+import { answer, isCall, isResult } from "../intake/parts/build.js";
 import { isPresent } from "../intake/parts/fields.js";
 import { modelIn } from "../intake/run/agent-model.js";
 import { readWithin } from "../intake/run/invalid-run.js";
@@ -106,14 +106,16 @@ function isAnswering(sent: readonly Message[], argument: readonly Message[]): bo
 }
 
 /** The captured steps, ending with what the function itself made of them. */
-function withReturned(captured: Message[], returned: Message[]): Message[] {
-  const hasCalls = (messages: Message[]): boolean =>
-    messages.some(({ parts }) => parts.some(isCall));
-  if (captured.length === 0 || (hasCalls(returned) && !hasCalls(captured))) return returned;
-  const text = lastText(returned);
-  return text === undefined || text === lastText(captured)
-    ? captured
-    : [...captured, ...answer(text)];
+function withReturned(captured: Message[], returned: Message[], hasSubAgents: boolean): Message[] {
+  const usesTools = (messages: Message[]): boolean =>
+    messages.some(({ parts }) => parts.some((part) => isCall(part) || isResult(part)));
+  const hasSteps = hasSubAgents || usesTools(captured);
+  if (captured.length === 0 || (usesTools(returned) && !hasSteps)) return returned;
+  // A graph's state holds earlier turns, and the steps again. Only its last message can be news.
+  const isState = returned.some(({ role }) => role === "user");
+  const text = lastText(isState ? returned.slice(-1) : returned);
+  const said = isState ? captured.map((each) => lastText([each])) : [lastText(captured)];
+  return text === undefined || said.includes(text) ? captured : [...captured, ...answer(text)];
 }
 
 /** With no captured call, a provider's response or request that passed through the function may say. */
@@ -161,17 +163,21 @@ export function compose(work: Work): JsonObject {
   const { sent = [], step }: Partial<Exchange> = main?.[0] ?? {};
   // The final call of a tool loop holds the earlier steps of the turn among its messages.
   const turn = turnStart(sent);
-  const argument = isPresent(boundary?.input) ? readArgument(boundary.input) : undefined;
+  // An agent that is resumed opens with a tool's result, whose call only its own history holds.
+  const isResumed = main?.[0].said[0]?.role === "tool";
+  const argument =
+    isPresent(boundary?.input) && !isResumed ? readArgument(boundary.input) : undefined;
   const earlier = !argument || isAnswering(sent, argument) ? sent.slice(turn) : [];
   const threads = main && isOwn ? [main, ...delegated] : [];
   const passedOn = main && answerOf(main) ? answer(answerOf(main)) : [];
   const response = main && isOwn ? [...earlier, ...stepsOf(main, delegated)] : passedOn;
   const isSystem = ({ role }: Message): boolean => role === "system";
   const system = argument?.some(isSystem) ? [] : sent.filter(isSystem);
+  const reported = steps.flatMap(({ received }) => received?.subAgents ?? []);
 
   return {
     messages: argument ? [...system, ...argument] : sent.slice(0, turn),
-    response: withReturned(response, returned),
+    response: withReturned(response, returned, reported.length > 0),
     context: step?.sent.context,
     tools: toolsOf(threads),
     agentModel:
@@ -183,9 +189,6 @@ export function compose(work: Work): JsonObject {
     traceId: step?.received?.traceId,
     spanId: step?.received?.spanId,
     usage: usageOf(work) ?? normaliseUsage(boundary?.output),
-    subAgents: [
-      ...steps.flatMap(({ received }) => received?.subAgents ?? []),
-      ...subAgentsOf(work, threads.flat()),
-    ],
+    subAgents: [...reported, ...subAgentsOf(work, threads.flat())],
   } as unknown as JsonObject;
 }

@@ -82,6 +82,14 @@ export interface CaptureSink {
    * and copied, but only if the run is sampled.
    */
   begin(fields: Scope & { agentName: string }, input: () => CallInput): Call;
+  /**
+   * For a framework that tells of its steps by callbacks, and so cannot put a scope around them.
+   * The calls that the running code goes on to begin are offered to `take` first, unless a scope
+   * or a wrapped function comes between. It declines by returning undefined.
+   */
+  divert(
+    take: (...call: Parameters<CaptureSink["begin"]>) => Omit<Call, "inTool"> | undefined,
+  ): void;
   /** Counts a run that cannot be captured as `invalid:<cause>`, and reports `hint` once. */
   refuse(fields: Scope & { agentName: string }, cause: string, hint: string): void;
   /** Reports a fault in the integration itself through `onError`. */
