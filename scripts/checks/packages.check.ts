@@ -10,7 +10,13 @@ import { suiteDir } from "./support/suite-dir.ts";
 import { COMPILERS, typeErrors } from "./support/typescript.ts";
 import { runReadmeExample, useCommand, useModelFlag } from "./support/uses.ts";
 
-const SDKS = { anthropic: "@anthropic-ai/sdk", ollama: "ollama", openai: "openai", "ai-sdk": "ai" };
+const SDKS = {
+  anthropic: "@anthropic-ai/sdk",
+  ollama: "ollama",
+  openai: "openai",
+  "ai-sdk": "ai",
+  langchain: "@langchain/core",
+};
 const DRIVERS = ["better-sqlite3", "pg"];
 
 const scratch = suiteDir();

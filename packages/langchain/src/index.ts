@@ -1,0 +1,2 @@
+export { captureLangChain } from "./capture-langchain.js";
+export type { CaptureLangChainOptions } from "./options.js";
