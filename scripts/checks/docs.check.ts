@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../workspace.ts";
+import { FOLLOWED } from "./support/follow.ts";
 import { readPage } from "./support/markdown.ts";
 import { typeErrors } from "./support/typescript.ts";
 
@@ -33,7 +34,8 @@ test("every TypeScript sample type-checks as a module of its own", () => {
   const directory = mkdtempSync(join(ROOT, "examples/.samples-"));
   onTestFinished(() => rmSync(directory, { recursive: true }));
 
-  const files = PAGES.flatMap(({ path, samples }) =>
+  const pages = PAGES.filter(({ path }) => !Object.values(FOLLOWED).includes(path));
+  const files = pages.flatMap(({ path, samples }) =>
     samples.map(({ code, line }) => {
       const file = `${path}.${line}.ts`;
       mkdirSync(dirname(join(directory, file)), { recursive: true });

@@ -2,9 +2,20 @@ import { readFileSync } from "node:fs";
 import Slugger from "github-slugger";
 import MarkdownIt from "markdown-it";
 
+export interface Block {
+  language: string;
+  code: string;
+  /** The number of its first line. */
+  line: number;
+  /** The heading above it. */
+  section: string | undefined;
+}
+
 export interface Page {
-  /** The TypeScript blocks, each with the number of its first line. */
-  samples: { code: string; line: number }[];
+  /** The fenced blocks. */
+  blocks: Block[];
+  /** Those that are TypeScript. */
+  samples: Block[];
   /** The targets of links and images. */
   links: string[];
   /** The headings' anchors, as GitHub makes them. */
@@ -12,18 +23,25 @@ export interface Page {
 }
 
 export function readPage(path: string): Page {
-  const blocks = new MarkdownIt().parse(readFileSync(path, "utf8"), {});
+  const tokens = new MarkdownIt().parse(readFileSync(path, "utf8"), {});
+  const headings = tokens.filter((_, index) => tokens[index - 1]?.type === "heading_open");
+  const blocks = tokens
+    .filter(({ type }) => type === "fence")
+    .map(({ info, content, map }) => {
+      const line = (map?.[0] ?? 0) + 2;
+      const section = headings.findLast((heading) => (heading.map?.[0] ?? 0) < line)?.content;
+      return { language: info, code: content, line, section };
+    });
   const slugger = new Slugger();
   return {
-    samples: blocks
-      .filter(({ type, info }) => type === "fence" && /^(ts|typescript)\b/.test(info))
-      .map(({ content, map }) => ({ code: content, line: (map?.[0] ?? 0) + 2 })),
-    links: blocks
+    blocks,
+    samples: blocks.filter(({ language }) => /^(ts|typescript)\b/.test(language)),
+    links: tokens
       .flatMap(({ children }) => children ?? [])
       .flatMap((token) => token.attrGet("href") ?? token.attrGet("src") ?? [])
       .map(String),
-    anchors: blocks
-      .filter((_, index) => blocks[index - 1]?.type === "heading_open")
-      .map(({ children }) => slugger.slug((children ?? []).map(({ content }) => content).join(""))),
+    anchors: headings.map(({ children }) =>
+      slugger.slug((children ?? []).map(({ content }) => content).join("")),
+    ),
   };
 }

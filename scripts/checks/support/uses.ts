@@ -28,10 +28,12 @@ export async function scriptedAnthropic(): Promise<{ env: Env; requests: unknown
 }
 
 export async function runReadmeExample(project: Folder): Promise<void> {
-  project.write("example.ts", readPage(join(ROOT, "README.md")).samples[0]?.code ?? "");
-  expect(typeErrors(project.path, ["example.ts"], { noEmit: false })).toEqual([]);
+  project.write("score.mts", readPage(join(ROOT, "README.md")).samples[0]?.code ?? "");
+  expect(typeErrors(project.path, ["score.mts"], { noEmit: false })).toEqual([]);
   const { env, requests } = await scriptedAnthropic();
-  const summary = await project.run("node", ["example.js"], env);
+  // As pasted, except on Node 20, which needs it compiled.
+  const isOld = (await project.run("node", ["--version"])).startsWith("v20.");
+  const summary = await project.run("node", [isOld ? "score.mjs" : "score.mts"], env);
   expect(requests).toHaveLength(1);
   expect(summary).toMatch(/judge: 'task-completion',[^}]*scored: 1,/);
 }

@@ -1,0 +1,108 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { loopback } from "../../tests/support/loopback.ts";
+import { sendOpenAI } from "../../tests/support/openai-replies.ts";
+import { ROOT } from "../workspace.ts";
+import { Folder } from "./support/folder.ts";
+import { FOLLOWED, follow } from "./support/follow.ts";
+import { readPage } from "./support/markdown.ts";
+import { suiteDir } from "./support/suite-dir.ts";
+import { typeErrors } from "./support/typescript.ts";
+
+const NO_TELEMETRY = {
+  NEXT_TELEMETRY_DISABLED: "1",
+  MASTRA_TELEMETRY_DISABLED: "1",
+  MASTRA_OFFLINE: "1",
+  DO_NOT_TRACK: "1",
+};
+
+const HOLD_THE_STORE = `
+  const db = require("better-sqlite3")("spotcheck.db").exec("BEGIN IMMEDIATE");
+  console.log("Locked");
+  setTimeout(() => db.close(), 3000);`;
+
+const scratch = suiteDir();
+
+/** Few of the projects install Node's types, so they borrow ours. */
+function expectSoundTypes(project: Folder, files: string[], types = ["node"]): void {
+  const typeRoots = [project.path, ROOT].map((path) => join(path, "node_modules/@types"));
+  const options = { allowImportingTsExtensions: true, typeRoots, types };
+  expect(typeErrors(project.path, files, options)).toEqual([]);
+}
+
+async function freePort(): Promise<string> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return String(port);
+}
+
+test("the tutorial goes as it says, from an empty folder", async () => {
+  const project = new Folder(join(scratch, "tutorial"), 24);
+  const { blocks } = readPage(join(ROOT, FOLLOWED.tutorial));
+  expectSoundTypes(project, await follow(project, blocks, { "/path/to/spotcheck": ROOT }));
+});
+
+describe("the recipe for", () => {
+  const vendor = join(scratch, "vendor");
+  const { blocks } = readPage(join(ROOT, FOLLOWED.recipes));
+
+  beforeAll(() => void execFileSync(join(ROOT, "scripts/tarballs"), [vendor], { stdio: "pipe" }));
+
+  async function cook(name: string, swaps: Record<string, string> = {}) {
+    const project = new Folder(join(scratch, `recipe-${name.toLowerCase()}`), 24);
+    Object.assign(project.env, NO_TELEMETRY);
+    cpSync(vendor, join(project.path, "vendor"), { recursive: true });
+    const steps = blocks.filter(({ section }) => section === name);
+    expect(steps.at(-1)?.language).toBe("console");
+    return { project, files: await follow(project, steps, swaps) };
+  }
+
+  // `next build` checks the types itself.
+  test("Next.js, where `after` holds a stopping server until its run is stored", async () => {
+    const port = await freePort();
+    const { project } = await cook("Next.js", { 3000: port });
+
+    const otherPort = await freePort();
+    const flags = ["start", "--hostname", "127.0.0.1", "--port", otherPort];
+    const other = project.start("node_modules/.bin/next", flags);
+    onTestFinished(() => void other.kill("SIGKILL"));
+    const url = `http://127.0.0.1:${otherPort}/api`;
+    await vi.waitFor(async () => expect((await fetch(`${url}/judge`)).status).toBe(401), 60_000);
+
+    const lock = project.start("node", ["--eval", HOLD_THE_STORE]);
+    await once(lock.stdout, "data");
+    await (await fetch(`${url}/chat`, { method: "POST", body: "And on Sunday?" })).text();
+    other.kill("SIGTERM");
+    await once(other, "close");
+
+    const headers = { authorization: "Bearer change-me" };
+    const scores = await fetch(`http://127.0.0.1:${port}/api/judge`, { headers });
+    expect(await scores.json()).toMatchObject([{ scored: 2 }]);
+  });
+
+  test("Mastra", async () => {
+    const toolCalls = [{ id: "c1", name: "findOrder", arguments: { order: 10042 } }];
+    const { url, requests } = await loopback((request, response) =>
+      sendOpenAI(request, response, requests.length === 1 ? { toolCalls } : "Please try later."),
+    );
+    const { project, files } = await cook("Mastra", { "http://127.0.0.1:11434": url });
+    expect(requests.at(-1)?.text).toContain("The orders service is down");
+    expectSoundTypes(project, files);
+  });
+
+  test("Bun", async () => {
+    const { project, files } = await cook("Bun", { 3000: await freePort() });
+    expectSoundTypes(project, files, ["bun"]);
+  });
+
+  test("Vitest", async () => {
+    const { project, files } = await cook("Vitest");
+    expectSoundTypes(project, files);
+  });
+});
