@@ -158,6 +158,24 @@ it.each([
     ],
   ],
   [
+    "an AgentExecutor's steps in Python",
+    {
+      input: "Hi",
+      chat_history: [asks("z", "old")],
+      output: [{ type: "text", text: "Done.", index: 0 }],
+      intermediate_steps: [
+        [{ tool: "find", tool_input: { q: 1 }, log: "", tool_call_id: "a" }, { error: "No" }],
+        [{ lc: 1, type: "constructor", kwargs: { tool: "list", tool_input: "all", log: "" } }, []],
+        [{ tool: "_Exception", tool_input: "Bad format", log: "" }, "Bad format"],
+      ],
+    },
+    [
+      ["find", { q: 1 }, "failed: No"],
+      ["list", "all", "ok"],
+      ["_Exception", "Bad format", "failed: Bad format"],
+    ],
+  ],
+  [
     "LangChain's server tools",
     {
       type: "ai",
@@ -336,6 +354,7 @@ it.each(
     { candidates: [{ name: "Ada", content: "A good fit" }] },
     { messages: [{ to: "Ada", body: "Hi" }] },
     { output: { message: "Saved" } },
+    { output: 4, intermediate_steps: [{ sum: "2 + 2" }] },
     { users: [{ role: "user", name: "Ada" }] },
     { source: "user", text: "A quote" },
     { steps: [{ type: "thought", text: "Hm" }], tool_calls: [] },
@@ -388,6 +407,12 @@ it.each([
       response: { output: "x", steps: [{ action: { tool: "find", toolInput: { q: "SECRET" } } }] },
     },
     "response.steps[0].action holds",
+  ],
+  [
+    {
+      response: { output: "x", intermediateSteps: [{ action: { tool: "SECRET", toolInput: 1 } }] },
+    },
+    "response.intermediateSteps[0] is not a step",
   ],
   [{ response: { "a@SECRET.org": assistant("x") } }, "response.* holds"],
   [

@@ -234,6 +234,16 @@ describe("gzip", () => {
   });
 });
 
+test("an AgentExecutor's steps are read beside its output, also from a cell", async () => {
+  const steps = [[{ tool: "stock", tool_input: { sku: 7 }, log: "" }, "Error: offline"]];
+  const record = { input: QUESTION, output: ANSWER, intermediate_steps: steps };
+  for (const content of [lines([record]), csv([record])]) {
+    expect(await read(content)).toMatchObject([
+      { request: QUESTION, calls: [["stock", { sku: 7 }, true]], answer: ANSWER },
+    ]);
+  }
+});
+
 describe("CSV", () => {
   test("cells get their fields' types, and an empty output is an empty answer", async () => {
     const row = {
@@ -271,6 +281,10 @@ describe("CSV", () => {
   });
 
   test.each<[string | Buffer, string]>([
+    [
+      '{"input":"a","output":"b","intermediate_steps":[{"step":"x"}]}',
+      '"intermediate_steps" seems to hold tool calls',
+    ],
     ['id,input,output\n1,"Hi,Hello\n2,"Bye",Bye\n', "f:2: a quoted cell is not closed"],
     ["a,b\n1,2\n", "It has a, b. Name the right field with --map"],
     ["input,output,Output\na,b,c\n", "two columns are named"],

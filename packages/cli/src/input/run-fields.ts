@@ -117,7 +117,16 @@ function readPair(record: Record<string, unknown>, own: Fields): Omit<Reading, "
     messages: loggedRequest(record[requests[0] ?? request]) ?? "",
     ...(answers[0] !== undefined && { response: record[answers[0]] }),
   };
-  return { format, fields, needsAnswer: true, problem: strayCalls(record, fields) };
+  // LangChain's AgentExecutor gives its steps beside its output.
+  const [steps = ""] = keysLike(record, /^intermediatesteps$/);
+  const response = { output: fields.response, intermediateSteps: structured(record[steps]) };
+  const problem = strayCalls(record, fields);
+  return problem &&
+    steps &&
+    !strayCalls(record, { ...fields, response }) &&
+    keysLike(record, STEPS_KEY).length === 1
+    ? { format, fields: { ...fields, response }, needsAnswer: true }
+    : { format, fields, needsAnswer: true, problem };
 }
 
 /** A run by its own fields' names or, if it has no messages, an input and an output. */

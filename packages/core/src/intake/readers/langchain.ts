@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../../contracts/json.js";
 import type { Message, Role } from "../../contracts/messages.js";
-import { answer, flatCall, isFlagged, resultPart, textParts } from "../parts/build.js";
+import { answer, callPart, flatCall, isFlagged, resultPart, textParts } from "../parts/build.js";
 import { Draft } from "../parts/draft.js";
 import { fieldsOf, firstText, isList, isObject, isPresent, listOf } from "../parts/fields.js";
 import type { Place, Reader } from "../parts/reader.js";
@@ -103,6 +103,48 @@ function assemble(items: readonly Json[]): Json {
   return draft.response();
 }
 
+/** What an AgentExecutor tells its model of a call that it could not run. */
+const NOT_RUN = /^\S+ is not a valid tool, try |^Invalid or incomplete tool input/;
+
+/** An AgentExecutor's step is an action and what came of it. Python has them as a pair. */
+function unpackStep(step: Json): { action: JsonObject; observation: Json | undefined } {
+  const [action, observation] = isList(step)
+    ? step
+    : [fieldsOf(step).action, fieldsOf(step).observation];
+  return { action: fieldsOf(fieldsOf(action).kwargs ?? action), observation };
+}
+
+function executorStep(step: Json, at: Place): Message[] {
+  const { action, observation } = unpackStep(step);
+  const { tool, toolInput = action.tool_input, toolCallId = action.tool_call_id } = action;
+  if (toolInput === undefined || observation === undefined) {
+    throw at.refusal("is not a step that can be read. Pass the executor's result as it came.");
+  }
+  at.vouchFor(action);
+  for (const each of listOf(observation)) at.vouchFor(each);
+  // "_Exception" stands for a reply of the model's that could not be parsed.
+  const failed = tool === "_Exception" || NOT_RUN.test(firstText(observation) ?? "");
+  return [
+    { role: "assistant", parts: [callPart(toolCallId, tool, toolInput, at)] },
+    { role: "tool", parts: [resultPart(toolCallId, tool, observation, failed)] },
+  ];
+}
+
+/** The result of an AgentExecutor that returns its steps. It repeats the input beside them. */
+function executorResult(result: JsonObject, at: Place): Message[] | undefined {
+  const key = ["intermediateSteps", "intermediate_steps"].find((each) => isList(result[each]));
+  const steps = listOf(result[key ?? ""]);
+  // Structured output may have steps too, such as those of a calculation.
+  const isData = steps.length > 0 && !steps.some((step) => unpackStep(step).action.tool);
+  if (!key || isData || !("output" in result)) return undefined;
+  for (const message of listOf(result.chat_history)) at.vouchFor(message);
+  const { output = null } = result;
+  const said = isList(output)
+    ? at.in("output").messages({ role: "assistant", content: output })
+    : answer(output ?? "");
+  return [...steps.flatMap((step, index) => executorStep(step, at.in(key).in(index))), ...said];
+}
+
 const isPair = (item: Json): item is [string, Json] =>
   isList(item) && item.length === 2 && roleOf(item[0]) !== undefined;
 
@@ -123,8 +165,8 @@ export const langChain: Reader = {
     const { message } = fieldsOf(listOf(listOf(response.generations)[0])[0]);
     if (isMessage(message)) return at.in("generations").messages(message);
     const state = stateOf(response);
-    if (!state)
-      return updatesIn(response).length > 0 ? at.messages(updatesIn(response)) : undefined;
+    if (!state && updatesIn(response).length === 0) return executorResult(response, at);
+    if (!state) return at.messages(updatesIn(response));
     const steps = at.in("messages").messages(state.messages);
     const output = state.structuredResponse ?? state.structured_response;
     const last = steps.at(-1);
