@@ -51,6 +51,8 @@ export class AgentWork {
 
   /** The prompt behind its last words, once it has ended. */
   asked: Asked | undefined;
+  /** An AgentExecutor does. So a call that it answers without starting the tool has failed. */
+  startsEveryTool = false;
   #lastCallId: string | undefined;
 
   constructor(ledger: Ledger, start: Start, isRoot = true) {
@@ -90,7 +92,7 @@ export class AgentWork {
     this.state ??= { ...fieldsIn(state) };
     if (!this.history && mayTell) {
       this.history = messagesIn(state)?.filter((each) => !this.ledger.stepOf(each));
-      if (this.history && this.isRoot) this.#takeOpenCalls(this.history);
+      if (this.history) this.#takeOpenCalls(this.history);
     }
     this.ledger.see(state);
   }
@@ -100,13 +102,11 @@ export class AgentWork {
     const turn = history.slice(upToRequest(history).length);
     const last = turn.findLastIndex((each) => roleOf(each) === "assistant");
     for (const call of openCallsIn(last < 0 ? [] : turn.slice(last).flatMap(read))) {
-      const own = this.ledger.findUse(
-        call.id,
-        this,
-        ({ step }) => step.work === this && !step.asked,
-      );
-      // The history shows the call, so only its result is a step.
-      (own?.step ?? this.add([{ role: "assistant", parts: [call] }])).said = [];
+      const taken = this.ledger.findUse(call.id, this, ({ step }) => !this.isRoot || !step.asked);
+      const step = taken?.step ?? this.add([{ role: "assistant", parts: [call] }]);
+      if (!taken) step.counts = false;
+      // The run's history shows the call, so only its result is a step. A sub-agent keeps no history.
+      if (this.isRoot && step.work === this) step.said = [];
     }
   }
 
@@ -181,6 +181,7 @@ export class AgentWork {
   /** The tool's own outcome stands, so that an error is not lost when a program rewords it. */
   #answer(use: ToolUse, result: ToolResultPart, message: unknown): void {
     if (!use.result || (result.isError && !use.result.isError)) use.result = result;
+    if (this.startsEveryTool && !use.isStarted) use.result = { ...result, isError: true };
     use.step.counts = true;
     this.ledger.note(message, use.step);
   }

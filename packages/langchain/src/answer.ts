@@ -1,6 +1,15 @@
 import { jsonIn } from "@spotcheck/core/adapter";
 import type { AgentWork } from "./agent-work.js";
-import { asMessages, fieldsIn, isRecord, listOf, messagesIn, roleOf, textIn } from "./values.js";
+import {
+  asMessages,
+  fieldsIn,
+  isRecord,
+  listOf,
+  messagesIn,
+  read,
+  roleOf,
+  textIn,
+} from "./values.js";
 
 /** Where chains and graphs usually keep their answer. */
 const ANSWER_KEY =
@@ -59,7 +68,8 @@ export function answerOf(work: AgentWork): unknown {
   const named = keys.findLast((key) => ANSWER_KEY.test(key));
   if (named && !work.hasState) return isModelsOwn(work, named) ? output : output[named];
 
-  const chatKey = messagesIn(output) ? "messages" : keys.findLast((key) => asMessages(output[key]));
+  const isChat = (key: string): unknown => Array.isArray(output[key]) && asMessages(output[key]);
+  const chatKey = messagesIn(output) ? "messages" : keys.findLast(isChat);
   const word = chatKey && lastWord(work, asMessages(output[chatKey]) ?? []);
   // Beside a conversation, only text that was written after it is the answer.
   const isLater = named && keys.indexOf(named) > keys.indexOf(chatKey ?? "");
@@ -70,10 +80,11 @@ export function answerOf(work: AgentWork): unknown {
   if (chatKey === "messages" || Object.keys(output).some((key) => isAnswerKey(work, key)))
     return undefined;
 
-  const rest = keys.filter(
-    (key) => !asMessages(output[key]) && !listOf(output[key]).some(isDocument),
-  );
-  if (!work.hasState && rest.length === Object.keys(output).length) return output;
-  if (rest.length > 1) return Object.fromEntries(rest.map((key) => [key, output[key]]));
+  const rest = keys.filter((key) => !isChat(key) && !listOf(output[key]).some(isDocument));
+  const isWhole = !work.hasState && rest.length === Object.keys(output).length;
+  if (isWhole || rest.length > 1) {
+    const shown = (value: unknown): unknown => (roleOf(value) ? textIn(read(value)) : value);
+    return Object.fromEntries(rest.map((key) => [key, shown(output[key])]));
+  }
   return rest[0] === undefined ? undefined : output[rest[0]];
 }

@@ -61,7 +61,7 @@ describe("a run's fields", () => {
     };
     const { callbacks, run } = capturing({}, options);
     const runId = randomUUID();
-    const metadata = { tenantId: 7, plan: "pro" };
+    const metadata = { tenantId: 7, plan: "pro", accessToken: "secret" };
     await (await booker()).invoke(ask(), {
       callbacks,
       runId,
@@ -372,7 +372,10 @@ describe("as a guest", () => {
     const { callbacks, run } = capturing();
     const loop: Record<string, unknown> = { count: 1n };
     loop.self = loop;
-    await RunnableLambda.from(() => loop).invoke({ bytes: Buffer.alloc(3), n: 1 }, { callbacks });
+    await RunnableLambda.from(() => ({ answer: loop })).invoke(
+      { bytes: Buffer.alloc(3), n: 1 },
+      { callbacks },
+    );
     expect(outline(await run())).toMatchObject({
       sent: ['user: {"bytes":"[binary, 3 bytes]","n":1}'],
       said: ['assistant: {"count":"1","self":"[circular]"}'],

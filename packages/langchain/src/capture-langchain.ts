@@ -1,7 +1,7 @@
 import type { CallbackHandlerMethods } from "@langchain/core/callbacks/base";
 import type { Serialized } from "@langchain/core/load/serializable";
 import { type Spotcheck, SpotcheckError } from "@spotcheck/core";
-import { invocationsOf } from "./invocations.js";
+import { listenerFor } from "./invocations.js";
 import type { CaptureLangChainOptions } from "./options.js";
 import type { Start } from "./start.js";
 
@@ -29,15 +29,15 @@ function chainKind(chain: Serialized, runType: string | undefined): Start["kind"
  */
 export function captureLangChain(
   spotcheck: Pick<Spotcheck, "capture">,
-  { ...options }: CaptureLangChainOptions = {},
+  options: CaptureLangChainOptions = {},
 ): CallbackHandlerMethods {
   if (!spotcheck?.capture) {
     throw new SpotcheckError("invalid-config", "captureLangChain takes a Spotcheck.");
   }
-  const invocations = invocationsOf(spotcheck.capture);
-  const start = (event: Start): void => invocations.start(event, options);
-  const end = (output: unknown, id: string): void => invocations.end(id, output);
-  const fail = (error: unknown, id: string): void => invocations.fail(id, error);
+  const listener = listenerFor(spotcheck.capture, options);
+  const { start } = listener;
+  const end = (output: unknown, id: string): void => listener.end(id, { output });
+  const fail = (error: unknown, id: string): void => listener.end(id, { error });
 
   const handler: Handler = {
     // The declared order of the last three parameters is not the one in which they are passed.
@@ -48,9 +48,9 @@ export function captureLangChain(
       start({ kind: chainKind(chain, runType), id, parentId, name, metadata, input, passesOn });
     },
     handleChainEnd: (output, id, _parentId, _tags, late) =>
-      invocations.end(id, output, late?.inputs),
+      listener.end(id, { output }, late?.inputs),
     handleChainError: (error, id, _parentId, _tags, late) =>
-      invocations.fail(id, error, late?.inputs),
+      listener.end(id, { error }, late?.inputs),
 
     handleChatModelStart: (_model, [input], id, parentId, settings, _tags, metadata, name) =>
       start({ kind: "model", id, parentId, name, metadata, input, settings }),
@@ -58,10 +58,10 @@ export function captureLangChain(
       const input = [{ role: "user", content }];
       start({ kind: "model", id, parentId, name, metadata, input, settings });
     },
-    handleLLMNewToken: (token, _index, id) => invocations.write(id, token, options),
+    handleLLMNewToken: (token, _index, id) => listener.write(id, token),
     handleChatModelStreamEvent(event, id) {
       const delta = event.event === "content-block-delta" ? event.delta : undefined;
-      invocations.write(id, delta?.type === "text-delta" ? delta.text : "", options);
+      listener.write(id, delta?.type === "text-delta" ? delta.text : "");
     },
     handleLLMEnd: end,
     handleLLMError: fail,
@@ -70,6 +70,7 @@ export function captureLangChain(
       const name = runName ?? tool?.id?.at(-1);
       start({ kind: "tool", id, parentId, name, metadata, input, callId });
     },
+    handleAgentAction: (_action, id) => listener.act(id),
     handleToolEnd: end,
     handleToolError: fail,
 
@@ -83,7 +84,7 @@ export function captureLangChain(
     awaitHandlers: true,
     copy: () => handler,
     [GRAPH_HANDLER]: true,
-    handleInterrupt: ({ runId = "" }) => invocations.pause(runId),
+    handleInterrupt: ({ runId = "" }) => listener.pause(runId),
   };
   return handler;
 }

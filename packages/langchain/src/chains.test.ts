@@ -1,8 +1,16 @@
+import { randomUUID } from "node:crypto";
+import { AgentExecutor, createToolCallingAgent } from "@langchain/classic/agents";
 import { Document } from "@langchain/core/documents";
 import { type BaseMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
 import { JsonOutputParser, StringOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
-import { RunnableLambda, RunnablePassthrough, RunnableSequence } from "@langchain/core/runnables";
+import {
+  RunnableBranch,
+  RunnableLambda,
+  RunnableParallel,
+  RunnablePassthrough,
+  RunnableSequence,
+} from "@langchain/core/runnables";
 import { FakeLLM, FakeRetriever } from "@langchain/core/utils/testing";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
@@ -303,11 +311,85 @@ describe("a chain", () => {
     expect([outline(only).said.length, failures(only)]).toEqual([3, ["book: Error: No seat"]]);
   });
 
+  it("that hands its runId to its branches has the answer of the one it took", async () => {
+    const { callbacks, run } = capturing();
+    const runId = randomUUID();
+    const chain = RunnableBranch.from([
+      [() => false, () => "No"],
+      prompt.pipe(await scripted("Rain.")).pipe(text),
+    ]);
+    await readAll(chain.stream({ question: "Weather?" }, { callbacks, runId }));
+    expect(await run()).toMatchObject({ id: runId, inputs: { modelResponse: { text: "Rain." } } });
+  });
+
+  it("of parallel models answers with all of them", async () => {
+    const { callbacks, said } = capturing();
+    const chain = RunnableParallel.from({
+      joke: await scripted("Ha."),
+      poem: await scripted("O rain."),
+    });
+    await chain.invoke("Weather?", { callbacks });
+    expect(JSON.parse((await said()).join().replace("assistant: ", ""))).toEqual({
+      joke: "Ha.",
+      poem: "O rain.",
+    });
+  });
+
   it("is not a prompt, a tool or a retriever alone", async () => {
     const { callbacks, runs, errors } = capturing();
     await prompt.invoke({ question: "Weather?" }, { callbacks });
     await forecast.invoke({ city: "Oslo" }, { callbacks });
     await retriever.invoke("Oslo", { callbacks });
     expect([await runs(), errors]).toEqual([[], []]);
+  });
+});
+
+describe("an AgentExecutor", () => {
+  async function executor() {
+    const replies = [
+      calls("book"),
+      calls("fly", {}, "c2"),
+      calls("forecast", {}, "c3"),
+      calls("forecast", undefined, "c4"),
+    ];
+    const tools = [book, forecast];
+    const scratchpad = ChatPromptTemplate.fromMessages([
+      ["human", "{input}"],
+      ["placeholder", "{agent_scratchpad}"],
+    ]);
+    const agent = createToolCallingAgent({
+      llm: await scripted(...replies, "Done."),
+      tools,
+      prompt: scratchpad,
+    });
+    return new AgentExecutor({
+      agent,
+      tools,
+      returnIntermediateSteps: true,
+      handleParsingErrors: true,
+      handleToolRuntimeErrors: String,
+    });
+  }
+
+  it.for(["captured", "observed"])("has each call that failed or never ran (%s)", async (how) => {
+    const { callbacks, run, spotcheck } = capturing();
+    const response = await (await executor()).invoke(
+      { input: "Book it" },
+      how === "captured" ? { callbacks } : {},
+    );
+    if (how === "observed")
+      spotcheck.observe({ id: "1", agentName: "a", messages: "Book it", response });
+    const only = await run();
+    expect(failures(only)).toEqual([
+      expect.stringMatching(/^book: (Error: )?No seat$/),
+      "fly: fly is not a valid tool, try another one.",
+      "forecast: Invalid or incomplete tool input. Please try again.",
+    ]);
+    expect(outline(only).sent).toEqual(["user: Book it"]);
+    expect(outline(only).said.slice(6)).toEqual([
+      'call forecast {"city":"Oslo"}',
+      "result c4: Rain in Oslo",
+      "assistant: Done.",
+    ]);
   });
 });

@@ -13,7 +13,6 @@ export const ABANDONED_AFTER_MS = 10 * 60_000;
 
 /** One top-level invocation, from the start of its run to the end. */
 export class Invocation {
-  readonly id: string;
   readonly #kind: Start["kind"];
   readonly #fields: Fields;
   readonly #options: CaptureLangChainOptions;
@@ -37,7 +36,6 @@ export class Invocation {
     options: CaptureLangChainOptions,
     onOver: () => void,
   ) {
-    this.id = start.id;
     this.#kind = start.kind;
     this.#input = start.input;
     this.#fields = fieldsOf(start, options);

@@ -22,14 +22,29 @@ interface Span {
   /** Whether it is the user's own code, which ends however long it is silent. */
   readonly isWork: boolean;
   readonly kind: Start["kind"];
-  /** Stands for the handler that heard of it first. */
-  readonly handler: object;
+  readonly isRoot: boolean;
+  /** Those of the handler that heard of it first. */
+  readonly options: CaptureLangChainOptions;
+  /** Its parent, where that passed its own id on, as a streamed `RunnableBranch` does. */
+  readonly outer: Span | undefined;
   /** Only while the invocation is recorded. */
-  watcher: Watcher | undefined;
+  readonly watcher: Watcher | undefined;
   isOpen: boolean;
 }
 
-/** Sorts LangChain's events into the invocations that they belong to. No method throws. */
+/** What a handler hears. No method throws. */
+export interface Listener {
+  start(start: Start): void;
+  write(id: string, text: string): void;
+  /** An AgentExecutor is about to run a tool. */
+  act(id: string): void;
+  /** A chain that is streamed into knows its input only at the end. */
+  end(id: string, outcome: { output: unknown } | { error: unknown }, input?: unknown): void;
+  /** A graph waits for input. */
+  pause(id: string): void;
+}
+
+/** Sorts LangChain's events into the invocations that they belong to. */
 class Invocations {
   readonly #sink: Sink;
   readonly #spans = new Map<string, Span>();
@@ -41,52 +56,70 @@ class Invocations {
 
   constructor(sink: Sink) {
     this.#sink = sink;
+    // Before Node 24, a context holds for the whole process if it is entered in a promise that is
+    // older than the first use of any context. This is that first use.
+    sink.divert(() => undefined);
   }
 
-  start(start: Start, options: CaptureLangChainOptions): void {
-    try {
-      if (!this.#sink.insideJudge()) this.#start(start, options);
-    } catch (error) {
-      this.#sink.fault(error);
-    }
-  }
+  /** The events of one handler. A span's later events count only from the one that started it. */
+  listener(options: CaptureLangChainOptions): Listener {
+    const guarded = (work: () => void): void => {
+      try {
+        work();
+      } catch (error) {
+        this.#sink.fault(error);
+      }
+    };
+    const at = (id: string, work: (span: Span) => void): void =>
+      guarded(() => {
+        const span = this.#spans.get(id);
+        if (!span?.isOpen || span.options !== options) return;
+        span.invocation.stayAlive();
+        work(span);
+      });
+    const tell = (span: Span, work: (watcher: Watcher) => void): void =>
+      span.invocation.attempt(() => span.watcher && work(span.watcher));
 
-  write(id: string, text: string, handler: object): void {
-    this.#tell(id, (span) => span.handler === handler && span.watcher?.write?.(text));
-  }
-
-  /** A chain that is streamed into knows its input only at the end. */
-  end(id: string, output: unknown, input?: unknown): void {
-    // A batch that returns its exceptions reports them as outputs.
-    const error = unwrap(output, "output");
-    if (error instanceof Error && this.#spans.get(id)?.kind !== "tool") this.fail(id, error);
-    else this.#close(id, input, (watcher) => watcher.end(output))?.complete(output);
-  }
-
-  fail(id: string, error: unknown, input?: unknown): void {
-    this.#spans.get(id)?.invocation.noteError(error);
-    this.#close(id, input, (watcher) => watcher.fail(error))?.fail(error);
-  }
-
-  /** A graph waits for input. Its reader may stop at that news, and then no end is reported. */
-  pause(id: string): void {
-    const invocation = this.#tell(id, ({ watcher }) => watcher?.pause?.())?.invocation;
-    if (invocation?.id === id && !invocation.lacksHistory) invocation.complete(undefined);
+    return {
+      start: (start) => guarded(() => this.#sink.insideJudge() || this.#start(start, options)),
+      write: (id, text) => at(id, (span) => tell(span, (watcher) => watcher.write?.(text))),
+      act: (id) => at(id, (span) => tell(span, (watcher) => watcher.act())),
+      end: (id, outcome, input) =>
+        at(id, (span) => {
+          if (input !== undefined) tell(span, (watcher) => watcher.given?.(input));
+          // A batch that returns its exceptions reports them as outputs.
+          const value = "error" in outcome ? outcome.error : unwrap(outcome.output, "output");
+          if ("error" in outcome || (value instanceof Error && span.kind !== "tool")) {
+            span.invocation.noteError(value);
+            tell(span, (watcher) => watcher.fail(value));
+            this.#close(id, span)?.fail(value);
+          } else {
+            tell(span, (watcher) => watcher.end(outcome.output));
+            this.#close(id, span)?.complete(outcome.output);
+          }
+        }),
+      pause: (id) =>
+        at(id, (span) => {
+          tell(span, (watcher) => watcher.pause?.());
+          // The reader may stop at this news, and then no end is reported.
+          if (span.isRoot && !span.invocation.lacksHistory) span.invocation.complete(undefined);
+        }),
+    };
   }
 
   #start(start: Start, options: CaptureLangChainOptions): void {
     const { id, parentId = "", kind } = start;
     const parent = this.#spans.get(parentId);
     const twin = this.#spans.get(id);
-    if (twin) {
+    const outer = id === parentId && twin?.options === options ? twin : undefined;
+    if (twin && !outer) {
       // Several handlers hear of the same start.
       const isSame = parent || twin.invocation.isStartedBy(start, options);
       if (!isSame) twin.invocation.refuse(new SpotcheckError("invalid-run", SHARED_ID));
       return;
     }
-    if (this.#ended.has(parentId) || this.#endedBefore.has(parentId)) {
+    if (!parent && (this.#ended.has(parentId) || this.#endedBefore.has(parentId))) {
       this.#remember(id);
-      this.#divertTo(id, kind);
       return;
     }
     // Alone, a tool or a prompt is no agent. Whatever it invokes may be.
@@ -97,10 +130,19 @@ class Invocations {
     const watcher = invocation.attempt(() =>
       parent ? parent.watcher?.child(start, parent.kind === "graph") : invocation.watcher,
     );
-    this.#spans.set(id, { invocation, kind, isWork, handler: options, watcher, isOpen: true });
+    this.#spans.set(id, {
+      invocation,
+      kind,
+      isRoot: !parent,
+      isWork,
+      options,
+      outer,
+      watcher,
+      isOpen: true,
+    });
     this.#open.get(invocation)?.push(id);
     invocation.enter(start, isWork);
-    this.#divertTo(id, kind);
+    this.#divertTo(id);
     if (this.#spans.size > MAX_SPANS) this.#open.keys().next().value?.abandon();
   }
 
@@ -117,12 +159,11 @@ class Invocations {
   }
 
   /** The calls of captured clients under a span are its own, and not runs beside it. */
-  #divertTo(id: string, kind: Start["kind"]): void {
+  #divertTo(id: string): void {
     this.#sink.divert(({ tenantId }, input) => {
-      if (this.#isBeginning) return undefined;
+      const span = this.#isBeginning ? undefined : this.#spans.get(id);
       // LangChain's model reports this very call.
-      if (kind === "model") return IGNORED;
-      const span = this.#spans.get(id);
+      if (span?.kind === "model" && span.isOpen) return IGNORED;
       if (!span?.invocation.serves(tenantId)) return undefined;
       const record = span.invocation.attempt(() => span.watcher?.clientCall(input()));
       if (!record) return IGNORED;
@@ -137,24 +178,12 @@ class Invocations {
     });
   }
 
-  #tell(id: string, tell: (span: Span) => void): Span | undefined {
-    const span = this.#spans.get(id);
-    if (!span?.isOpen) return undefined;
-    span.invocation.stayAlive();
-    span.invocation.attempt(() => tell(span));
-    return span;
-  }
-
   /** Gives the invocation, if this was its outermost span. */
-  #close(id: string, input: unknown, tell: (watcher: Watcher) => void): Invocation | undefined {
-    const span = this.#tell(id, ({ watcher }) => {
-      if (input !== undefined) watcher?.given?.(input);
-      if (watcher) tell(watcher);
-    });
-    if (!span) return undefined;
+  #close(id: string, span: Span): Invocation | undefined {
     span.isOpen = false;
     span.invocation.leave(span.isWork);
-    return span.invocation.id === id ? span.invocation : undefined;
+    if (span.outer) this.#spans.set(id, span.outer);
+    return span.isRoot ? span.invocation : undefined;
   }
 
   #forget(invocation: Invocation): void {
@@ -177,8 +206,9 @@ class Invocations {
 const bySink = new WeakMap<Sink, Invocations>();
 
 /** The handlers of one Spotcheck share what they hear, so two on one invocation give one run. */
-export function invocationsOf(sink: Sink): Invocations {
+export function listenerFor(sink: Sink, options: CaptureLangChainOptions): Listener {
   const invocations = bySink.get(sink) ?? new Invocations(sink);
   bySink.set(sink, invocations);
-  return invocations;
+  // The copy tells this handler from another with the same options.
+  return invocations.listener({ ...options });
 }

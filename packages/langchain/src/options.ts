@@ -15,10 +15,12 @@ export interface CaptureLangChainOptions {
 export type Fields = Scope & { agentName: string };
 
 const TENANT = ["tenantId", "tenant_id"];
-const CONVERSATION = ["conversationId", "conversation_id", "thread_id", "session_id"];
+const CONVERSATION = ["conversationId", "conversation_id", "thread_id", "sessionId", "session_id"];
 const NAMES = new Set([...TENANT, ...CONVERSATION, "agentName"]);
 /** What LangChain and LangGraph add to the user's metadata. */
 const INTERNAL = /^(ls_|lc_|langgraph_|checkpoint_|__)|^(versions|run_id|task_id|timeoutMs)$/;
+/** Older versions copy all of `configurable` into the metadata, credentials included. */
+const SECRET = /api[_-]?key|secret|password|authorization|token$/i;
 
 /** A run's fields. The config's metadata wins over the handler's options. */
 export function fieldsOf(
@@ -31,7 +33,9 @@ export function fieldsOf(
     const value = keys.map((key) => given[key]).find((each) => each !== undefined && each !== null);
     return typeof value === "number" ? String(value) : (value as string | undefined);
   };
-  const own = Object.entries(given).filter(([key]) => !NAMES.has(key) && !INTERNAL.test(key));
+  const own = Object.entries(given).filter(
+    ([key]) => !NAMES.has(key) && !INTERNAL.test(key) && !SECRET.test(key),
+  );
   return {
     id: start.id,
     agentName: first(["agentName"]) ?? options.agentName ?? start.name ?? "agent",

@@ -11,7 +11,7 @@ import {
   StateGraph,
 } from "@langchain/langgraph";
 import { toolErrors } from "@spotcheck/judges";
-import { createAgent } from "langchain";
+import { createAgent, humanInTheLoopMiddleware } from "langchain";
 import { expect, it } from "vitest";
 import { outline } from "../../../tests/support/captured-runs.ts";
 import {
@@ -272,6 +272,28 @@ it("an interrupt in a sub-agent loses no error, before it or after it", async ()
     sent: ["user: Weather?", 'call delegate {"city":"Oslo"}', "user: Yes"],
     said: ["result c9: Hm.", "assistant: Booked."],
   });
+});
+
+it("a call that is rejected in a subgraph keeps its arguments, and has not failed", async () => {
+  const { callbacks, run } = capturing();
+  const middleware = [humanInTheLoopMiddleware({ interruptOn: { book: true } })];
+  const { graph } = createAgent({
+    model: await scripted(calls("book"), "Sorry."),
+    tools: [book],
+    middleware,
+  });
+  const parent = chat()
+    .addNode("booking", graph)
+    .addEdge("__start__", "booking")
+    .compile({ checkpointer: new MemorySaver() });
+  await parent.invoke(ask(), { configurable });
+  const resume = { decisions: [{ type: "reject", message: "Not now." }] };
+  await parent.invoke(new Command({ resume }), { callbacks, configurable });
+  const only = await run();
+  expect(subAgentsOf(only)).toMatchObject([
+    { said: [FAILED[0], expect.stringMatching(/^result c1: .*Not now/)] },
+  ]);
+  expect(failures(only)).toEqual([]);
 });
 
 it("a chain around an agent has that agent's answer", async () => {

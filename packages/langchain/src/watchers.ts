@@ -33,6 +33,7 @@ export interface Watcher {
   clientCall(input: CallInput): (output: CallOutput) => void;
   end(output: unknown): void;
   fail(error: unknown): void;
+  act(): void;
   given?(input: unknown): void;
   write?(text: string): void;
   pause?(): void;
@@ -54,6 +55,8 @@ function chainWatcher(work: AgentWork): Watcher {
   return {
     child(start, isNode) {
       if (start.kind === "model") return modelWatcher(work, start);
+      // An AgentExecutor passes its own error messages through a tool.
+      if (work.startsEveryTool && start.name === "ExceptionTool") return chainWatcher(work);
       if (start.kind === "tool") return toolWatcher(work, start);
       if (start.kind === "graph") return agentWatcher(work.delegate(start));
       if (start.kind === "retriever") return retrieverWatcher(work);
@@ -62,6 +65,9 @@ function chainWatcher(work: AgentWork): Watcher {
     clientCall(input) {
       const sent = { ...input, messages: listOf(input.messages) };
       return (output) => addClientCall(work, output.input ?? sent, output);
+    },
+    act() {
+      work.startsEveryTool = true;
     },
     end() {},
     fail() {},

@@ -85,7 +85,8 @@ export interface CaptureSink {
   /**
    * For a framework that tells of its steps by callbacks, and so cannot put a scope around them.
    * The calls that the running code goes on to begin are offered to `take` first, unless a scope
-   * or a wrapped function comes between. It declines by returning undefined.
+   * or a wrapped function comes between. It declines by returning undefined. Call it once at
+   * set-up too: before Node 24, only code that starts after the first call is kept apart.
    */
   divert(
     take: (...call: Parameters<CaptureSink["begin"]>) => Omit<Call, "inTool"> | undefined,
