@@ -4,7 +4,16 @@ import { jsonIn } from "@spotcheck/core/adapter";
 import type { Asked, Ledger, Step, ToolUse } from "./ledger.js";
 import type { Ending } from "./outcome.js";
 import type { Start } from "./start.js";
-import { fieldsIn, isCommand, listOf, messagesIn, read, roleOf, upToRequest } from "./values.js";
+import {
+  fieldsIn,
+  isCommand,
+  listOf,
+  messagesIn,
+  read,
+  roleOf,
+  textIn,
+  upToRequest,
+} from "./values.js";
 
 /** A tool that is invoked without its call's id is matched among this many of the latest steps. */
 const MAX_COMPARED = 32;
@@ -168,12 +177,18 @@ export class AgentWork {
     });
   }
 
-  /** A node may write its own copy of a model's message, which is known by its calls. */
+  /** A node may write its own copy of a model's message, which is known by its calls or its text. */
   #takeSaid(said: readonly Message[]): Step {
     const [call] = callsIn(said);
     const isSame = (use: ToolUse): boolean =>
       use.step.asked !== undefined && isDeepStrictEqual(use.call, call);
-    const step = (call && this.ledger.findUse(call.id, this, isSame)?.step) ?? this.add(said);
+    const text = textIn(said);
+    const saysSo = (step: Step): unknown =>
+      step.asked && step.uses.length === 0 && text !== "" && textIn(step.said) === text;
+    const original = call
+      ? this.ledger.findUse(call.id, this, isSame)?.step
+      : this.steps.slice(-MAX_COMPARED).findLast(saysSo);
+    const step = original ?? this.add(said);
     step.counts = true;
     return step;
   }

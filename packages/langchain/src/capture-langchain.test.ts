@@ -216,6 +216,31 @@ describe("one run, and nothing twice", () => {
     expect(only).toMatchObject({ agentModel: "test", usage: { inputTokens: 200 } });
   });
 
+  it("from a node that calls another captured framework, and copies its answer", async () => {
+    const { callbacks, run, spotcheck } = capturing();
+    const graph = oneNode(() => {
+      const input = {
+        messages: "Book it",
+        system: "Be brief.",
+        tools: { book: { description: "Books" } },
+      };
+      const response = [
+        { role: "assistant", tool_calls: [{ id: "c1", name: "book", args: { city: "Oslo" } }] },
+        { role: "tool", tool_call_id: "c1", status: "error", content: "No seat" },
+        { role: "assistant", content: "Sorry." },
+      ];
+      spotcheck.capture.begin({ agentName: "other" }, () => input).end({ response });
+      return { messages: new AIMessage("Sorry.") };
+    });
+    await graph.invoke(ask("Book it"), { callbacks });
+    const only = await run();
+    expect(outline(only)).toMatchObject({
+      sent: ["system: Be brief.", "user: Book it"],
+      said: STEPS,
+    });
+    expect(only.tools).toEqual([{ name: "book", description: "Books" }]);
+  });
+
   it("but the caller's own calls, during it and after it, are their own runs", async () => {
     const { callbacks, runs, spotcheck } = capturing();
     const client = clientAt((await provider("Mine.")).url, spotcheck);

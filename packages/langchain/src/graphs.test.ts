@@ -468,6 +468,21 @@ describe("a graph of one's own", () => {
     });
   });
 
+  it("has the tools of each of its models", async () => {
+    const { callbacks, run } = capturing();
+    const model = await scripted("Fine.");
+    const using =
+      (one: typeof book) =>
+      async ({ messages }: typeof MessagesAnnotation.State) => ({
+        messages: await model.bindTools([one]).invoke(messages),
+      });
+    const graph = chat()
+      .addSequence({ a: using(book), b: using(forecast as never) })
+      .addEdge("__start__", "a");
+    await graph.compile().invoke(ask(), { callbacks });
+    expect((await run()).tools?.map(({ name }) => name).sort()).toEqual(["book", "forecast"]);
+  });
+
   it("has the answer of a node that was cached", async () => {
     const { callbacks, said } = capturing();
     const graph = new StateGraph(State)

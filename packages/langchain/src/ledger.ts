@@ -20,7 +20,7 @@ export interface Asked {
 
 /** One thing that an agent said, with the tools that it called. */
 export interface Step {
-  readonly work: AgentWork;
+  work: AgentWork;
   said: readonly Message[];
   readonly uses: ToolUse[];
   /** Absent where the program spoke, and no model. */

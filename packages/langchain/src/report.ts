@@ -1,13 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallInput, CallOutput, Message, SubAgent } from "@spotcheck/core";
 import { jsonIn } from "@spotcheck/core/adapter";
-import { AgentWork } from "./agent-work.js";
+import { AgentWork, resultsIn } from "./agent-work.js";
 import { answerOf } from "./answer.js";
 import type { Asked, Step } from "./ledger.js";
 import type { CaptureLangChainOptions } from "./options.js";
 import type { Ending } from "./outcome.js";
 import { requestOf } from "./request.js";
-import { asksForTools, asText, listOf, read, roleOf, textIn, upToRequest } from "./values.js";
+import {
+  asksForTools,
+  asText,
+  fieldsIn,
+  listOf,
+  read,
+  roleOf,
+  textIn,
+  upToRequest,
+} from "./values.js";
 
 const say = (content: string): readonly Message[] => read({ role: "assistant", content });
 
@@ -36,17 +45,15 @@ function conclude(work: AgentWork, answer: unknown): Step | undefined {
     return known;
   }
   const said = roleOf(answer) === "assistant" ? read(answer) : say(asText(answer));
-  const found = known ?? stepSaying(work, textIn(said));
-  // A guard may have rewritten the model's message in place.
-  const step: Step = {
-    ...found,
-    work,
-    said: found && !known ? found.said : said,
-    uses: [],
-    counts: true,
-  };
-  found?.work.steps.splice(found.work.steps.lastIndexOf(found), 1);
-  if (known) work.ledger.note(answer, step);
+  const step = known ?? stepSaying(work, textIn(said));
+  if (!step || step.uses.some(({ result }) => result)) return work.add(said);
+  // A guard may have rewritten the model's message. What tools gave inside it stays.
+  if (known && textIn(step.said) !== textIn(said)) {
+    step.said = resultsIn(step.said).length > 0 ? [...step.said, ...said] : said;
+  }
+  step.work.steps.splice(step.work.steps.lastIndexOf(step), 1);
+  step.work = work;
+  step.counts = true;
   work.steps.push(step);
   return step;
 }
@@ -94,8 +101,9 @@ function inputOf(work: AgentWork, messages: unknown, asked: Asked | undefined): 
   const isSystem = (message: unknown): boolean => roleOf(message) === "system";
   const lists = [asked, ...work.steps.map((step) => (step.counts ? step.asked : undefined))];
   // Each call has its own copy of what are mostly the same tools.
-  const distinct = new Map(lists.map((each) => [listOf(each?.tools).length, each?.tools]));
-  const tools = [...distinct.values()].flatMap(listOf);
+  const all = lists.flatMap((each) => listOf(each?.tools));
+  const nameOf = (tool: unknown): unknown => fieldsIn(fieldsIn(tool).function ?? tool).name ?? tool;
+  const tools = [...new Map(all.map((tool) => [nameOf(tool), tool])).values()];
   const system = listOf(messages).some(isSystem) ? undefined : asked?.messages.filter(isSystem);
   return {
     messages,

@@ -296,6 +296,34 @@ it("a call that is rejected in a subgraph keeps its arguments, and has not faile
   expect(failures(only)).toEqual([]);
 });
 
+it("an answer that a subgraph gives as text and its parent as a message displaces no step", async () => {
+  const { callbacks, run } = capturing();
+  const model = await scripted("Booked.");
+  let message: AIMessage | undefined;
+  const State = Annotation.Root({ question: Annotation<string>, answer: Annotation<string> });
+  const write = async ({ question }: typeof State.State) => {
+    await book.invoke({ city: "Oslo" }).catch(() => {});
+    message = await model.invoke(question);
+    return { answer: message.text };
+  };
+  const inner = new StateGraph(State)
+    .addNode("write", write)
+    .addEdge("__start__", "write")
+    .compile();
+  const desk = async () => (await inner.invoke({ question: "Book it" })) && { messages: message };
+  await chat()
+    .addNode("desk", desk)
+    .addEdge("__start__", "desk")
+    .compile()
+    .invoke(ask(), { callbacks });
+  const only = await run();
+  expect([outline(only).said, failures(only)]).toEqual([
+    ["assistant: Booked."],
+    ["desk/book: No seat"],
+  ]);
+  expect(only.subAgents?.[0]?.response).toHaveLength(2);
+});
+
 it("a chain around an agent has that agent's answer", async () => {
   const { callbacks, runs } = capturing();
   const { graph } = await booker("booker");

@@ -84,7 +84,11 @@ function addClientCall(work: AgentWork, sent: CallInput, output: CallOutput): vo
   work.subAgents.push(...(output.subAgents ?? []));
   countUsage(work, output.usage ?? response);
   if (status !== "completed" && resultsIn(modelResponse.messages).length === 0) return;
-  work.add(modelResponse.messages, { messages: upToRequest(messages), tools: sent.tools, model });
+  // The AI SDK has its tools by name.
+  const tools = isRecord(sent.tools)
+    ? Object.entries(sent.tools).map(([name, tool]) => ({ ...fieldsIn(tool), name }))
+    : sent.tools;
+  work.add(modelResponse.messages, { messages: upToRequest(messages), tools, model });
 }
 
 function modelWatcher(work: AgentWork, { input, metadata, settings }: Start): Watcher {
