@@ -36,9 +36,8 @@ function partViewer(
   const after = (call?: ToolCallPart): VNode[] | undefined =>
     placed.get(call)?.map((each, index) => <SubAgent key={index} subAgent={each} />);
   return (part) => {
-    switch (part?.type) {
-      case undefined:
-        return placed.has(undefined) ? <div class="parts">{after()}</div> : null;
+    if (!part) return placed.has(undefined) ? <div class="parts">{after()}</div> : null;
+    switch (part.type) {
       case "text":
         return part.content.trim() ? <p class="text">{part.content}</p> : null;
       case "reasoning":
