@@ -87,12 +87,17 @@ describe("the recipe for", () => {
   });
 
   test("Mastra", async () => {
-    const toolCalls = [{ id: "c1", name: "findOrder", arguments: { order: 10042 } }];
+    const replies = [
+      { toolCalls: [{ id: "c1", name: "agent-orders", arguments: { prompt: "Find 10042." } }] },
+      { toolCalls: [{ id: "c2", name: "findOrder", arguments: { order: 10042 } }] },
+    ];
     const { url, requests } = await loopback((request, response) =>
-      sendOpenAI(request, response, requests.length === 1 ? { toolCalls } : "Please try later."),
+      sendOpenAI(request, response, replies.shift() ?? "Please try later."),
     );
     const { project, files } = await cook("Mastra", { "http://127.0.0.1:11434": url });
-    expect(requests.at(-1)?.text).toContain("The orders service is down");
+    // Only the sub-agent heard of the failure.
+    const heard = requests.map(({ text }) => text.includes("The orders service is down"));
+    expect(heard).toEqual([false, false, true, false]);
     expectSoundTypes(project, files);
   });
 
