@@ -11,3 +11,5 @@ export const postgresUrl = process.env.TEST_POSTGRES_URL;
 export const postgresBin = process.env.TEST_POSTGRES_BIN;
 /** The Chromium executable. */
 export const chromiumPath = process.env.TEST_CHROMIUM;
+/** A Python that has the packages in examples/python/requirements.txt. */
+export const pythonPath = process.env.TEST_PYTHON;

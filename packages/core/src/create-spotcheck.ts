@@ -81,8 +81,8 @@ export function createSpotcheck(input: SpotcheckConfig): Spotcheck {
     ...createCapturing(runtime, entrance),
     ...createReviewing(store, () => fleet.standards()),
 
-    observe: (run) => void entrance.offer(run),
-    submit: (run) => keepAlive(entrance.submit(run)),
+    observe: (run) => void entrance.offer(run, undefined, "caller"),
+    submit: (run) => keepAlive(entrance.submit(run, "caller")),
     read,
     endConversation: (request) => keepAlive(endConversation(parts, request)),
     feedback: (feedback) => whileOpen(() => giveFeedback(parts, config.redact, { ...feedback })),

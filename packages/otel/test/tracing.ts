@@ -1,6 +1,7 @@
 import { context, SpanStatusCode } from "@opentelemetry/api";
 import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
 import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
+import { resourceFromAttributes } from "@opentelemetry/resources";
 import {
   InMemorySpanExporter,
   SimpleSpanProcessor,
@@ -12,14 +13,18 @@ import { captureSpans } from "../src/index.js";
 context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
 
 /** The real SDK, with Spotcheck's processor beside an exporter. */
-export function tracing({ config = {}, options = {}, spanLimits = {} } = {}) {
+export function tracing({ config = {}, options = {}, spanLimits = {}, resource = {} } = {}) {
   const rig = capturedRuns(config);
   const exporter = new InMemorySpanExporter();
   const spanProcessors = [
     captureSpans(rig.spotcheck, options),
     new SimpleSpanProcessor({ exporter }),
   ];
-  const provider = new TracerProvider({ spanProcessors, spanLimits });
+  const provider = new TracerProvider({
+    spanProcessors,
+    spanLimits,
+    resource: resourceFromAttributes(resource),
+  });
   const tracer = provider.getTracer("test");
 
   /** Runs `body` in a span, which fails if it throws. */
@@ -47,23 +52,4 @@ export function tracing({ config = {}, options = {}, spanLimits = {} } = {}) {
   return { ...rig, provider, tracer, span, otlp, counts };
 }
 
-export const says = (role, content) => ({ role, parts: [{ type: "text", content }] });
-export const calls = (id) => ({
-  role: "assistant",
-  parts: [{ type: "tool_call", id, name: "weather", arguments: {} }],
-});
-export const agent = (name) => ({
-  "gen_ai.operation.name": "invoke_agent",
-  "gen_ai.agent.name": name,
-});
-export const chat = (input, output?) => ({
-  "gen_ai.operation.name": "chat",
-  "gen_ai.input.messages": JSON.stringify(input),
-  "gen_ai.output.messages": output && JSON.stringify([output]),
-});
-export const answers = (text) => chat([says("user", "Hi")], says("assistant", text));
-export const toolRun = (id, result?) => ({
-  "gen_ai.operation.name": "execute_tool",
-  "gen_ai.tool.call.id": id,
-  "gen_ai.tool.call.result": result,
-});
+export * from "./spans.js";

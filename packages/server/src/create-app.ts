@@ -1,4 +1,5 @@
 import { type Spotcheck, SpotcheckError } from "@spotcheck/core";
+import type { TraceAssemblerOptions } from "@spotcheck/otel/traces";
 import { Hono } from "hono";
 import { type Authorize, tenantOf } from "./access/authorize.js";
 import { protectiveHeaders } from "./access/headers.js";
@@ -9,7 +10,10 @@ import { readBody, readQuery, validate } from "./api/read-input.js";
 import { ROUTES } from "./api/routes/index.js";
 import { Faults } from "./faults.js";
 import { HttpError } from "./http-error.js";
+import { failure, OTLP_PATHS } from "./otlp/exchange.js";
+import { TraceReceiver } from "./otlp/trace-receiver.js";
 import { dashboardResponse } from "./pages/dashboard.js";
+import { traceLink } from "./pages/trace-url.js";
 import { readMetrics } from "./views/metrics.js";
 import { tenantView } from "./views/tenant-view.js";
 import { type View, wholeView } from "./views/view.js";
@@ -27,14 +31,25 @@ export interface AppOptions {
   allowedHosts?: readonly string[] | undefined;
   /** The path to answer under, such as `"/quality"`, for a host that passes requests on whole. */
   basePath?: string | undefined;
+  /** How spans that are sent to `POST /v1/traces` are held until their run is whole. */
+  traces?: TraceAssemblerOptions | undefined;
+  /** Where a run's page links to for its trace, such as `"https://jaeger.example.com/trace/{traceId}"`. */
+  traceUrl?: string | undefined;
+}
+
+export interface App extends Hono {
+  /** Observes the traces that are still held, and takes no more. Call it before closing the instance. */
+  close(): Promise<void>;
 }
 
 type Answer = (request: Request) => Response | Promise<Response>;
+type Refuse = (error: HttpError, request: Request) => Response | Promise<Response>;
 
 const METRICS_HEADERS = { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" };
 
 function checkOptions(options: AppOptions): void {
-  const { spotcheck, token, authorize, allowedHosts, basePath, ...unknown } = options;
+  const { spotcheck, token, authorize, allowedHosts, basePath, traces, traceUrl, ...unknown } =
+    options;
   const fail = (message: string): never => {
     throw new SpotcheckError("invalid-config", message);
   };
@@ -49,44 +64,53 @@ function checkOptions(options: AppOptions): void {
 function noSuchRoute({ method, url }: Request): HttpError {
   const { pathname } = new URL(url);
   const methods = ROUTES.filter(({ path }) => pathname.endsWith(path)).map((route) => route.method);
-  const allow = methods.join(", ");
+  const isOtlp = Object.values(OTLP_PATHS).some((path) => pathname.endsWith(path));
+  const allow = isOtlp ? "POST" : methods.join(", ");
   return allow
     ? new HttpError("method-not-allowed", `Use ${allow} here, not ${method}.`, { Allow: allow })
     : new HttpError("not-found", "There is no such route. api/openapi.json lists them all.");
 }
 
 /** The dashboard and the HTTP API, as a Hono app that works under any path. */
-export function createApp(options: AppOptions): Hono {
+export function createApp(options: AppOptions): App {
   checkOptions(options);
   const { spotcheck, token, authorize = () => true, allowedHosts = [], basePath = "/" } = options;
   const hosts = parseAllowedHosts(allowedHosts);
   const checkToken = token === undefined ? undefined : tokenCheck(token);
   const faults = new Faults(spotcheck);
+  const receiver = new TraceReceiver(spotcheck, options.traces);
+  const link = options.traceUrl === undefined ? undefined : traceLink(options.traceUrl);
   const app = new Hono().basePath(basePath);
 
   // No middleware is on "*", where it would reach the routes of an app that mounts this one.
-  function add(method: string, path: string, answer: Answer): void {
+  function add(method: string, path: string, answer: Answer, refuse?: Refuse): void {
     app.on(method, path, protectiveHeaders, async ({ req }) => {
       try {
         return await answer(req.raw);
       } catch (thrown) {
-        return (await faults.explain(thrown)).toResponse();
+        const error = await faults.explain(thrown);
+        return refuse?.(error, req.raw) ?? error.toResponse();
       }
     });
   }
 
-  function addOpen(method: string, path: string, answer: Answer): void {
-    add(method, path, (request) => {
-      checkHostAndOrigin(request, hosts);
-      return answer(request);
-    });
+  function addOpen(method: string, path: string, answer: Answer, refuse?: Refuse): void {
+    add(
+      method,
+      path,
+      (request) => {
+        checkHostAndOrigin(request, hosts);
+        return answer(request);
+      },
+      refuse,
+    );
   }
 
   /** The one way in to the data. */
   async function viewFor(request: Request): Promise<View> {
     checkToken?.(request);
     const tenantId = tenantOf(await authorize(request));
-    const whole = wholeView(spotcheck);
+    const whole = wholeView(spotcheck, link);
     return tenantId === undefined ? whole : tenantView(whole, tenantId);
   }
 
@@ -100,6 +124,14 @@ export function createApp(options: AppOptions): Hono {
   addOpen("GET", "/metrics", async (request) => {
     return new Response(await readMetrics(await viewFor(request)), { headers: METRICS_HEADERS });
   });
+
+  for (const [signal, path] of Object.entries(OTLP_PATHS)) {
+    const answer: Answer = async (request) => {
+      const { tenantId } = await viewFor(request);
+      return signal === "traces" ? receiver.receive(request, tenantId) : receiver.discard(request);
+    };
+    addOpen("POST", path, answer, failure);
+  }
 
   // Probes call by whatever address the machine has, so the Host is not checked.
   add("GET", "/health", async () => {
@@ -117,5 +149,5 @@ export function createApp(options: AppOptions): Hono {
   addOpen("GET", "/", dashboardResponse);
   // Once mounted, "/" matches only the path without a trailing slash. This matches it with one.
   addOpen("GET", "/:nothing{.{0}}", dashboardResponse);
-  return app;
+  return Object.assign(app, { close: () => receiver.close() });
 }

@@ -12,6 +12,8 @@ export const STATUS_OF = {
   internal: 500,
   unsupported: 501,
   "store-unavailable": 503,
+  // Only for OTLP, whose replies do not name it.
+  busy: 503,
 } as const;
 
 type HttpErrorCode = keyof typeof STATUS_OF;
@@ -26,19 +28,19 @@ const FROM_CORE: Partial<Record<ErrorCode, HttpErrorCode>> = {
 /** A refusal whose message is fit for the caller to read. */
 export class HttpError extends Error {
   readonly code: HttpErrorCode;
-  readonly #headers: Record<string, string>;
+  readonly headers: Record<string, string>;
 
   constructor(code: HttpErrorCode, message: string, headers: Record<string, string> = {}) {
     super(message);
     this.code = code;
-    this.#headers = headers;
+    this.headers = headers;
   }
 
   toResponse(): Response {
     const { code, message } = this;
     return Response.json(
       { error: { code, message } },
-      { status: STATUS_OF[code], headers: this.#headers },
+      { status: STATUS_OF[code], headers: this.headers },
     );
   }
 }

@@ -21,7 +21,7 @@ export interface ServeOptions extends Omit<AppOptions, "basePath"> {
 export interface RunningServer {
   /** Where the dashboard is, such as `http://127.0.0.1:4680`. */
   readonly url: string;
-  /** Stops listening, and gives open requests two seconds. The instance stays open. */
+  /** Stops listening, gives open requests two seconds, and observes held traces. The instance stays open. */
   close(): Promise<void>;
 }
 
@@ -65,14 +65,14 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   // Other machines know this one by names that it cannot guess, and there the token guards it.
   if (isExposed && !appOptions.allowedHosts?.length) appOptions.allowedHosts = [ANY_HOST];
 
-  const { fetch } = createApp(appOptions);
+  const { fetch, close } = createApp(appOptions);
   const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
   await listen(server, port, address);
   let stopping: Promise<void> | undefined;
   return {
     url: `http://${LOCAL_NAMES[name] ?? name}:${(server.address() as AddressInfo).port}`,
     close() {
-      stopping ??= stop(server);
+      stopping ??= stop(server).then(close);
       return stopping;
     },
   };

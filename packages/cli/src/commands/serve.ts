@@ -1,4 +1,6 @@
-import { type Command, Option } from "commander";
+import type { SpotcheckConfig } from "@spotcheck/core";
+import { durationMs } from "@spotcheck/core/adapter";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { defineCommand } from "../define-command.js";
 import {
   batchFlag,
@@ -10,7 +12,7 @@ import {
 import { type SamplingFlags, samplingFlags, withSampling } from "../flags/sampling-flags.js";
 import { type StoreFlags, storeFlags } from "../flags/store-flags.js";
 import { durationText, list, wholeNumberFrom } from "../flags/values.js";
-import { note, print } from "../output/print.js";
+import { note, print, warn } from "../output/print.js";
 import { loadConfig } from "../setup/config-file.js";
 import { residentOf, withInstance } from "../setup/instance.js";
 import { judgingConfig } from "../setup/judging.js";
@@ -21,6 +23,34 @@ interface Flags extends StoreFlags, JudgeFlags, SamplingFlags, SpendingFlags {
   readonly port: number;
   readonly host?: string;
   readonly allowedHost?: string[];
+  readonly traceUrl?: string;
+  readonly traceSettle?: number;
+  readonly traceIdle?: number;
+  readonly traceBuffer?: number;
+}
+
+const WARNING_MS = 60_000;
+const MAX_WARNINGS = 10;
+
+function milliseconds(text: string): number {
+  const ms = durationMs(durationText(text));
+  if (!ms) throw new InvalidArgumentError("Give a time above 0, such as 20s or 5m.");
+  return ms;
+}
+
+/** A trace is read after its exporter has had its reply, so only the log can say what was wrong. */
+function warnOfInvalid({ onError }: SpotcheckConfig): SpotcheckConfig["onError"] {
+  const warnedAt = new Map<string, number>();
+  return (error) => {
+    const reason = error.message.replace(/^.*? (is invalid|was dropped)\. /s, "");
+    for (const [each, at] of warnedAt) if (Date.now() - at > WARNING_MS) warnedAt.delete(each);
+    const isLoss = error.code === "invalid-run" || error.code === "run-dropped";
+    if (isLoss && !warnedAt.has(reason) && warnedAt.size < MAX_WARNINGS) {
+      warnedAt.set(reason, Date.now());
+      warn(error.message);
+    }
+    return onError?.(error);
+  };
 }
 
 async function serveStore(flags: Flags): Promise<void> {
@@ -30,35 +60,44 @@ async function serveStore(flags: Flags): Promise<void> {
   const config = await judgingConfig(flags, loaded);
   const store = await chooseStore(flags, config, { mustExist: false });
   const options = withSampling(config.options, flags);
-  await withInstance({ ...config, store, options }, async (spotcheck) => {
-    const { port, host, allowedHost: allowedHosts } = flags;
-    const server = await serve({
-      spotcheck,
-      port,
-      host,
-      allowedHosts,
-      token: process.env.SPOTCHECK_TOKEN,
-    });
-    const stopping = stopRequested();
-    try {
-      // Finds out now, and not on the first page, if the store cannot be used.
-      const isEmpty = (await spotcheck.results({ limit: 1 })).items.length === 0;
-      print(`Spotcheck is at ${server.url}`);
-      if (isEmpty) note("The store has no results yet. Is --db right?");
-      if (!spotcheck.options.enabled && flags.sampleRate !== undefined) {
-        note("enabled is false, so runs that are sent to POST /api/runs are not judged.");
-      } else if (!spotcheck.options.enabled || spotcheck.options.sampleRate === 0) {
-        note("To have runs judged that are sent to POST /api/runs, add --sample-rate.");
+  await withInstance(
+    { ...config, store, options, onError: warnOfInvalid(config) },
+    async (spotcheck) => {
+      const { port, host, allowedHost: allowedHosts, traceUrl, traceBuffer } = flags;
+      const server = await serve({
+        spotcheck,
+        port,
+        host,
+        allowedHosts,
+        token: process.env.SPOTCHECK_TOKEN,
+        traceUrl,
+        traces: {
+          settleMs: flags.traceSettle,
+          maxIdleMs: flags.traceIdle,
+          maxBufferedBytes: traceBuffer && traceBuffer * 2 ** 20,
+        },
+      });
+      const stopping = stopRequested();
+      try {
+        // Finds out now, and not on the first page, if the store cannot be used.
+        const isEmpty = (await spotcheck.results({ limit: 1 })).items.length === 0;
+        print(`Spotcheck is at ${server.url}`);
+        if (isEmpty && !spotcheck.options.enabled) note("The store has no results yet. Is --db right?");
+        if (!spotcheck.options.enabled && flags.sampleRate !== undefined) {
+          note("enabled is false, so the runs and traces that are sent here are not judged.");
+        } else if (!spotcheck.options.enabled || spotcheck.options.sampleRate === 0) {
+          note("To judge what is sent to POST /api/runs or /v1/traces, add --sample-rate.");
+        }
+        await stopping;
+      } finally {
+        await server.close();
       }
-      await stopping;
-    } finally {
-      await server.close();
-    }
-  });
+    },
+  );
 }
 
 export function serveCommand(): Command {
-  return defineCommand("serve", "start the dashboard and the HTTP API", [
+  return defineCommand("serve", "start the dashboard, the HTTP API and the OTLP endpoint", [
     storeFlags(),
     new Option("--port <n>", "0 takes any free one")
       .argParser(wholeNumberFrom(0, 65_535))
@@ -67,6 +106,23 @@ export function serveCommand(): Command {
     new Option("--allowed-host <name>", "a name that a reverse proxy uses; repeatable").argParser(
       list,
     ),
+    [
+      new Option(
+        "--trace-url <template>",
+        "links a run to its trace, as in https://host/trace/{traceId}",
+      ),
+      new Option(
+        "--trace-settle <duration>",
+        "quiet time before a whole trace is read (default: 20s)",
+      ).argParser(milliseconds),
+      new Option(
+        "--trace-idle <duration>",
+        "quiet time before one that lacks spans is given up (default: 30m)",
+      ).argParser(milliseconds),
+      new Option("--trace-buffer <MiB>", "the most spans to hold (default: 128)").argParser(
+        wholeNumberFrom(1),
+      ),
+    ].map((option) => option.helpGroup("Traces:")),
     judgeFlags(),
     batchFlag(),
     samplingFlags(),

@@ -7,6 +7,7 @@ export type {
 } from "../capture/clients/call-reader.js";
 export { type CaptureOptions, captureClient } from "../capture/clients/capture-client.js";
 export { sideCalls } from "../capture/main-conversation.js";
+export { durationMs } from "../contracts/options/duration.js";
 export { addUsage } from "../contracts/usage.js";
 export { jsonIn, parseJson } from "../intake/parts/json-text.js";
 export { pythonIn } from "../intake/parts/python-text.js";

@@ -4,6 +4,7 @@ import { type Fate, fate } from "../contracts/decision.js";
 import { SpotcheckError } from "../contracts/errors.js";
 import type { Json, JsonObject } from "../contracts/json.js";
 import type { Run, RunStatus } from "../contracts/run.js";
+import { activeSpan, type SpanIds } from "../host/active-span.js";
 import type { Needs } from "../host/runtime.js";
 import type { Entrance } from "../intake/admission/entrance.js";
 import { unreadable } from "../intake/admission/prepare.js";
@@ -33,6 +34,7 @@ export class CapturedRun {
   #work: Work = { steps: [], subAgents: [] };
   #gate: Pass | Fate;
   #header: JsonObject = {};
+  #span: SpanIds | undefined;
   readonly #passages: Json[] = [];
   #bytes = 0;
   #openCalls = 0;
@@ -49,6 +51,7 @@ export class CapturedRun {
     this.#gate = openingGates(runtime.options, fields, entrance.picks);
     this.#record(() => {
       this.#header = this.#copy(fields);
+      this.#span = activeSpan();
     });
   }
 
@@ -234,7 +237,9 @@ export class CapturedRun {
   }
 
   #compose(): JsonObject {
-    const content = compose(this.#work);
+    const composed = compose(this.#work);
+    // A run that was made from spans knows its own.
+    const content = composed.traceId ? composed : { ...composed, ...this.#span };
     if (this.#passages.length === 0) return content;
     return { ...content, context: [content.context ?? [], this.#passages].flat() };
   }

@@ -33,6 +33,7 @@ export function observeSpans(
     response: content?.response,
     usage: content?.usage,
     agentModel: content?.agentModel,
+    subAgents: content?.subAgents,
     continues: asksForTools,
   });
 }

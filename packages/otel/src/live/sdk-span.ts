@@ -1,4 +1,6 @@
-import { type Attributes, hrTimeMs, type Span, textAttribute } from "../spans/span.js";
+import { withEvents } from "../spans/events.js";
+import { resourceFacts } from "../spans/metadata.js";
+import { type Attributes, hrTimeMs, type Span } from "../spans/span.js";
 
 interface SpanIds {
   readonly traceId: string;
@@ -14,6 +16,8 @@ export interface SdkSpan {
   readonly endTime: readonly [number, number];
   readonly status: { readonly code: number; readonly message?: string | undefined };
   readonly attributes: Attributes;
+  readonly events?: readonly unknown[];
+  readonly droppedEventsCount?: number;
   readonly resource: { readonly attributes: Attributes };
 }
 
@@ -22,6 +26,10 @@ export interface OpenSdkSpan extends SdkSpan {
 }
 
 const ERROR_STATUS = 2;
+
+export function attributesOf({ attributes, events, droppedEventsCount }: SdkSpan): Attributes {
+  return withEvents(attributes, events, droppedEventsCount);
+}
 
 export function toSpan(span: SdkSpan, parentSpanId: string | undefined): Span {
   const { traceId, spanId } = span.spanContext();
@@ -33,7 +41,7 @@ export function toSpan(span: SdkSpan, parentSpanId: string | undefined): Span {
     startMs: hrTimeMs(span.startTime),
     endMs: hrTimeMs(span.endTime),
     error: span.status.code === ERROR_STATUS ? (span.status.message ?? "") : undefined,
-    service: textAttribute(span.resource.attributes, "service.name"),
-    attributes: span.attributes,
+    resource: resourceFacts(span.resource.attributes),
+    attributes: attributesOf(span),
   };
 }

@@ -1,7 +1,7 @@
 import type { AsyncResource } from "node:async_hooks";
 import { type Kind, kindOf, startsRun } from "../spans/kind.js";
 import type { Span } from "../spans/span.js";
-import type { SdkSpan } from "./sdk-span.js";
+import { attributesOf, type SdkSpan } from "./sdk-span.js";
 
 /** A span's place in its trace. */
 export interface SpanNode {
@@ -28,7 +28,7 @@ export interface OpenRun {
 }
 
 export function kindOfNode({ open, finalKind }: SpanNode): Kind | undefined {
-  return open ? kindOf(open.span.attributes) : finalKind;
+  return open ? kindOf(attributesOf(open.span)) : finalKind;
 }
 
 /** Skips ancestors that no longer matter, so that a chain of spans never holds on to its past. */

@@ -1,6 +1,7 @@
 import { type Message, toEvaluationInputs } from "@spotcheck/core";
+import { eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from "./events.js";
 import { genAiMessages, openInferenceMessages } from "./indexed-messages.js";
-import { fieldsOf, itemsOf, parsed } from "./shapes.js";
+import { fieldsOf, itemsOf, parsed, wholeJson } from "./shapes.js";
 import { type Attributes, attribute } from "./span.js";
 import { Unreadable } from "./unreadable.js";
 
@@ -17,28 +18,30 @@ function hasAny(attributes: Attributes, keys: string[], pattern: RegExp): boolea
 }
 
 export function hasInput(attributes: Attributes): boolean {
-  return hasAny(attributes, [...INPUT_JSON, ...INPUT_FREE], INPUT_INDEXED);
+  return hasAny(attributes, [...INPUT_JSON, ...INPUT_FREE, INPUT_EVENTS], INPUT_INDEXED);
 }
 
 export function hasOutput(attributes: Attributes): boolean {
   return hasAny(
     attributes,
-    ["gen_ai.output.messages", ...OUTPUT_AI_SDK, ...OUTPUT_FREE],
+    ["gen_ai.output.messages", ...OUTPUT_AI_SDK, ...OUTPUT_FREE, OUTPUT_EVENTS],
     OUTPUT_INDEXED,
   );
 }
 
 /** Whether the span holds messages proper, rather than a free-form value such as a graph's state. */
 export function hasMessages(attributes: Attributes): boolean {
-  return hasAny(attributes, INPUT_JSON, INPUT_INDEXED);
+  return hasAny(attributes, [...INPUT_JSON, INPUT_EVENTS], INPUT_INDEXED);
 }
 
-/** An attribute that holds JSON, as text or already structured. Cut-off JSON is never repaired. */
+/** Whether the span holds a request and an answer, both as messages proper. */
+export function hasExchange(attributes: Attributes): boolean {
+  const keys = ["gen_ai.output.messages", OUTPUT_EVENTS];
+  return hasMessages(attributes) && hasAny(attributes, keys, OUTPUT_INDEXED);
+}
+
 function json(attributes: Attributes, ...keys: string[]): unknown {
-  const value = parsed(attribute(attributes, ...keys));
-  if (typeof value === "string" && /^\s*(\[\s*)?\{\s*"/.test(value))
-    throw new Unreadable("cut-short");
-  return value;
+  return wholeJson(attribute(attributes, ...keys));
 }
 
 function nonEmpty<T>(items: T[]): T[] | undefined {
@@ -56,7 +59,8 @@ export function readInput(attributes: Attributes): readonly Message[] {
   const messages =
     json(attributes, ...INPUT_JSON) ??
     nonEmpty(genAiMessages(attributes, "gen_ai.prompt", "user")) ??
-    nonEmpty(openInferenceMessages(attributes, "llm.input_messages", "user"));
+    nonEmpty(openInferenceMessages(attributes, "llm.input_messages", "user")) ??
+    eventMessages(attributes, INPUT_EVENTS);
   if (messages !== undefined) return normalised(messages, system);
   const free = attribute(attributes, ...INPUT_FREE);
   try {
@@ -98,6 +102,7 @@ export function readOutput(attributes: Attributes): readonly Message[] {
     genAiMessages(attributes, "gen_ai.completion", "assistant")[0] ??
     wholeResponse(attributes) ??
     nonEmpty(openInferenceMessages(attributes, "llm.output_messages", "assistant")) ??
+    eventMessages(attributes, OUTPUT_EVENTS) ??
     freeOutput(attributes);
   const { messages } = toEvaluationInputs({ messages: "-", response }).modelResponse;
   return response === undefined ? [] : messages;

@@ -1,11 +1,29 @@
 import type { Scope } from "@spotcheck/core";
 import { hasInput, hasOutput } from "./content.js";
 import { type Kind, kindOf, startsRun } from "./kind.js";
-import { JUDGE_ATTRIBUTE, type Span, textAttribute } from "./span.js";
+import { readMetadata } from "./metadata.js";
+import { isJudges, type Span, TENANT_ATTRIBUTE, textAttribute } from "./span.js";
 
-/** The spans of one top-level run, each list in order of starting. */
-export interface RunSpans {
+interface Place {
+  /** Counts up through the tree, from the span that began first. */
+  readonly order: number;
+  /** The nearest span above that is another agent's. */
+  readonly owner: Span | undefined;
+  /** Whether this is the span of an agent whose name differs from that of the agent around it. */
+  readonly isOther: boolean;
+}
+
+/** What a run shares with its sub-agents. */
+interface Tree {
+  readonly places: Map<Span, Place>;
+  /** What went on inside each tool's span. */
+  readonly inside: Map<Span, RunSpans[]>;
+}
+
+/** The spans of one agent's work, each list in order of starting. Nested agents' are among them. */
+export interface RunSpans extends Tree {
   readonly root: Span;
+  /** `"tool"` stands for the calls that a tool made outside any agent's span. */
   readonly kind: Kind;
   readonly agents: Span[];
   /** Model calls with a prompt. Of spans that wrap the same call, the outermost. */
@@ -15,47 +33,76 @@ export interface RunSpans {
   callsModel: boolean;
 }
 
+export function runSpans(root: Span, kind: Kind, { places, inside }: Tree): RunSpans {
+  const lists = { agents: [], steps: [], tools: [], retrievals: [] };
+  return { root, kind, places, inside, ...lists, callsModel: false };
+}
+
+export function agentNameOf({ attributes }: Span): string | undefined {
+  return textAttribute(
+    attributes,
+    "gen_ai.agent.name",
+    "agent.name",
+    "ai.telemetry.functionId",
+    "traceloop.workflow.name",
+  );
+}
+
 interface Visit {
   span: Span;
-  run: RunSpans | undefined;
-  insideStep: boolean;
+  run?: RunSpans | undefined;
+  owner?: Span | undefined;
+  insideStep?: boolean | undefined;
 }
 
 /** Files a span under its run, and says how to visit its children, if at all. */
 function place(
-  { span, run, insideStep }: Visit,
+  { span, run, owner, insideStep }: Visit,
   runs: RunSpans[],
 ): Omit<Visit, "span"> | undefined {
   const { attributes } = span;
-  if (String(attributes[JUDGE_ATTRIBUTE]) === "true") return undefined;
+  if (isJudges(span)) return undefined;
   const kind = kindOf(attributes);
+  const isAgent = kind === "agent" || kind === "chain";
   if (kind && !run && startsRun(kind)) {
     // Such a span only repeats a part of the AI SDK call around it.
     if (kind === "model" && attributes["ai.operationId"]) return undefined;
-    run = { root: span, kind, agents: [], steps: [], tools: [], retrievals: [], callsModel: false };
+    run = runSpans(span, kind, { places: new Map(), inside: new Map() });
     runs.push(run);
+  } else if (isAgent && run?.kind === "tool") {
+    const siblings = run.inside.get(run.root);
+    run = runSpans(span, kind, run);
+    siblings?.push(run);
   }
-  if (!run || !kind) return { run, insideStep };
-  if (kind === "agent" || kind === "chain") {
+  if (!run || !kind) return { run, owner, insideStep };
+  const name = kind === "agent" ? agentNameOf(span) : undefined;
+  const isOther = name !== undefined && name !== agentNameOf(owner ?? run.root);
+  run.places.set(span, { order: run.places.size, owner, isOther });
+  if (isAgent) {
     run.agents.push(span);
-    return { run, insideStep: false };
+    return { run, owner: isOther ? span : owner };
   }
   if (kind === "model") {
     run.callsModel = true;
     const isStep = !insideStep && hasInput(attributes);
     if (isStep) run.steps.push(span);
-    return { run, insideStep: insideStep || isStep };
+    return { run, owner, insideStep: insideStep || isStep };
   }
-  if (kind === "tool") run.tools.push(span);
   if (kind === "retriever") run.retrievals.push(span);
-  // What a tool does inside, a whole agent even, shows in the run only as its result.
-  return undefined;
+  if (kind !== "tool") return undefined;
+  run.tools.push(span);
+  const inner = runSpans(span, kind, run);
+  run.inside.set(span, [inner]);
+  return { run: inner };
 }
 
-/** Finds the top-level runs among the spans of one trace, which may come in any order. */
-export function groupRuns(trace: ReadonlyMap<string, Span>, source?: "export"): RunSpans[] {
-  // The SDK rounds start times to milliseconds. Ties keep the order in which the spans ended.
-  const byStart = (a: Span, b: Span): number => a.startMs - b.startMs;
+/** The SDK rounds start times to milliseconds. Ties keep the order in which the spans ended. */
+function byStart(a: Span, b: Span): number {
+  return a.startMs - b.startMs;
+}
+
+/** Each span's children, the latest first. Those whose parent is missing are under `undefined`. */
+export function childrenOf(trace: ReadonlyMap<string, Span>): Map<string | undefined, Span[]> {
   const children = new Map<string | undefined, Span[]>();
   for (const span of [...trace.values()].sort(byStart).reverse()) {
     const parent =
@@ -64,16 +111,21 @@ export function groupRuns(trace: ReadonlyMap<string, Span>, source?: "export"): 
     siblings.push(span);
     children.set(parent, siblings);
   }
+  return children;
+}
+
+/** Finds the top-level runs among the spans of one trace, which may come in any order. */
+export function groupRuns(trace: ReadonlyMap<string, Span>, source?: "export"): RunSpans[] {
+  const children = childrenOf(trace);
   const runs: RunSpans[] = [];
-  const stack = (children.get(undefined) ?? []).map(
-    (span): Visit => ({ span, run: undefined, insideStep: false }),
-  );
+  const stack = (children.get(undefined) ?? []).map((span): Visit => ({ span }));
   for (let visit = stack.pop(); visit; visit = stack.pop()) {
     const below = place(visit, runs);
     if (!below) continue;
     for (const span of children.get(visit.span.spanId) ?? []) stack.push({ span, ...below });
   }
-  for (const run of runs) for (const spans of [run.steps, run.tools]) spans.sort(byStart);
+  for (const run of runs.flatMap((top) => [top, ...[...top.inside.values()].flat()]))
+    for (const spans of [run.steps, run.tools]) spans.sort(byStart);
   return runs.filter(({ kind, callsModel, tools, root: { attributes } }) => {
     if (kind !== "chain" || callsModel) return true;
     // Among live spans, a chain that calls nothing is mostly a prompt template or a parser.
@@ -93,21 +145,21 @@ export function runFields(
   const [root] = spans;
   const find = (...keys: string[]): string | undefined =>
     spans.map(({ attributes }) => textAttribute(attributes, ...keys)).find(Boolean);
-  const named = find(
-    "gen_ai.agent.name",
-    "agent.name",
-    "ai.telemetry.functionId",
-    "traceloop.workflow.name",
-  );
-  const service = root.service?.startsWith("unknown_service") ? undefined : root.service;
+  const named = spans.map(agentNameOf).find(Boolean);
+  const given = textAttribute(root.resource, "service.name");
+  const service = given?.startsWith("unknown_service") ? undefined : given;
   return {
     id: textAttribute(root.attributes, "spotcheck.run.id") ?? `${root.traceId}-${root.spanId}`,
     agentName: named ?? fallbackName ?? service ?? "agent",
-    tenantId: find("spotcheck.tenant.id"),
+    tenantId: find(TENANT_ATTRIBUTE) ?? textAttribute(root.resource, TENANT_ATTRIBUTE),
     conversationId: find("gen_ai.conversation.id", "session.id"),
   };
 }
 
 export function fieldsOfRun({ root, agents, steps }: RunSpans, fallbackName?: string): RunFields {
-  return runFields([root, ...agents, ...steps], fallbackName);
+  const inner = [agents.find((span) => span !== root), steps[0]].filter((span) => !!span);
+  return {
+    ...runFields([root, ...agents, ...steps], fallbackName),
+    metadata: readMetadata([root, ...inner]),
+  };
 }

@@ -1,3 +1,4 @@
+import { INPUT_EVENTS } from "./events.js";
 import { type Attributes, attribute } from "./span.js";
 
 /**
@@ -50,7 +51,11 @@ export function kindOf(attributes: Attributes): Kind | undefined {
     if (kind) return kind;
   }
   const unnamed = attribute(attributes, "gen_ai.operation.name", "llm.request.type") === undefined;
-  const prompt = attributes["gen_ai.input.messages"] ?? attributes["gen_ai.prompt.0.role"];
+  const prompt =
+    attributes["gen_ai.input.messages"] ??
+    attributes["gen_ai.prompt.0.role"] ??
+    (attributes["gen_ai.request.model"] &&
+      (attributes[INPUT_EVENTS] ?? attributes["gen_ai.prompt"]));
   return unnamed && prompt !== undefined ? "model" : undefined;
 }
 

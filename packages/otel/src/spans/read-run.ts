@@ -1,20 +1,33 @@
-import { type Message, type Run, textOf } from "@spotcheck/core";
-import { sideCalls } from "@spotcheck/core/adapter";
-import { hasInput, hasMessages, hasOutput, readInput, readOutput } from "./content.js";
+import { type Message, type Run, type SubAgent, textOf } from "@spotcheck/core";
+import { sideCalls, turnStart } from "@spotcheck/core/adapter";
+import { hasExchange, hasInput, hasMessages, hasOutput, readInput, readOutput } from "./content.js";
 import { readContext, readTools, readUsage } from "./details.js";
 import type { RunSpans } from "./group.js";
-import { type Span, textAttribute } from "./span.js";
-import { openCalls, pairToolSpans, toolResults, unaskedMessages } from "./tool-results.js";
+import { failureOf, type Span, textAttribute } from "./span.js";
+import { byBeginning, splitNested, workerName, workersIn } from "./sub-agents.js";
+import {
+  callIdOf,
+  openCalls,
+  pairToolSpans,
+  toolName,
+  toolResults,
+  unaskedMessages,
+} from "./tool-results.js";
 import { Unreadable } from "./unreadable.js";
 
-export interface Content extends Pick<Run, "tools" | "context" | "usage" | "agentModel"> {
+const MAX_NESTING = 16;
+
+export interface Content
+  extends Pick<Run, "tools" | "context" | "usage" | "agentModel" | "subAgents"> {
   messages: readonly Message[];
   response: readonly Message[];
 }
 
 interface Step {
+  span: Span;
   input: readonly Message[];
   output: readonly Message[];
+  failed: boolean;
 }
 
 /** An agent whose model calls hold no content may hold its own, and is then one step. */
@@ -33,10 +46,14 @@ export function hasContent(run: RunSpans): boolean {
   );
 }
 
+/** Whether the last reply asked for tools. */
+export function awaitsTools(run: RunSpans): boolean {
+  return openCalls(readOutput(stepSpans(run).at(-1)?.attributes ?? {})).length > 0;
+}
+
 /** Whether a model call outside any agent span asked for tools, so that another call will follow. */
 export function continues(run: RunSpans): boolean {
-  const last = run.kind === "model" ? run.steps.at(-1) : undefined;
-  return last !== undefined && openCalls(readOutput(last.attributes)).length > 0;
+  return run.kind === "model" && awaitsTools(run);
 }
 
 const MODEL_KEYS = [
@@ -54,7 +71,7 @@ function modelOf(spans: readonly Span[]): string | undefined {
 /** A span's status may have no message, where the step that failed under it has one. */
 function errorOf({ root, steps }: RunSpans): string | undefined {
   if (root.error === undefined) return undefined;
-  return root.error || steps.at(-1)?.error || textAttribute(root.attributes, "error.type");
+  return root.error || steps.at(-1)?.error || failureOf(root) || undefined;
 }
 
 export function outcome(
@@ -85,11 +102,12 @@ function opensTurn({ input }: Step, before: Step | undefined): boolean {
 
 /** The agent's own input, where it has one: its first model call may be a router's. */
 function firstInput({ root, kind }: RunSpans, { input }: Step): readonly Message[] {
-  if (kind === "model" || !hasMessages(root.attributes)) return input;
+  if (kind === "model" || kind === "tool" || !hasMessages(root.attributes)) return input;
   const own = readInput(root.attributes);
-  return own[0]?.role === "system"
-    ? own
-    : [...input.filter(({ role }) => role === "system"), ...own];
+  const system = own[0]?.role === "system" ? [] : input.filter(({ role }) => role === "system");
+  // If the spans of earlier steps were lost, the first one left still shows what they did.
+  const earlier = turnStart(own) === own.length ? input.slice(turnStart(input)) : [];
+  return [...system, ...own, ...(earlier.some(({ role }) => role === "tool") ? earlier : [])];
 }
 
 /** What the agent's own span says that it answered, which marks its main conversation. */
@@ -105,25 +123,60 @@ function ownAnswer({ root }: RunSpans): string | undefined {
   }
 }
 
-/** Reads a run's messages from its spans. Of a span that covers several turns, the last turn. */
-export function readContent(run: RunSpans): Content {
-  if (!hasContent(run)) throw new Unreadable("no-content");
-  const all = stepSpans(run).map((span, position) => ({
-    span,
-    position,
-    input: readInput(span.attributes),
-    output: readOutput(span.attributes),
-    failed: span.error !== undefined,
-  }));
-  const aside = all.length > 1 ? sideCalls(all, ownAnswer(run)) : undefined;
+function readStep(span: Span): Step {
+  const { attributes, error } = span;
+  const [input, output] = [readInput(attributes), readOutput(attributes)];
+  return { span, input, output, failed: error !== undefined };
+}
+
+/** An agent's own spans and steps, without side calls and without the agents nested in it. */
+function ownWork(run: RunSpans): { own: RunSpans; nested: RunSpans[]; steps: Step[] } {
+  const all = stepSpans(run).map(readStep);
+  const answer = run.kind === "tool" || all[0]?.span === run.root ? undefined : ownAnswer(run);
+  const gives = ({ output }: Step): boolean =>
+    output.some((each) => textOf(each).trim() === answer);
+  if (hasExchange(run.root.attributes) && (answer ? !all.some(gives) : run.steps.length === 0)) {
+    const split = splitNested(run, "answers itself");
+    if (split.own.steps.length === 0) return { ...split, steps: [readStep(run.root)] };
+  }
+  const aside = all.length > 1 ? sideCalls(all, answer) : undefined;
   // A tool's result may be only in its span, where the calls alone do not show that it ran.
   const usedTools = ({ output }: Step): boolean =>
     run.tools.length > 0 && openCalls(output).length > 0;
-  const steps = all.filter((step) => !aside?.has(step.position) || usedTools(step));
+  const kept = all.filter((step, position) => !aside?.has(position) || usedTools(step));
+  const split = splitNested(
+    run,
+    kept.map(({ span }) => span),
+  );
+  const own = new Set(stepSpans(split.own));
+  return { ...split, steps: kept.filter(({ span }) => own.has(span)) };
+}
+
+function readSubAgent(run: RunSpans, depth: number, fallbackName = "agent"): SubAgent {
+  if (depth > MAX_NESTING) throw new Unreadable("unreadable");
+  const { messages, response, tools, subAgents } = readWork(run, depth);
+  // A tool that fails does so in its result, and not again as the loop inside it.
+  const last = run.kind === "tool" ? run.steps.at(-1) : run.root;
+  const { status, error } = last ? outcome({ ...run, root: last }) : {};
+  const agentName = workerName(run) ?? fallbackName;
+  return {
+    agentName,
+    ...(messages.length > 0 && { messages }),
+    response,
+    tools,
+    status,
+    error,
+    subAgents,
+  };
+}
+
+/** One agent's messages and sub-agents. At depth 0, only its last turn, which began with `since`. */
+function readWork(run: RunSpans, depth: number): Content & { since?: Span | undefined } {
+  const { own, nested, steps } = ownWork(run);
   const spans = steps.map(({ span }) => span);
   const { spanOf, unasked } = pairToolSpans(
     steps.flatMap(({ output }) => output),
-    run.tools,
+    own.tools,
   );
   let placed = 0;
   function unaskedUntil(ms: number): Message[] {
@@ -133,25 +186,62 @@ export function readContent(run: RunSpans): Content {
   }
   let messages: readonly Message[] = [];
   let response: Message[] = [];
-  let firstStep = 0;
+  let since: Span | undefined;
   steps.forEach((step, index) => {
     if (index === 0) messages = firstInput(run, step);
-    else if (opensTurn(step, steps[index - 1]))
-      [messages, response, firstStep] = [step.input, [], step.position];
+    else if (depth === 0 && opensTurn(step, steps[index - 1]))
+      [messages, response, since] = [step.input, [], step.span];
     response.push(
       // An agent that is its own step gives its output after all of its tools.
-      ...unaskedUntil(run.steps.length > 0 ? step.span.startMs : Number.POSITIVE_INFINITY),
+      ...unaskedUntil(own.steps.length > 0 ? step.span.startMs : Number.POSITIVE_INFINITY),
       ...step.output,
       ...toolResults(step.output, steps[index + 1]?.input ?? [], spanOf),
     );
   });
+
+  const compare = byBeginning(run);
+  const idOf = new Map([...spanOf].map(([call, span]) => [span, call.id]));
+  const asked = new Map(steps.map(({ span, output }) => [span, openCalls(output).at(-1)?.id]));
+  const began = new Map(nested.map((agent) => [agent.root, agent]));
+  const tools = new Set(own.tools);
+  const subAgents: SubAgent[] = [];
+  let toolCallId: string | undefined;
+  for (const span of [...own.steps, ...tools, ...began.keys()].sort(compare)) {
+    if (since && compare(span, since) < 0) continue;
+    toolCallId =
+      (tools.has(span) ? (idOf.get(span) ?? callIdOf(span)) : asked.get(span)) ?? toolCallId;
+    const agent = began.get(span);
+    for (const worker of agent ? [agent] : workersIn(run, span))
+      subAgents.push({
+        ...readSubAgent(worker, depth + 1, toolName(span) || undefined),
+        toolCallId,
+      });
+  }
   return {
     messages,
     response: response.concat(unaskedUntil(Number.POSITIVE_INFINITY)),
     tools: [...spans, run.root].map(({ attributes }) => readTools(attributes)).find(Boolean),
-    context: readContext(run.retrievals),
-    // Side calls count too: the run paid for them.
-    usage: readUsage(stepSpans(run).slice(firstStep)) ?? readUsage([run.root]),
     agentModel: modelOf([run.root, ...spans]),
+    subAgents: subAgents.length > 0 ? subAgents : undefined,
+    since,
+  };
+}
+
+/** Reads a run's messages from its spans. Of a span that covers several turns, the last turn. */
+export function readContent(run: RunSpans): Content {
+  if (!hasContent(run)) throw new Unreadable("no-content");
+  const { since, ...work } = readWork(run, 0);
+  // Side calls and sub-agents count too: the run paid for them.
+  const compare = byBeginning(run);
+  const paid = [
+    ...stepSpans(run),
+    ...[...run.inside.values()].flat().flatMap(({ steps }) => steps),
+  ];
+  return {
+    ...work,
+    context: readContext(run.retrievals),
+    usage:
+      readUsage(paid.filter((span) => !since || compare(span, since) >= 0)) ??
+      readUsage([run.root]),
   };
 }

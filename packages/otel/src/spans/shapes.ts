@@ -1,5 +1,6 @@
 // Reads from values whose shape is not known yet.
 import { parseJson } from "@spotcheck/core/adapter";
+import { Unreadable } from "./unreadable.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -19,6 +20,14 @@ export function parsed(value: unknown): unknown {
   } catch {
     return value;
   }
+}
+
+/** Like `parsed`, for a value that is known to be JSON. Cut-off JSON is never repaired. */
+export function wholeJson(given: unknown): unknown {
+  const value = parsed(given);
+  if (typeof value === "string" && /^\s*(\[\s*)?\{\s*"/.test(value))
+    throw new Unreadable("cut-short");
+  return value;
 }
 
 /** Turns the keys `<prefix>.0.role`, `<prefix>.1.role` and so on into a list of `{ role }`. */

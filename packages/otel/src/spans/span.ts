@@ -5,18 +5,27 @@ export interface Span {
   readonly traceId: string;
   readonly spanId: string;
   readonly parentSpanId: string | undefined;
+  /** Whether its parent is in another process. Undefined where the source does not say. */
+  readonly remoteParent?: boolean | undefined;
   readonly name: unknown;
   /** Milliseconds since the Unix epoch. 0 where the source gives no time. */
   readonly startMs: number;
   readonly endMs: number;
   /** The status message, perhaps empty, of a span that ended in an error. */
   readonly error: string | undefined;
-  readonly service: string | undefined;
+  /** What a run can use of the resource's attributes. */
+  readonly resource: Attributes;
   readonly attributes: Attributes;
 }
 
 /** Set on every span that a judge sets off. Such spans and their children never become runs. */
 export const JUDGE_ATTRIBUTE = "spotcheck.judge";
+
+export const TENANT_ATTRIBUTE = "spotcheck.tenant.id";
+
+export function isJudges({ attributes }: Span): boolean {
+  return attributes[JUDGE_ATTRIBUTE] === true || attributes[JUDGE_ATTRIBUTE] === "true";
+}
 
 /** What OpenInference writes in place of content that it is set to hide. */
 const HIDDEN = "__REDACTED__";
@@ -33,13 +42,22 @@ export function textAttribute(attributes: Attributes, ...keys: string[]): string
   return typeof value === "number" || (typeof value === "string" && value) ? `${value}` : undefined;
 }
 
+/** What a span failed with. Its status may be unset, or have no message, where an attribute tells. */
+export function failureOf({ error, attributes }: Span): string | undefined {
+  const isFlagged = attributes["gen_ai.tool.status"] === "error" || attributes["error.type"];
+  if (error === undefined && !isFlagged) return undefined;
+  return error || (textAttribute(attributes, "exception.message", "error.type") ?? "");
+}
+
+function lengthOf(value: unknown): number {
+  return (typeof value === "object" ? JSON.stringify(value) : String(value)).length;
+}
+
 /** Roughly the memory that holding a span takes. */
-export function sizeOf({ attributes }: Span): number {
-  let bytes = 256;
-  for (const [key, value] of Object.entries(attributes)) {
-    const text = typeof value === "object" ? JSON.stringify(value) : String(value);
-    bytes += key.length + text.length;
-  }
+export function sizeOf({ name, error, attributes, resource }: Span): number {
+  let bytes = 256 + lengthOf(name) + lengthOf(error);
+  for (const fields of [attributes, resource])
+    for (const [key, value] of Object.entries(fields)) bytes += key.length + lengthOf(value);
   return bytes;
 }
 

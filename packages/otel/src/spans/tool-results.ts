@@ -1,6 +1,7 @@
 import type { Message, ToolCallPart, ToolResultPart } from "@spotcheck/core";
+import { eventValue, INPUT_EVENTS, OUTPUT_EVENTS } from "./events.js";
 import { parsed } from "./shapes.js";
-import { attribute, type Span, textAttribute } from "./span.js";
+import { attribute, failureOf, type Span, textAttribute } from "./span.js";
 
 const ID_KEYS = ["gen_ai.tool.call.id", "ai.toolCall.id", "tool.id", "tool_call.id"];
 const NAME_KEYS = ["gen_ai.tool.name", "ai.toolCall.name", "tool.name", "traceloop.entity.name"];
@@ -21,14 +22,23 @@ const ARGUMENT_KEYS = [
 /** Google's ADK sums up parallel calls in one more span. */
 const SUMMARY = "(merged tools)";
 
-function toolName({ attributes, name }: Span): string {
+export function toolName({ attributes, name }: Span): string {
   return (
     textAttribute(attributes, ...NAME_KEYS) ?? String(name ?? "").replace(/^execute_tool /, "")
   );
 }
 
-function resultOf({ attributes, error }: Span): unknown {
-  return parsed(attribute(attributes, ...RESULT_KEYS)) ?? error;
+function resultOf(span: Span): unknown {
+  const { attributes } = span;
+  return (
+    parsed(attribute(attributes, ...RESULT_KEYS)) ??
+    eventValue(attributes, OUTPUT_EVENTS) ??
+    failureOf(span)
+  );
+}
+
+export function callIdOf(span: Span): string {
+  return textAttribute(span.attributes, ...ID_KEYS) ?? span.spanId;
 }
 
 /** Gives each call its span: by its id or, failing that, by its name. The other spans are `unasked`. */
@@ -58,19 +68,21 @@ export function pairToolSpans(
 /** The call and the result of a tool that no recorded reply asked for. */
 export function unaskedMessages(span: Span): Message[] {
   const name = toolName(span);
-  const given = parsed(attribute(span.attributes, ...ARGUMENT_KEYS));
+  const given =
+    parsed(attribute(span.attributes, ...ARGUMENT_KEYS)) ??
+    eventValue(span.attributes, INPUT_EVENTS);
   const response = resultOf(span);
   // A span that says nothing of a tool, such as one that marks a hand-off.
   const isMarker = (attribute(span.attributes, ...NAME_KEYS) ?? given ?? response) === undefined;
   if (isMarker || name === SUMMARY) return [];
-  const id = textAttribute(span.attributes, ...ID_KEYS) ?? span.spanId;
+  const id = callIdOf(span);
   const call = { type: "tool_call", id, name, arguments: given ?? {} };
   const result = {
     type: "tool_call_response",
     id,
     name,
     response,
-    isError: span.error !== undefined,
+    isError: failureOf(span) !== undefined,
   };
   const asked = { role: "assistant", parts: [call] };
   return (
@@ -107,7 +119,7 @@ export function toolResults(
     const result = (inPlace ? seen[position] : undefined) ?? byId.get(call.id);
     const response = result ? result.response : span && resultOf(span);
     if (response === undefined) return [];
-    const isError = result?.isError === true || span?.error !== undefined;
+    const isError = result?.isError === true || (span && failureOf(span)) !== undefined;
     return [
       {
         type: "tool_call_response",

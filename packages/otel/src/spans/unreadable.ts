@@ -9,7 +9,9 @@ const HINTS = {
     "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
   "cut-short":
     "The messages on a span were cut short, so its run cannot be judged. Raise " +
-    "OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, or the instrumentation's own limit on content.",
+    "OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, OTEL_SPAN_EVENT_COUNT_LIMIT, or the " +
+    "instrumentation's own limit on content.",
+  unreadable: "The agents in a run's spans are nested too deeply to be read.",
   unfinished:
     "A run was given up because its spans did not end in time or in the memory set aside. End " +
     "every span, read every stream to its end, or raise maxIdleMs or maxBufferedBytes.",

@@ -1,10 +1,30 @@
+import { withEvents } from "../spans/events.js";
+import { resourceFacts } from "../spans/metadata.js";
 import { type Fields, fieldsOf, itemsOf } from "../spans/shapes.js";
-import { type Attributes, hrTimeMs, type Span, textAttribute } from "../spans/span.js";
+import { type Attributes, hrTimeMs, type Span } from "../spans/span.js";
 import { phoenixReader } from "./phoenix.js";
 
 const ERROR_STATUS = new Set<unknown>([2, "STATUS_CODE_ERROR", "ERROR"]);
 /** Deeper structured attributes are past what a run may hold in any case. */
 const MAX_VALUE_DEPTH = 256;
+
+/** Two bits of a span's flags: whether it is known where the parent is, and whether it is remote. */
+const KNOWS_PARENT = 0x100;
+const REMOTE_PARENT = 0x200;
+/** A span of these kinds answers another process. */
+const ENTRY_KINDS = new Set<unknown>([
+  2,
+  5,
+  "SPAN_KIND_SERVER",
+  "SPAN_KIND_CONSUMER",
+  "server",
+  "consumer",
+]);
+
+function remoteParent(kind: unknown, flags?: unknown): boolean | undefined {
+  if (Number(flags) & KNOWS_PARENT) return (Number(flags) & REMOTE_PARENT) !== 0;
+  return ENTRY_KINDS.has(kind) || undefined;
+}
 
 /** OTLP JSON writes ids in hex, but plain protobuf JSON, as from Tempo, writes base64. */
 function hexId(id: unknown): string {
@@ -24,9 +44,10 @@ function otlpValue(value: unknown, depth: number): unknown {
   if (arrayValue)
     return itemsOf(fieldsOf(arrayValue).values).map((item) => otlpValue(item, depth + 1));
   if (kvlistValue) return otlpAttributes(fieldsOf(kvlistValue).values, depth + 1);
-  return (
-    stringValue ?? boolValue ?? doubleValue ?? (intValue === undefined ? null : Number(intValue))
-  );
+  // An integer that a number cannot hold stays a string of its digits.
+  const integer =
+    intValue != null && Number.isSafeInteger(Number(intValue)) ? Number(intValue) : intValue;
+  return stringValue ?? boolValue ?? doubleValue ?? integer ?? null;
 }
 
 function otlpAttributes(list: unknown, depth = 0): Attributes {
@@ -34,43 +55,58 @@ function otlpAttributes(list: unknown, depth = 0): Attributes {
 }
 
 function otlpSpans(batch: Fields): Span[] {
-  const service = textAttribute(
-    otlpAttributes(fieldsOf(batch.resource).attributes),
-    "service.name",
-  );
+  const resource = resourceFacts(otlpAttributes(fieldsOf(batch.resource).attributes));
   return itemsOf(batch.scopeSpans ?? batch.instrumentationLibrarySpans)
     .flatMap((scope) => itemsOf(scope.spans))
     .map((span) => ({
       traceId: hexId(span.traceId),
       spanId: hexId(span.spanId),
       parentSpanId: hexId(span.parentSpanId),
+      remoteParent: remoteParent(span.kind, span.flags),
       name: span.name,
       startMs: Number(span.startTimeUnixNano) / 1e6 || 0,
       endMs: Number(span.endTimeUnixNano) / 1e6 || 0,
       error: errorOf(span.status),
-      service,
-      attributes: otlpAttributes(span.attributes),
+      resource,
+      attributes: withEvents(
+        otlpAttributes(span.attributes),
+        itemsOf(span.events).map(({ name, attributes }) => ({
+          name,
+          attributes: otlpAttributes(attributes),
+        })),
+        span.droppedEventsCount,
+      ),
     }));
 }
 
+function jaegerTags(list: unknown): Attributes {
+  return Object.fromEntries(itemsOf(list).map(({ key, value }) => [key, value]));
+}
+
 function jaegerSpans(trace: Fields): Span[] {
+  const resourceOf = ({ serviceName, tags }: Fields): Attributes =>
+    resourceFacts({ ...jaegerTags(tags), "service.name": serviceName });
+  const resources = new Map<unknown, Attributes>(
+    Object.entries(fieldsOf(trace.processes)).map(([id, each]) => [id, resourceOf(fieldsOf(each))]),
+  );
   return itemsOf(trace.spans).map((span) => {
-    const tags: Attributes = Object.fromEntries(
-      itemsOf(span.tags).map(({ key, value }) => [key, value]),
-    );
-    const process = fieldsOf(span.process ?? fieldsOf(trace.processes)[String(span.processID)]);
+    const tags = jaegerTags(span.tags);
+    const events = itemsOf(span.logs)
+      .map(({ fields }) => jaegerTags(fields))
+      .map(({ event, ...attributes }) => ({ name: event, attributes }));
     const references = itemsOf(span.references);
     const failed = tags.error === true || ERROR_STATUS.has(tags["otel.status_code"]);
     return {
       traceId: hexId(span.traceID ?? trace.traceID),
       spanId: hexId(span.spanID),
       parentSpanId: hexId(references.find(({ refType }) => refType === "CHILD_OF")?.spanID),
+      remoteParent: remoteParent(tags["span.kind"]),
       name: span.operationName,
       startMs: Number(span.startTime) / 1000 || 0,
       endMs: (Number(span.startTime) + Number(span.duration)) / 1000 || 0,
       error: failed ? String(tags["otel.status_description"] ?? "") : undefined,
-      service: textAttribute(process, "serviceName"),
-      attributes: tags,
+      resource: resources.get(span.processID) ?? resourceOf(fieldsOf(span.process)),
+      attributes: withEvents(tags, events),
     };
   });
 }
@@ -86,8 +122,8 @@ function sdkSpan(span: Fields): Span {
     startMs: hrTimeMs(span.startTime) || 0,
     endMs: hrTimeMs(span.endTime) || 0,
     error: errorOf(span.status),
-    service: undefined,
-    attributes: fieldsOf(span.attributes),
+    resource: resourceFacts(fieldsOf(fieldsOf(span.resource).attributes)),
+    attributes: withEvents(fieldsOf(span.attributes), span.events, span.droppedEventsCount),
   };
 }
 

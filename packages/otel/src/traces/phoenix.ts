@@ -1,5 +1,7 @@
 // Phoenix's spans: a row of its dataframe, or an object of its REST API. Python's console exporter
 // writes nearly the same.
+import { withEvents } from "../spans/events.js";
+import { resourceFacts } from "../spans/metadata.js";
 import { type Fields, fieldsOf, itemsOf } from "../spans/shapes.js";
 import type { Span } from "../spans/span.js";
 
@@ -54,11 +56,14 @@ function toSpan(row: Fields): Span {
     startMs: timeMs(row.start_time),
     endMs: timeMs(row.end_time),
     error: status_code === "ERROR" ? String(description ?? "") : undefined,
-    service: undefined,
-    attributes: {
-      "openinference.span.kind": row.span_kind,
-      ...Object.fromEntries(given.flatMap(([key, value]) => flatten(key, value))),
-    },
+    resource: resourceFacts(fieldsOf(fieldsOf(row.resource).attributes)),
+    attributes: withEvents(
+      {
+        "openinference.span.kind": row.span_kind,
+        ...Object.fromEntries(given.flatMap(([key, value]) => flatten(key, value))),
+      },
+      row.events,
+    ),
   };
 }
 

@@ -1,24 +1,8 @@
-import { type Run, SpotcheckError } from "@spotcheck/core";
-import { turnStart } from "@spotcheck/core/adapter";
-import { fieldsOfRun, groupRuns, type RunSpans } from "../spans/group.js";
-import { kindOf } from "../spans/kind.js";
-import { continues, outcome, readContent } from "../spans/read-run.js";
-import { JUDGE_ATTRIBUTE, type Span, sizeOf } from "../spans/span.js";
-import { whyUnreadable } from "../spans/unreadable.js";
+import { SpotcheckError } from "@spotcheck/core";
+import { groupRuns, type RunSpans } from "../spans/group.js";
+import { type Span, sizeOf } from "../spans/span.js";
 import { spanReader } from "./formats.js";
-
-/** A run that was found in a trace, or the reason why one that is there cannot be read. */
-export type TracedRun =
-  | { readonly run: Run }
-  | {
-      readonly run?: undefined;
-      readonly id: string;
-      readonly agentName: string;
-      /** `"no-content"`, `"cut-short"` or `"unreadable"`. */
-      readonly cause: string;
-      /** What to do about it. Holds no transcript. */
-      readonly reason: string;
-    };
+import { slim, type TracedRun, toRuns } from "./traced-run.js";
 
 export interface TraceReaderOptions {
   /** For runs whose spans name no agent. Default: the service's name. */
@@ -37,29 +21,6 @@ export interface TraceReader {
 /** Whether parsed JSON is an export of spans: OTLP, Tempo's, Jaeger's, Phoenix's, or a span of the SDK. */
 export function isTraceExport(value: unknown): boolean {
   return spanReader(value) !== undefined;
-}
-
-function toRuns(spans: RunSpans, fallbackName: string | undefined): TracedRun[] {
-  const fields = fieldsOfRun(spans, fallbackName);
-  try {
-    if (continues(spans)) return [];
-    const content = readContent(spans);
-    // The last call of a hand-written loop carries the earlier steps of its turn in its input.
-    const turn = spans.kind === "model" ? turnStart(content.messages) : content.messages.length;
-    const messages = content.messages.slice(0, turn);
-    const response = [...content.messages.slice(turn), ...content.response];
-    const completedAt = spans.root.endMs > 0 ? new Date(spans.root.endMs) : undefined;
-    return [{ run: { ...fields, ...outcome(spans), ...content, messages, response, completedAt } }];
-  } catch (error) {
-    return [{ id: fields.id, agentName: fields.agentName, ...whyUnreadable(error) }];
-  }
-}
-
-/** Of a span that is no part of a run, only its place in the tree matters. */
-function slim(span: Span): Span {
-  return kindOf(span.attributes) || span.attributes[JUDGE_ATTRIBUTE]
-    ? span
-    : { ...span, attributes: {} };
 }
 
 /** Turns exported spans into runs, piece by piece and in bounded memory. */

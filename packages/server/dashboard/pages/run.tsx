@@ -58,7 +58,7 @@ function Run({ detail, reload }: { detail: RunDetail; reload(): void }): VNode {
           )}
           <Labels detail={detail} onChange={reload} />
           {run && <TestSets detail={detail} onChange={reload} />}
-          {run && <RunFacts run={run} />}
+          {run && <RunFacts run={run} traceUrl={detail.traceUrl} />}
         </div>
       </div>
     </>

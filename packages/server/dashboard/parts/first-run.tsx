@@ -38,6 +38,10 @@ export function FirstRun({ session }: { session: Session }): VNode {
         )}
       </p>
       <pre>{command}</pre>
+      <p>
+        <strong>From OpenTelemetry.</strong> In any language, set{" "}
+        <code>OTEL_EXPORTER_OTLP_ENDPOINT={BASE.replace(/\/api\/$/, "")}</code>.
+      </p>
     </section>
   );
 }

@@ -2,7 +2,13 @@ import type { RecordedRun } from "@spotcheck/core";
 import type { VNode } from "preact";
 import { count, duration, json } from "../format.js";
 
-export function RunFacts({ run }: { run: RecordedRun }): VNode | null {
+export function RunFacts({
+  run,
+  traceUrl,
+}: {
+  run: RecordedRun;
+  traceUrl?: string | undefined;
+}): VNode | null {
   const { durationMs, usage, conversationId, traceId, tools, metadata = {} } = run;
   const facts = [
     ["Error", run.error],
@@ -10,7 +16,16 @@ export function RunFacts({ run }: { run: RecordedRun }): VNode | null {
     ["Took", durationMs === undefined ? undefined : duration(durationMs)],
     ["Tokens", usage && `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out`],
     ["Conversation", conversationId],
-    ["Trace", traceId],
+    [
+      "Trace",
+      traceUrl ? (
+        <a href={traceUrl} target="_blank" rel="noreferrer">
+          {traceId}
+        </a>
+      ) : (
+        traceId
+      ),
+    ],
     ["Tools", tools?.map(({ name }) => name).join(", ")],
     ...Object.entries(metadata).map(([key, value]) => [key, json(value)]),
   ].filter(([, value]) => value);

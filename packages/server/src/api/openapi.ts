@@ -5,6 +5,7 @@ import {
   type ZodOpenApiOperationObject as Operation,
   type ZodOpenApiPathItemObject as Path,
 } from "zod-openapi";
+import { OTLP_PATHS, PROTOBUF } from "../otlp/exchange.js";
 import type { Route } from "./route.js";
 import * as output from "./schemas/outputs.js";
 
@@ -44,12 +45,25 @@ function plain(operationId: string, summary: string, type: string, more?: object
   return { get: { operationId, summary, responses: responses({ [type]: {} }), ...more } };
 }
 
+/** The OpenTelemetry protocol defines these bodies. */
+function otlp(operationId: string, summary: string): Path {
+  const content = { [PROTOBUF]: {}, "application/json": {} };
+  const responses = {
+    200: { description: "Taken, perhaps with a partial success.", content },
+    default: { description: "A google.rpc.Status. Retry a 503.", content },
+  };
+  return { post: { operationId, summary, requestBody: { required: true, content }, responses } };
+}
+
 export function openApiDocument(routes: readonly Route[]): object {
   const open = { security: [] };
   const paths: Record<string, Path> = {
     "/health": plain("getHealth", "Whether the store answers", "application/json", open),
     "/metrics": plain("getMetrics", "Prometheus metrics", "text/plain"),
     "/api/openapi.json": plain("getOpenApi", "This document", "application/json", open),
+    [OTLP_PATHS.traces]: otlp("exportTraces", "Spans in OTLP, from which runs are made"),
+    [OTLP_PATHS.metrics]: otlp("exportMetrics", "Metrics in OTLP, which are not kept"),
+    [OTLP_PATHS.logs]: otlp("exportLogs", "Logs in OTLP, which are not kept"),
   };
   for (const route of routes) {
     paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(route) };

@@ -2,7 +2,7 @@ import { parseJson } from "@spotcheck/core/adapter";
 import type { z } from "zod";
 import { HttpError } from "../http-error.js";
 
-const MAX_BODY_BYTES = 16 * 2 ** 20;
+export const MAX_BODY_BYTES = 16 * 2 ** 20;
 const DISCARD_MS = 1000;
 const MAX_PROBLEMS = 5;
 const MAX_PROBLEM_LENGTH = 300;
@@ -35,34 +35,44 @@ export function readQuery(request: Request): object {
   return query;
 }
 
-/** Many clients read no reply until they have sent it all, and would see only a broken pipe. */
-async function refuseAsTooLarge(body: ReadableStream | null): Promise<never> {
-  const signal = AbortSignal.timeout(DISCARD_MS);
-  await body?.pipeTo(new WritableStream(), { signal, preventCancel: true }).catch(() => {});
-  throw new HttpError(
+export function tooLarge(): HttpError {
+  return new HttpError(
     "too-large",
     `The body is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB. Send smaller batches.`,
   );
 }
 
-async function readText({ headers, body }: Request): Promise<string> {
-  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) return refuseAsTooLarge(body);
+/** `onChunk` is told the size of each piece, and may return a reason to stop. */
+export async function readBytes(
+  { headers, body }: Request,
+  onChunk?: (bytes: number) => HttpError | undefined,
+): Promise<Buffer> {
+  let refusal = Number(headers.get("content-length")) > MAX_BODY_BYTES ? tooLarge() : undefined;
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   // Cancelling would close the connection before the caller has heard why.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of (!refusal && body?.values({ preventCancel: true })) || []) {
     bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) break;
+    refusal = bytes > MAX_BODY_BYTES ? tooLarge() : onChunk?.(chunk.length);
+    if (refusal) break;
     chunks.push(chunk);
   }
-  if (bytes > MAX_BODY_BYTES) return refuseAsTooLarge(body);
-  if (bytes === 0) {
+  if (!refusal) return Buffer.concat(chunks);
+  // Many clients read no reply until they have sent it all, and would see only a broken pipe.
+  const signal = AbortSignal.timeout(DISCARD_MS);
+  await body?.pipeTo(new WritableStream(), { signal, preventCancel: true }).catch(() => {});
+  throw refusal;
+}
+
+async function readText(request: Request): Promise<string> {
+  const bytes = await readBytes(request);
+  if (bytes.length === 0) {
     throw new HttpError(
       "invalid-argument",
       "The body is empty. If it was sent, a body parser in front of this app has read it.",
     );
   }
-  return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
 }
 
 export async function readBody(request: Request): Promise<unknown> {

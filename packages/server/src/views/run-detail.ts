@@ -23,6 +23,8 @@ export interface PendingJob {
 export interface RunDetail extends RunKey {
   /** Null once the transcript is pruned. */
   readonly run: RecordedRun | null;
+  /** Where its trace is shown, if it has one and the server knows where. */
+  readonly traceUrl?: string | undefined;
   /** The latest first, superseded ones included. */
   readonly results: readonly ListedResult[];
   /** The pass mark for its labels. */
@@ -80,6 +82,7 @@ export async function readRunDetail(view: View, key: RunKey): Promise<RunDetail>
   return {
     ...key,
     run,
+    traceUrl: run ? view.traceLink?.(run) : undefined,
     results: await withThresholds(view, results),
     threshold: (await view.policy({ tenantId: key.tenantId, agentName })).lowScoreThreshold,
     pending,

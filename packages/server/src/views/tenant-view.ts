@@ -27,6 +27,7 @@ export function tenantView(whole: View, tenantId: string): View {
   return {
     tenantId,
     takesRuns: whole.takesRuns,
+    traceLink: whole.traceLink,
 
     policy: async (series) => whole.policy(own(series)),
     results: async (filter) => whole.results(own(filter)),

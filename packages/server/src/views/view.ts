@@ -1,4 +1,5 @@
 import type { Decision, Run, Spotcheck, StoredResult } from "@spotcheck/core";
+import type { TraceLink } from "../pages/trace-url.js";
 
 export type Total = Awaited<ReturnType<Spotcheck["count"]>>;
 export type Choices = Awaited<ReturnType<Spotcheck["choices"]>>;
@@ -38,16 +39,18 @@ export interface View
   /** The only tenant in view, if there is only one. */
   readonly tenantId: string | undefined;
   readonly takesRuns: boolean;
+  readonly traceLink: TraceLink | undefined;
   submitAll(runs: readonly Run[]): Promise<Decision[]>;
 }
 
 /** The view of every tenant. Make one for each request: it reads each policy only once. */
-export function wholeView(spotcheck: Spotcheck): View {
+export function wholeView(spotcheck: Spotcheck, traceLink?: TraceLink): View {
   const policies = new Map<string, ReturnType<Spotcheck["policy"]>>();
   return {
     ...spotcheck,
     tenantId: undefined,
     takesRuns: spotcheck.options.enabled,
+    traceLink,
     submitAll: (runs) => Promise.all(runs.map((run) => spotcheck.submit(run))),
     policy({ tenantId, agentName, judge } = {}) {
       const key = JSON.stringify([tenantId, agentName, judge]);

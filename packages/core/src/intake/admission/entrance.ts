@@ -2,6 +2,7 @@ import type { SpotcheckConfig } from "../../contracts/config.js";
 import type { Decision, Fate } from "../../contracts/decision.js";
 import { kindOf, SpotcheckError } from "../../contracts/errors.js";
 import { DEFAULT_TENANT, type RecordedRun, type Run } from "../../contracts/run.js";
+import { activeSpan } from "../../host/active-span.js";
 import { callSafely } from "../../host/reporter.js";
 import type { Needs } from "../../host/runtime.js";
 import { gates, isPass, NOT_SAMPLED, type Pass } from "../gates/gates.js";
@@ -16,6 +17,9 @@ type EntranceNeeds = Needs<"clock" | "options" | "report">;
 
 /** Given with a run that a user complained of. */
 type Complaint = Pick<Pass, "wasCapped">;
+
+/** `"caller"` is for a run that was made where it is given, so that the active span is its own. */
+type Source = Complaint | "caller";
 
 interface EntranceSettings extends Pick<SpotcheckConfig, "prioritize"> {
   onAccepted(): void;
@@ -55,7 +59,8 @@ export class Entrance {
   }
 
   /** Returns the run's fate if that is sealed here. Otherwise the waiter hears of it. */
-  offer(run: Run, waiter?: Entry["waiter"], complaint?: Complaint): Fate | undefined {
+  offer(run: Run, waiter?: Entry["waiter"], source?: Source): Fate | undefined {
+    const complaint = source === "caller" ? undefined : source;
     let subject: Subject = {};
     try {
       const opening = gates(this.#runtime.options, run, this.picks || complaint !== undefined);
@@ -67,11 +72,12 @@ export class Entrance {
 
       const { run: copy, bytes } = snapshotRun(run);
       const { id, tenantId, agentName } = gate;
+      const span = source === "caller" && copy.traceId === undefined ? activeSpan() : undefined;
       const observedAt = this.#runtime.clock.now();
       this.accept(
         gate,
         bytes,
-        () => recordRun({ ...copy, id, tenantId, agentName }, observedAt),
+        () => recordRun({ ...span, ...copy, id, tenantId, agentName }, observedAt),
         waiter,
       );
       return undefined;
@@ -81,9 +87,9 @@ export class Entrance {
   }
 
   /** Resolves once the decision is stored. Rejects if the store is down. */
-  async submit(run: Run, complaint?: Complaint): Promise<Decision> {
+  async submit(run: Run, source?: Source): Promise<Decision> {
     const { status, reason } = await new Promise<Fate>((resolve, reject) => {
-      const sealed = this.offer(run, { resolve, reject }, complaint);
+      const sealed = this.offer(run, { resolve, reject }, source);
       if (sealed) resolve(sealed);
     });
     return { status, reason };

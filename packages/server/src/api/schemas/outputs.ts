@@ -31,7 +31,10 @@ const trace = {
 export const runKey = z.object({ tenantId: text, runId: text });
 
 export const error = z.object({
-  error: z.object({ code: z.enum(Object.keys(STATUS_OF)), message: text }),
+  error: z.object({
+    code: z.enum(Object.keys(STATUS_OF).filter((code) => code !== "busy")),
+    message: text,
+  }),
 });
 
 export const decision = z.object({
@@ -233,6 +236,7 @@ export const conversationDetail = z.object({
 
 export const runDetail = runKey.extend({
   run: recordedRun.nullable().describe("Null once the transcript is pruned."),
+  traceUrl: text.optional().describe("Where its trace is shown."),
   results: list(listedResult),
   threshold: score,
   pending: pendingJobs,

@@ -60,7 +60,9 @@ function misspelling(run: Record<string, unknown>): string | undefined {
 /** The run with its fields in camel case, or the reason that their names cannot be read. */
 export function readFields(sent: object): Run | string {
   const run = inCamelCase(sent);
-  return typeof run === "string" ? run : (misspelling(run) ?? (run as unknown as Run));
+  if (typeof run === "string") return run;
+  // With no traceId at all, it would get that of this request, where the host is traced.
+  return misspelling(run) ?? ({ traceId: null, ...run } as unknown as Run);
 }
 
 const run = z.looseObject(FIELDS, "Send a run as an object, or a batch as an array.").meta({
