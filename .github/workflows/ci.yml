@@ -20,7 +20,7 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      # It fetches Ollama and Node 20.
+      # It fetches Ollama, Python and Node 20.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
         env:
