@@ -59,7 +59,9 @@ describe.each(PACKAGES)("the tarball of $id", ({ id, directory, manifest, entryP
     expect(imported.filter((name) => !declared.includes(name))).toEqual([]);
     if (id === "cli") return;
     const ours = imported.filter((name) => name.startsWith("@spotcheck/"));
-    expect(ours).toEqual(id === "core" ? [] : ["@spotcheck/core"]);
+    // The server reads spans with the same code as the command.
+    const traces = id === "server" ? ["@spotcheck/otel"] : [];
+    expect(ours.sort()).toEqual(id === "core" ? [] : ["@spotcheck/core", ...traces]);
   });
 });
 
