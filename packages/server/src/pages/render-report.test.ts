@@ -84,7 +84,8 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     writeFileSync(path, await renderReport(spotcheck, { agentName: MARKUP }));
     const page = await open(pathToFileURL(path).href);
     await page.locator(".worst-run > summary").click();
-    expect(await page.locator(".turn.user .text").innerText()).toBe(MARKUP);
+    // The run's request, and its sub-agent's task.
+    expect(await page.locator(".turn.user .text").allInnerTexts()).toEqual([MARKUP, MARKUP]);
     expect(await page.locator("img, script").count()).toBe(0);
     expect(await page.evaluate("getComputedStyle(document.querySelector('.top')).display")).toBe(
       "flex",
