@@ -67,6 +67,8 @@ export function openFile(Database: typeof Driver, path: string): Driver.Database
     db.pragma("secure_delete = ON");
     // A result's many indexes make the journal of its INSERT too long for the default, a new file.
     db.pragma("temp_store = MEMORY");
+    // SQLite's own default. The driver's is 16 MB, all of which many a commit looks through.
+    db.pragma("cache_size = -2000");
     // Far above the default, since it only backs up the checkpoints of the side thread.
     db.pragma("wal_autocheckpoint = 8000");
     // Reads the format again under the write lock, since another process may have come first.

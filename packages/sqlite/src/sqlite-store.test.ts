@@ -235,3 +235,13 @@ it("leaves no erased text in the file or its log, however its rows have moved", 
   }
   expect(holds("secret of kept")).toBe(true);
 });
+
+it("gives a claim the stored run, when a duplicate comes in the same transaction", async () => {
+  const { store } = open();
+  await store.admit([admission("a", "First.")]);
+  const [, jobs] = await Promise.all([
+    store.admit([admission("a", "Second."), admission("b", "New.")]),
+    store.claim({ limit: 2, leaseMs: 1000, judges: ["quality"], recall: () => undefined }),
+  ]);
+  expect(jobs.map(({ run }) => run.inputs.modelResponse.text)).toEqual(["First.", "New."]);
+});

@@ -4,8 +4,9 @@ import type { Session } from "./session.js";
 type Work = (session: Session) => unknown;
 
 /**
- * The writes asked for in one turn of the event loop. They share a transaction, since a commit
- * costs more than the statements before it.
+ * The writes asked for in two turns of the event loop. They share a transaction, since a commit
+ * costs more than the statements before it. Core yields once before it admits or claims, so the
+ * second turn catches what the last commit set off.
  */
 export class WriteGroup {
   readonly #works: Work[] = [];
@@ -14,7 +15,8 @@ export class WriteGroup {
   #open = true;
 
   constructor(commit: (work: (session: Session) => unknown[]) => Promise<unknown[]>) {
-    this.answers = endOfTurn().then(() => {
+    this.answers = endOfTurn().then(async () => {
+      await endOfTurn();
       this.#open = false;
       return commit((session) => this.#works.map((work) => work(session)));
     });

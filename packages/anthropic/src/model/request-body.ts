@@ -13,14 +13,15 @@ export interface Asking {
 }
 
 const FORMAT = /^(?:date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid)$/;
+const RULES: Parameters<typeof schemaSubset>[1] = {
+  takes: (keyword, value) =>
+    keyword === "format" ? FORMAT.test(`${value}`) : keyword === "minItems" && Number(value) <= 1,
+  optionalFields: true,
+  recursion: false,
+};
 
 function enforced(schema: JsonObject): JsonObject | undefined {
-  return schemaSubset(schema, {
-    takes: (keyword, value) =>
-      keyword === "format" ? FORMAT.test(`${value}`) : keyword === "minItems" && Number(value) <= 1,
-    optionalFields: true,
-    recursion: false,
-  });
+  return schemaSubset(schema, RULES);
 }
 
 /** The body of a call or, with a `ttl`, of a request in a batch. */

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../contracts/json.js";
 import { isRecord } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
 import { textOf } from "../intake/run/text.js";
-import { pairToolCalls } from "../intake/run/tool-calls.js";
+import { pairToolCalls, withError } from "../intake/run/tool-calls.js";
 
 /** A call with a new id that every provider takes, and its result as text. */
 export interface ReplayedCall {
@@ -28,7 +28,7 @@ const asText = (value: Json): string => (typeof value === "string" ? value : JSO
 /** Reasoning is left out, as providers take back only their own. An attachment becomes a mention. */
 export function replayOf(messages: readonly Message[]): Replay {
   const calls = new Map<unknown, ReplayedCall>();
-  for (const { call, result, error } of pairToolCalls(messages)) {
+  for (const { call, result, error } of pairToolCalls(messages).map(withError)) {
     if (!result) continue;
     calls.set(call, {
       id: `call_${calls.size + 1}`,

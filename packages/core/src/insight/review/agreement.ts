@@ -13,7 +13,9 @@ export interface LabelledScore extends RunRef {
   readonly labels?: readonly number[] | undefined;
 }
 
-export const scoreSchema: z.ZodNumber = z.number("must be a number from 0 to 100").min(0).max(100);
+export const scoreSchema: z.ZodType<number> = z.lazy(() =>
+  z.number("must be a number from 0 to 100").min(0).max(100),
+);
 
 const argumentsSchema = z.lazy(() =>
   z.object({

@@ -24,7 +24,9 @@ const MAX_STANDING_IN = 5000;
 const RUNS_A_TURN = 25;
 const BY_VERSION = grouping(["version"]);
 
-const passSchema = z.object({ passScore: scoreSchema.optional(), against: nameSchema.optional() });
+const passSchema = z.lazy(() =>
+  z.object({ passScore: scoreSchema.optional(), against: nameSchema.optional() }),
+);
 
 type Scored = Result & { readonly status: "scored" };
 

@@ -14,12 +14,14 @@ const MAX_COMMENT_LENGTH = 10_000;
 const RUNS_NAMED = 5;
 
 /** The name of an author or of a test set. */
-export const shortNameSchema: z.ZodType<string> = z
-  .string()
-  .trim()
-  .min(1)
-  .max(200)
-  .pipe(nameSchema as z.ZodType<string, string>);
+export const shortNameSchema: z.ZodType<string> = z.lazy(() =>
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .pipe(nameSchema as z.ZodType<string, string>),
+);
 
 const labelSchema = z.lazy(() =>
   z

@@ -23,8 +23,9 @@ type Reviewing = Pick<
   | "testSetEntries"
 >;
 
-const runFilterSchema = z.strictObject({ tenantId: nameSchema, runId: nameSchema }).partial();
-const setFilterSchema = runFilterSchema.extend({ set: nameSchema.optional() });
+const runShape = { tenantId: nameSchema, runId: nameSchema };
+const runFilterSchema = z.lazy(() => z.strictObject(runShape).partial());
+const setFilterSchema = z.lazy(() => z.strictObject({ ...runShape, set: nameSchema }).partial());
 
 export function createReviewing(store: Store, standards: () => Promise<Policies>): Reviewing {
   function review(): ReviewCapability {

@@ -62,8 +62,10 @@ export class ScoreTally {
     }
     this.#hasConversations = true;
     const key = `${observation.tenantId}\0${observation.conversationId}`;
-    const sums = this.#conversations.get(key) ?? { w: 0, wx: 0 };
-    this.#conversations.set(key, { w: sums.w + w, wx: sums.wx + w * x });
+    const sums = this.#conversations.get(key);
+    if (!sums) return void this.#conversations.set(key, { w, wx: w * x });
+    sums.w += w;
+    sums.wx += w * x;
   }
 
   merge({ count, runs, units, spill }: ScoreSums): void {

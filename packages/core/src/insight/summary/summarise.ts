@@ -8,6 +8,8 @@ import { groupBySchema, grouping, groupOrder } from "./grouping.js";
 import { totalsByGroup } from "./totals-by-group.js";
 
 const ROWS_PER_TURN = 200;
+/** A row's interval goes through all of its conversations, so a row of so many is a turn's work. */
+const LARGE_ROW = 1000;
 
 const splitSchema = z.lazy(() =>
   z.object({
@@ -27,7 +29,7 @@ export async function summarise(
   const rows: SummaryRow[] = [];
   for (const totals of groups.values()) {
     rows.push(totals.row());
-    if (rows.length % ROWS_PER_TURN === 0) await yieldToHost();
+    if (rows.length % ROWS_PER_TURN === 0 || totals.count >= LARGE_ROW) await yieldToHost();
   }
   return rows.sort(groupOrder(split.groupBy));
 }

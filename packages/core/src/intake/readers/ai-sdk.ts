@@ -75,6 +75,7 @@ const isStepStart = (block: Json): boolean => fieldsOf(block).type === "step-sta
 /** The parts of a UI message. Version 4 also lists the calls, and at first had only that list. */
 function uiBlocks({ parts, content, toolInvocations }: JsonObject): readonly Json[] {
   const blocks = isList(parts) && parts.length > 0 ? parts : listOf(content);
+  if (!toolInvocations) return blocks;
   const idOf = (tool: Json | undefined): Json | undefined => fieldsOf(tool).toolCallId;
   const ids = new Set(blocks.map((block) => idOf(fieldsOf(block).toolInvocation ?? block)));
   const missing = listOf(toolInvocations).filter((tool) => !ids.has(idOf(tool)));

@@ -10,6 +10,12 @@ const VALUE_BYTES = 8;
 /** Past this many objects, a shared one is copied once. Ordinary runs never pay for the look-up. */
 const MANY_CONTAINERS = 10_000;
 
+/**
+ * Lists start as a copy of this. The first runs outlive a collection while the store opens, and V8
+ * would then make every list of a `[]` in its old generation, with each run's data held by them.
+ */
+const NO_ITEMS: Json[] = [];
+
 interface Walk {
   bytes: number;
   readonly maxDepth: number;
@@ -51,7 +57,7 @@ export function copyField(
 
 function copyContents(value: object, name: string, walk: Walk): Json | undefined {
   if (Array.isArray(value)) {
-    const items: Json[] = [];
+    const items = NO_ITEMS.slice();
     // Refuses a huge array before walking it.
     if (value.length * VALUE_BYTES > MAX_RUN_BYTES) charge(walk, value.length * VALUE_BYTES);
     for (let i = 0; i < value.length; i++) items.push(copyField(value, i, name, walk) ?? null);

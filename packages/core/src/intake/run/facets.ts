@@ -75,25 +75,19 @@ export function signatureOf(error: string): string {
   return short(masked.replace(/[\s\p{Cc}]+/gu, " ").trim());
 }
 
-const known = new WeakMap<RecordedRun, Facets>();
-
 /** What a result keeps of its run, so that causes can be found once the transcript is gone. */
 export function facetsOf(run: RecordedRun): Facets {
-  const kept = known.get(run);
-  if (kept) return kept;
   const calls = toolCalls(run);
   const tool = [...new Set(calls.map(({ call }) => short(call.name)))].slice(0, MAX_TOOLS);
   const errors = calls
     .filter(({ error }) => error !== undefined)
     .slice(-5 * MAX_ERRORS)
     .map(({ call, error = "" }) => short(`${call.name}: ${signatureOf(error)}`));
-  const facets = {
+  return {
     status: run.status,
     ...(run.agentModel !== undefined && { model: short(run.agentModel) }),
     ...(run.error !== undefined && { error: signatureOf(run.error) }),
     ...(tool.length > 0 && { tool }),
     ...(errors.length > 0 && { toolError: [...new Set(errors)].slice(0, MAX_ERRORS) }),
   };
-  known.set(run, facets);
-  return facets;
 }

@@ -59,6 +59,7 @@ function decoded(value: Json, at: Reading, role: string): Json {
 
 /** The messages, starting once with the system prompt: text, content blocks, or system messages. */
 export function withSystem(value: Json | undefined, messages: Message[]): Message[] {
+  if (value === undefined) return messages;
   const system = new Reading("system").system(value);
   const isRepeated = isDeepStrictEqual(system, messages.slice(0, system.length));
   return isRepeated ? messages : [...system, ...messages];

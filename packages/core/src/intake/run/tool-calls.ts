@@ -2,7 +2,7 @@ import type { Message, ToolCallPart, ToolResultPart } from "../../contracts/mess
 import type { RecordedRun, RecordedSubAgent } from "../../contracts/run.js";
 import { subAgentsByCall } from "./sub-agents.js";
 import { errorOf } from "./tool-error.js";
-import { type Turn, turnOf } from "./turn.js";
+import { type Turn, turnOf, usesTools } from "./turn.js";
 
 /** A tool call with its own result. */
 export interface PairedToolCall {
@@ -18,7 +18,6 @@ export interface PairedToolCall {
 interface Pair {
   call: ToolCallPart;
   result?: ToolResultPart;
-  error?: string;
 }
 
 /** The calls that one key could mean, oldest first. Those before `next` have been answered. */
@@ -30,14 +29,10 @@ interface Queue {
 
 const ANY = null;
 
+/** An id's length keeps it apart from the name, whatever the two hold. */
 function key(id: string | undefined | typeof ANY, name: string | typeof ANY): string {
-  return JSON.stringify([id === undefined ? false : id, name]);
-}
-
-/** From the surest match to the loosest. An id never matches a call that has another id. */
-function keysFor({ id, name }: ToolResultPart): string[] {
-  if (id === undefined) return [key(ANY, name ?? ANY)];
-  return [key(id, name ?? ANY), key(id, ANY), key(undefined, name ?? ANY)];
+  const first = typeof id === "string" ? `${id.length}:${id}` : id;
+  return name === ANY ? `${first}` : `${first}:${name}`;
 }
 
 function firstOpen(queue: Queue | undefined): Pair | undefined {
@@ -45,11 +40,21 @@ function firstOpen(queue: Queue | undefined): Pair | undefined {
   return queue?.pairs[queue.next];
 }
 
+/** From the surest match to the loosest. An id never matches a call that has another id. */
+function callFor(queues: Map<string, Queue>, { id, name }: ToolResultPart): Pair | undefined {
+  if (id === undefined) return firstOpen(queues.get(key(ANY, name ?? ANY)));
+  return (
+    firstOpen(queues.get(key(id, name ?? ANY))) ??
+    firstOpen(queues.get(key(id, ANY))) ??
+    firstOpen(queues.get(key(undefined, name ?? ANY)))
+  );
+}
+
 /**
  * Every call in order, with its result. A result goes to the latest step that made a call like it,
  * and there to the first that is still open, so ids may be reused or missing.
  */
-export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
+export function pairToolCalls(messages: readonly Message[]): Readonly<Pair>[] {
   const pairs: Pair[] = [];
   const queues = new Map<string, Queue>();
   let step = 0;
@@ -65,12 +70,8 @@ export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
           else queues.set(each, { step, pairs: [pair], next: 0 });
         }
       } else if (part.type === "tool_call_response") {
-        const pair = keysFor(part)
-          .map((each) => firstOpen(queues.get(each)))
-          .find(Boolean);
-        const error = pair && errorOf(part);
+        const pair = callFor(queues, part);
         if (pair) pair.result = part;
-        if (pair && error) pair.error = error;
         step++;
       }
     }
@@ -79,12 +80,20 @@ export function pairToolCalls(messages: readonly Message[]): PairedToolCall[] {
   return pairs;
 }
 
+export function withError(pair: Readonly<Pair>): PairedToolCall {
+  const error = pair.result && errorOf(pair.result);
+  return error ? { ...pair, error } : pair;
+}
+
 function callsOf({ background, steps }: Turn, withEarlierTurns: boolean): PairedToolCall[] {
+  if (!withEarlierTurns && !steps.some(usesTools)) return [];
   const pairs = pairToolCalls([...background, ...steps]);
-  if (withEarlierTurns) return pairs;
+  if (withEarlierTurns) return pairs.map(withError);
   // A call that waited for approval was made before the user spoke, and ran afterwards.
   const produced = new Set(steps.flatMap(({ parts }) => parts));
-  return pairs.filter(({ call, result }) => produced.has(call) || (result && produced.has(result)));
+  return pairs
+    .filter(({ call, result }) => produced.has(call) || (result && produced.has(result)))
+    .map(withError);
 }
 
 function withDelegated(

@@ -28,7 +28,7 @@ export function turnStart(messages: readonly Message[]): number {
   return start === -1 ? messages.length : start;
 }
 
-function usesTools({ parts }: Message): boolean {
+export function usesTools({ parts }: Message): boolean {
   return parts.some(({ type }) => type === "tool_call" || type === "tool_call_response");
 }
 

@@ -61,3 +61,13 @@ it("replays from the cache a verdict whose prompt had to be halved", async () =>
   }
   expect(model.requests).toHaveLength(2);
 });
+
+it("lets neither a rubric's skip nor a judge around the rubric change the run", async () => {
+  const empty = (run) => void run.inputs.messages.pop();
+  const inner = judgeSaying(reply("poor"));
+  const wrapper = { ...inner, evaluate: (_inputs, { run }) => empty(run) ?? { score: 100 } };
+  const skipping = judgeSaying(reply("poor"), { rubric: { ...rubric, skip: empty } });
+  for (const judge of [wrapper, skipping]) {
+    expect(await resultsOf({ judges: [judge] })).toMatchObject([{ code: "judge-threw" }]);
+  }
+});

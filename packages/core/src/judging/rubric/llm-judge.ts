@@ -86,14 +86,14 @@ export function llmJudge(options: LlmJudgeOptions): Judge {
   const problem = models.map((each) => problemWith(each, question)).find(Boolean);
   if (problem) throw new SpotcheckError("invalid-config", `The judge "${name}" ${problem}.`);
 
-  const part: Part = { rubric, question, model };
+  const part: Part = { rubric, question, model, evaluate };
 
   async function evaluate(_inputs: unknown, context: SharingContext): Promise<Verdict> {
     const { run } = context;
     if (rubric.usesReference && !run.reference?.trim()) {
       return { skip: "The run has no reference." };
     }
-    const skip = rubric.skip?.(run);
+    const skip = rubric.skip?.(deepFreeze(run));
     if (skip) return { skip };
 
     let fellBack: { from: string; to: string; cause: string } | undefined;

@@ -10,12 +10,16 @@ export function escapeText(text: string): string {
 
 export type Attributes = Readonly<Record<string, string | number | true | undefined>>;
 
+function quoted(value: string | number | true): string {
+  if (typeof value !== "string") return `"${value}"`;
+  return JSON.stringify(escapeText(value.slice(0, MAX_ATTRIBUTE_CHARS)).replaceAll(">", "&gt;"));
+}
+
 export function openTag(name: string, attributes: Attributes = {}): string {
   let tag = `<${name}`;
-  for (const [key, value] of Object.entries(attributes)) {
-    if (value === undefined) continue;
-    const short = escapeText(String(value).slice(0, MAX_ATTRIBUTE_CHARS));
-    tag += ` ${key}=${JSON.stringify(short.replaceAll(">", "&gt;"))}`;
+  for (const key of Object.keys(attributes)) {
+    const value = attributes[key];
+    if (value !== undefined) tag += ` ${key}=${quoted(value)}`;
   }
   return `${tag}>`;
 }

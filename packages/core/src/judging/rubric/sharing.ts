@@ -15,6 +15,8 @@ export interface Part {
   readonly rubric: Rubric;
   readonly question: Question;
   readonly model: JudgeModel;
+  /** The rubric's own, which changes no run. A judge that wraps the rubric has another. */
+  readonly evaluate: Judge["evaluate"];
 }
 
 export type RubricJudge = Judge & { readonly [PART]?: Part };

@@ -3,7 +3,7 @@ import type { Message, Part } from "../../contracts/messages.js";
 import type { RecordedRun, RecordedSubAgent, ToolDefinition } from "../../contracts/run.js";
 import { subAgentsByCall } from "../../intake/run/sub-agents.js";
 import { textOf } from "../../intake/run/text.js";
-import { type PairedToolCall, pairToolCalls } from "../../intake/run/tool-calls.js";
+import { type PairedToolCall, pairToolCalls, withError } from "../../intake/run/tool-calls.js";
 import { errorOf } from "../../intake/run/tool-error.js";
 import { turnOf } from "../../intake/run/turn.js";
 import type { Block, Weight } from "./fit.js";
@@ -17,7 +17,7 @@ type CallTags = ReadonlyMap<Part, Attributes>;
 type Placed = ReadonlyMap<Part | undefined, readonly RecordedSubAgent[]>;
 
 function element(name: string, text: string, weight: Weight, attributes?: Attributes): Block {
-  const open = `${openTag(name, attributes)}\n`;
+  const open = attributes ? `${openTag(name, attributes)}\n` : `<${name}>\n`;
   return { open, text: escapeText(text), close: `\n</${name}>\n`, weight };
 }
 
@@ -41,8 +41,8 @@ function partBlock(part: Exclude<Part, { type: "text" }>, from: string, calls: C
       return element("tool_call", show(part.arguments), "history", calls.get(part));
     case "tool_call_response": {
       const call = calls.get(part) ?? { name: part.name };
-      const error = errorOf(part) !== undefined || undefined;
-      return element("tool_result", show(part.response), "bulk", { ...call, error });
+      const attributes = errorOf(part) === undefined ? call : { ...call, error: true as const };
+      return element("tool_result", show(part.response), "bulk", attributes);
     }
     case "reasoning":
       return element("agent_notes", part.content, "bulk");
@@ -56,6 +56,9 @@ function partBlock(part: Exclude<Part, { type: "text" }>, from: string, calls: C
 function messageBlocks(message: Message, weight: Weight, calls: CallTags): Block[] {
   const { role, parts } = message;
   if (parts.length === 0) return [element(role, "", weight)];
+  const name = role === "tool" ? "tool_result" : role;
+  if (parts.length === 1 && parts[0]?.type === "text")
+    return [element(name, parts[0].content, weight)];
   const blocks: Block[] = [];
   const texts: number[] = [];
   let start = 0;
@@ -64,7 +67,6 @@ function messageBlocks(message: Message, weight: Weight, calls: CallTags): Block
     else if (parts[index + 1]?.type === "text") continue;
     else {
       const text = textOf({ role, parts: parts.slice(start, index + 1) });
-      const name = role === "tool" ? "tool_result" : role;
       texts.push(blocks.push(element(name, text, weight === "core" ? "briefing" : weight)) - 1);
     }
     start = index + 1;
@@ -89,7 +91,7 @@ function callTags(pairs: readonly PairedToolCall[], more?: Attributes): CallTags
 function subAgentBlocks(subAgent: RecordedSubAgent): Block[] {
   const { agentName, status, error, messages, response } = subAgent;
   const own = { sub_agent: agentName };
-  const pairs = pairToolCalls([...messages, ...response]);
+  const pairs = pairToolCalls([...messages, ...response]).map(withError);
   const calls = callTags(pairs, own);
   const placed = subAgentsByCall(subAgent.subAgents, pairs);
   const failures = new Set<Part | undefined>(

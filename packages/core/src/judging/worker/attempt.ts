@@ -41,7 +41,8 @@ export function startAttempt(
   let stop: (reason: Error) => void = () => {};
 
   const context: SharingContext = {
-    run: deepFreeze(run),
+    // Judges share the run, so it is frozen before a user's code sees it.
+    run: judge.evaluate === judge[PART]?.evaluate ? run : deepFreeze(run),
     signal: controller.signal,
     ...(answer && {
       [ANSWER]: (part, asked) => (part === judge[PART] && asked === run ? answer : undefined),

@@ -14,7 +14,7 @@ export async function checkLowScore(
   const rule = lowScoreRule(check.options, subject);
   const firing = incidents["low-score"] !== undefined;
   const hasEvidence = !firing && rule.limit !== undefined;
-  const isDue = hasEvidence || isWorthReading(data, rule, check.now, occasion);
+  const isDue = hasEvidence || isWorthReading(data, firing, rule, check.now, occasion);
   if (!isDue || !(firing || mayFire(data, rule))) return { data, findings: [] };
 
   const reading = await readWindow(subject, data.counted, check);

@@ -29,6 +29,19 @@ describe("the mean rule", () => {
     });
   });
 
+  test("good scores seldom have a good window read, and bad ones still fire at once", async () => {
+    const world = scoredWorld();
+    const app = world.process();
+    await app.score(times(250, 100));
+    const reads = vi.spyOn(world.store, "results");
+    for (let batch = 0; batch < 4; batch++) await app.score(times(50, 100));
+    expect(reads).not.toHaveBeenCalled();
+    await app.score(times(300, 0));
+    expect(await app.states("low-score")).toEqual([]);
+    await app.score([0]);
+    expect(await app.states("low-score")).toEqual(["firing"]);
+  });
+
   test("a mean on the threshold does not fire", async () => {
     const app = scoredWorld().process();
     await app.score([...times(12, 100), ...times(8, 0)], { inclusionProbability: 0.3 });

@@ -12,11 +12,16 @@ export type Occasion = "scores" | "sweep" | "forced-sweep";
 /** Keeps the cost of a busy window to a few rows for each new score. */
 export function isWorthReading(
   { read, unread }: LowScoreState,
+  firing: boolean,
   rule: LowScoreRule,
   now: number,
   occasion: Occasion,
 ): boolean {
-  if (occasion === "forced-sweep" || unread.scored >= read.scored * REREAD_SHARE) return true;
+  // Good scores cannot pull a good window down, however many they are.
+  const isClear =
+    !firing && Math.min(read.mean ?? 0, unread.sum / unread.scored) > rule.resolveAt + NEAR_POINTS;
+  const isStale = unread.scored >= read.scored * (isClear ? 1 : REREAD_SHARE);
+  if (occasion === "forced-sweep" || isStale) return true;
   const scored = read.scored + unread.scored;
   const guess = { scored, mean: ((read.mean ?? 0) * read.scored + unread.sum) / scored };
   if ([isLow, isRecovered].some((holds) => holds(guess, rule) !== holds(read, rule))) return true;
