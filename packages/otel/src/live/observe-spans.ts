@@ -1,7 +1,7 @@
 import { type Spotcheck, SpotcheckError } from "@spotcheck/core";
 import { fieldsOfRun, type RunSpans } from "../spans/group.js";
-import { type Content, continues, hasContent, outcome, readContent } from "../spans/read-run.js";
-import { Unreadable, whyUnreadable } from "../spans/unreadable.js";
+import { type Content, checkRecorded, continues, outcome, readContent } from "../spans/read-run.js";
+import { whyUnreadable } from "../spans/unreadable.js";
 
 /** Hands one run's spans to Spotcheck. Their prompts are parsed only if the run is sampled. */
 export function observeSpans(
@@ -12,7 +12,7 @@ export function observeSpans(
   const fields = fieldsOfRun(spans, fallbackName);
   let asksForTools: boolean;
   try {
-    if (!hasContent(spans)) throw new Unreadable("no-content");
+    checkRecorded(spans);
     asksForTools = continues(spans);
   } catch (error) {
     const { cause, reason } = whyUnreadable(error);

@@ -18,6 +18,7 @@ export interface SdkSpan {
   readonly attributes: Attributes;
   readonly events?: readonly unknown[];
   readonly droppedEventsCount?: number;
+  readonly droppedAttributesCount?: number;
   readonly resource: { readonly attributes: Attributes };
 }
 
@@ -27,8 +28,8 @@ export interface OpenSdkSpan extends SdkSpan {
 
 const ERROR_STATUS = 2;
 
-export function attributesOf({ attributes, events, droppedEventsCount }: SdkSpan): Attributes {
-  return withEvents(attributes, events, droppedEventsCount);
+export function attributesOf(span: SdkSpan): Attributes {
+  return withEvents(span.attributes, span.events, span);
 }
 
 export function toSpan(span: SdkSpan, parentSpanId: string | undefined): Span {

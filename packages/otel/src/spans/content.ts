@@ -1,5 +1,5 @@
 import { type Message, toEvaluationInputs } from "@spotcheck/core";
-import { eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from "./events.js";
+import { DROPPED_ATTRIBUTES, eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from "./events.js";
 import { genAiMessages, openInferenceMessages } from "./indexed-messages.js";
 import { fieldsOf, itemsOf, parsed, wholeJson } from "./shapes.js";
 import { type Attributes, attribute } from "./span.js";
@@ -11,6 +11,8 @@ const INPUT_INDEXED = /^(gen_ai\.prompt|llm\.input_messages)\.\d+\..*(content|te
 const OUTPUT_AI_SDK = ["ai.response.text", "ai.response.object", "ai.response.toolCalls"];
 const OUTPUT_FREE = ["gen_ai.completion", "output.value"];
 const OUTPUT_INDEXED = /^(gen_ai\.completion|llm\.output_messages)\.\d+\./;
+const ADK_REQUEST = "gcp.vertex.agent.llm_request";
+const ADK_RESPONSE = "gcp.vertex.agent.llm_response";
 
 function hasAny(attributes: Attributes, keys: string[], pattern: RegExp): boolean {
   const all = [...keys, ...Object.keys(attributes).filter((key) => pattern.test(key))];
@@ -18,13 +20,17 @@ function hasAny(attributes: Attributes, keys: string[], pattern: RegExp): boolea
 }
 
 export function hasInput(attributes: Attributes): boolean {
-  return hasAny(attributes, [...INPUT_JSON, ...INPUT_FREE, INPUT_EVENTS], INPUT_INDEXED);
+  return hasAny(
+    attributes,
+    [...INPUT_JSON, ...INPUT_FREE, INPUT_EVENTS, ADK_REQUEST],
+    INPUT_INDEXED,
+  );
 }
 
 export function hasOutput(attributes: Attributes): boolean {
   return hasAny(
     attributes,
-    ["gen_ai.output.messages", ...OUTPUT_AI_SDK, ...OUTPUT_FREE, OUTPUT_EVENTS],
+    ["gen_ai.output.messages", ADK_RESPONSE, ...OUTPUT_AI_SDK, ...OUTPUT_FREE, OUTPUT_EVENTS],
     OUTPUT_INDEXED,
   );
 }
@@ -54,7 +60,9 @@ function normalised(messages: unknown, system?: unknown): readonly Message[] {
 
 /** What the span's model or agent was sent, system prompt first. */
 export function readInput(attributes: Attributes): readonly Message[] {
-  if (attributes["anthropic.content.truncated"]) throw new Unreadable("cut-short");
+  // Of messages that are spread over attributes, nothing shows which were dropped.
+  const isThinned = attributes[DROPPED_ATTRIBUTES] && hasAny(attributes, [], INPUT_INDEXED);
+  if (isThinned || attributes["anthropic.content.truncated"]) throw new Unreadable("cut-short");
   const system = json(attributes, "gen_ai.system_instructions");
   const messages =
     json(attributes, ...INPUT_JSON) ??
@@ -62,6 +70,11 @@ export function readInput(attributes: Attributes): readonly Message[] {
     nonEmpty(openInferenceMessages(attributes, "llm.input_messages", "user")) ??
     eventMessages(attributes, INPUT_EVENTS);
   if (messages !== undefined) return normalised(messages, system);
+  const { contents, config } = fieldsOf(json(attributes, ADK_REQUEST));
+  if (contents !== undefined) {
+    const { system_instruction, systemInstruction } = fieldsOf(config);
+    return normalised(contents, system_instruction ?? systemInstruction);
+  }
   const free = attribute(attributes, ...INPUT_FREE);
   try {
     return normalised(parsed(free), system);
@@ -103,6 +116,7 @@ export function readOutput(attributes: Attributes): readonly Message[] {
     wholeResponse(attributes) ??
     nonEmpty(openInferenceMessages(attributes, "llm.output_messages", "assistant")) ??
     eventMessages(attributes, OUTPUT_EVENTS) ??
+    json(attributes, ADK_RESPONSE) ??
     freeOutput(attributes);
   const { messages } = toEvaluationInputs({ messages: "-", response }).modelResponse;
   return response === undefined ? [] : messages;

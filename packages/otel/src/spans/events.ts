@@ -8,12 +8,19 @@ export const INPUT_EVENTS = "spotcheck.events.input";
 export const OUTPUT_EVENTS = "spotcheck.events.output";
 /** Set if the SDK dropped some of them. */
 const DROPPED = "spotcheck.events.dropped";
+/** Set if the SDK dropped some of the span's attributes. */
+export const DROPPED_ATTRIBUTES = "spotcheck.attributes.dropped";
+
+interface Drops {
+  readonly droppedEventsCount?: unknown;
+  readonly droppedAttributesCount?: unknown;
+}
 
 const MESSAGE = /^gen_ai\.(system|developer|user|assistant|tool)\.message$/;
 const LIKE_ATTRIBUTES = /^gen_ai\.(client\.inference\.operation\.details|content\.\w+)$/;
 
 /** A span's attributes, with the content of its events. The span's own attributes win. */
-export function withEvents(attributes: Attributes, events: unknown, dropped?: unknown): Attributes {
+export function withEvents(attributes: Attributes, events: unknown, drops: Drops = {}): Attributes {
   const added: [string, unknown][] = [];
   const input: Fields[] = [];
   const output: Fields[] = [];
@@ -34,12 +41,9 @@ export function withEvents(attributes: Attributes, events: unknown, dropped?: un
   }
   if (input.length > 0) added.push([INPUT_EVENTS, input]);
   if (output.length > 0) added.push([OUTPUT_EVENTS, output]);
-  if (added.length === 0) return attributes;
-  return {
-    ...Object.fromEntries(added),
-    ...(Number(dropped) > 0 && { [DROPPED]: true }),
-    ...attributes,
-  };
+  if (Number(drops.droppedEventsCount) > 0) added.push([DROPPED, true]);
+  if (Number(drops.droppedAttributesCount) > 0) added.push([DROPPED_ATTRIBUTES, true]);
+  return added.length === 0 ? attributes : { ...Object.fromEntries(added), ...attributes };
 }
 
 /** An event's body is either its attributes, or JSON in one of them. */
@@ -57,10 +61,16 @@ function isBlock({ type, ...rest }: Fields): boolean {
         /^(text|image|video|document|cachePoint|tool\w+|\w+Content)$/.test(key);
 }
 
+/** Strands for TypeScript writes the tool blocks of a reply with a type, in place of that key. */
+function keyed(block: unknown): unknown {
+  const { type, ...rest } = fieldsOf(block);
+  return type === "toolUse" || type === "toolResult" ? { [type]: rest } : block;
+}
+
 function contentOf(given: unknown): unknown {
   const isList = typeof given === "string" && given.startsWith('[{"');
   const blocks = isList ? wholeJson(given) : given;
-  if (Array.isArray(blocks)) return itemsOf(blocks).every(isBlock) ? blocks : given;
+  if (Array.isArray(blocks)) return itemsOf(blocks).every(isBlock) ? blocks.map(keyed) : given;
   // Azure's agents write { text: { value } }.
   return fieldsOf(fieldsOf(given).text).value ?? given;
 }

@@ -9,6 +9,12 @@ const BLOCK = /^(text|image|image_url|tool_use|tool_result|thinking|input_text|o
 const HOSTED = /^(web|file)_search_call$/;
 const FILE_SEARCH_ID = /^fs_/;
 
+/** smolagents records roles of its own, and sends the model these. */
+const SENT_AS = new Map<unknown, string>([
+  ["tool-call", "assistant"],
+  ["tool-response", "user"],
+]);
+
 /** Content that was a list of blocks is written as its JSON. */
 function content(value: unknown): unknown {
   const blocks = itemsOf(parsed(value));
@@ -66,8 +72,9 @@ export function openInferenceMessages(
         queries: parsed(first?.arguments),
       };
     }
+    const given = message["message.role"] ?? role;
     return {
-      role: id === undefined ? (message["message.role"] ?? role) : "tool",
+      role: id === undefined ? (SENT_AS.get(given) ?? given) : "tool",
       content,
       name: message["message.name"],
       tool_call_id: id,

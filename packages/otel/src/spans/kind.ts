@@ -1,5 +1,5 @@
 import { INPUT_EVENTS } from "./events.js";
-import { type Attributes, attribute } from "./span.js";
+import type { Attributes } from "./span.js";
 
 /**
  * A `chain` is not always a run: see `groupRuns`. An `aside`, such as a guardrail, may call
@@ -44,19 +44,22 @@ const KINDS: [key: string, kinds: Map<unknown, Kind>][] = Object.entries({
   new Map(Object.entries(kinds)),
 ]);
 
+/** At its limit, Python's SDK drops the oldest attributes, so the reply may be the only sign left. */
+const MODEL_CONTENT = ["gen_ai.input.messages", "gen_ai.prompt.0.role", "gen_ai.completion.0.role"];
+const PROMPTS = [INPUT_EVENTS, "gen_ai.prompt", "gcp.vertex.agent.llm_request"];
+
 /** The part that a span plays in a run. Undefined for all others, such as HTTP or embeddings. */
 export function kindOf(attributes: Attributes): Kind | undefined {
   for (const [key, kinds] of KINDS) {
     const kind = kinds.get(attributes[key]);
     if (kind) return kind;
   }
-  const unnamed = attribute(attributes, "gen_ai.operation.name", "llm.request.type") === undefined;
-  const prompt =
-    attributes["gen_ai.input.messages"] ??
-    attributes["gen_ai.prompt.0.role"] ??
-    (attributes["gen_ai.request.model"] &&
-      (attributes[INPUT_EVENTS] ?? attributes["gen_ai.prompt"]));
-  return unnamed && prompt !== undefined ? "model" : undefined;
+  const has = (...keys: string[]): boolean => keys.some((key) => attributes[key] != null);
+  if (has("gen_ai.operation.name", "llm.request.type")) return undefined;
+  if (has(...MODEL_CONTENT) || (has("gen_ai.request.model") && has(...PROMPTS))) return "model";
+  // Some versions of Pydantic AI name no operation for tools and agents.
+  if (has("gen_ai.tool.name")) return "tool";
+  return has("agent_name") && has("model_name") ? "agent" : undefined;
 }
 
 export function startsRun(kind: Kind | undefined): boolean {

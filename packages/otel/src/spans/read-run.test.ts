@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { toolCalls } from "@spotcheck/core";
 import { describe, expect, it } from "vitest";
 import { capturedRuns, outline } from "../../../../tests/support/captured-runs.js";
@@ -142,14 +143,215 @@ describe("sub-agents", () => {
   });
 });
 
-it("keeps a step whose span was lost, as the next one's prompt shows it", async () => {
-  const result = resultOf("c", "Error: down");
+describe("when a span is missing", () => {
+  it("a first step is kept, as the next one's prompt shows it", async () => {
+    const result = resultOf("c", "Error: down");
+    const run = await traced((span) =>
+      span({ ...chat([hi]), ...agent("a") }, () =>
+        span(chat([hi, calls("c"), result], says("assistant", "Fine"))),
+      ),
+    );
+    expect(failures(run)).toEqual([[undefined, "Error: down"]]);
+  });
+
+  const first = [calls("1"), resultOf("1", "rain")];
+  const second = [calls("2"), resultOf("2", "Error: down")];
+  const twoSteps = (history) => (span) =>
+    span(agent("a"), async () => {
+      await span(chat([hi], calls("1")));
+      await span(chat([hi, ...history], says("assistant", "Fine")));
+    });
+
+  it("so is one in the middle, with the result before it", async () => {
+    const run = await traced(twoSteps([...first, ...second]));
+    expect(outline(run).said).toEqual([
+      "call weather {}",
+      "result 1: rain",
+      "call weather {}",
+      "result 2: Error: down",
+      "assistant: Fine",
+    ]);
+  });
+
+  it("and a first step after a side call, once", async () => {
+    const title = [says("system", "Write a title for this chat."), hi];
+    const run = await traced((span) =>
+      span(agent("a"), async () => {
+        await span(chat(title, says("assistant", "Greeting")));
+        await span(chat([hi, ...second], says("assistant", "Fine")));
+      }),
+    );
+    expect([outline(run).sent, failures(run)]).toEqual([
+      ["user: Hi"],
+      [[undefined, "Error: down"]],
+    ]);
+  });
+
+  it("but a call that the next prompt gives another id is not counted twice", async () => {
+    expect(toolCalls(await traced(twoSteps(second)))).toHaveLength(1);
+  });
+
+  it("a run is refused if work hangs from that span, and the work is no run", async () => {
+    const { span, tracer, runs, counts, otlp } = tracing();
+    await span(agent("outer"), async () => {
+      await tracer.startActiveSpan("never ended", { attributes: agent("broken") }, () =>
+        span(answers("Inner"), () => setTimeout(5)),
+      );
+      await span(answers("Outer"));
+    });
+    expect(await runs()).toEqual([]);
+    expect(await counts()).toMatchObject({ "invalid:unfinished": 1 });
+    const reader = traceReader();
+    expect([...reader.add(await otlp()), ...reader.end()]).toMatchObject([
+      { agentName: "outer", cause: "unfinished" },
+    ]);
+  });
+});
+
+describe("a failure is kept", () => {
+  const text = JSON.stringify;
+  const CHAIN = { "openinference.span.kind": "CHAIN" };
+  const tool = (name) => ({ "openinference.span.kind": "TOOL", "tool.name": name });
+
+  it("of a tool whose span names no operation, as Pydantic AI's", async () => {
+    const run = await traced((span) =>
+      span({ agent_name: "support", model_name: "m" }, async () => {
+        await span(chat([hi], calls("c")));
+        await span({}, () =>
+          span({ "gen_ai.tool.name": "weather", "gen_ai.tool.call.id": "c" }, fail("No city")),
+        );
+        await span(chat([hi, calls("c"), resultOf("c", "No city")], says("assistant", "Fine")));
+      }),
+    );
+    expect([run.agentName, failures(run)]).toEqual(["support", [[undefined, "No city"]]]);
+  });
+
+  it("of a ReAct agent's first tool, whose result comes in the user's name", async () => {
+    const run = await traced((span) =>
+      span(CHAIN, async () => {
+        const history = [hi];
+        for (const body of [fail("down"), undefined]) {
+          await span(chat(history, says("assistant", "Action: search")), () => setTimeout(2));
+          await span(tool("search"), body);
+          await setTimeout(2);
+          history.push(says("assistant", "Action: search"), says("user", "Observation: …"));
+        }
+        await span(chat(history, says("assistant", "Answer: rain")));
+      }),
+    );
+    expect([outline(run).sent, failures(run)]).toEqual([["user: Hi"], [[undefined, "down"]]]);
+  });
+
+  it("of a tool of smolagents, whose prompts have roles of their own", async () => {
+    const step = (roles, reply) => ({
+      "openinference.span.kind": "LLM",
+      "output.value": reply,
+      ...Object.fromEntries(
+        roles.flatMap((role, at) => [
+          [`llm.input_messages.${at}.message.role`, role],
+          [`llm.input_messages.${at}.message.content`, role],
+        ]),
+      ),
+    });
+    const run = await traced((span) =>
+      span(agent("a"), async () => {
+        await span(step(["user"], "search()"));
+        await span(tool("search"), fail("down"));
+        await span(step(["user", "assistant", "tool-call", "tool-response"], "Fine"));
+      }),
+    );
+    expect(failures(run)).toEqual([[undefined, "down"]]);
+  });
+
+  it("of a tool inside a tool, once", async () => {
+    const nested = (after) => (span) =>
+      span(agent("a"), async () => {
+        await span(tool("outer"), () => span(tool("inner"), fail("down")).then(after));
+        await span(answers("Fine"));
+      });
+    expect(failures(await traced(nested(undefined)))).toEqual([["outer", "down"]]);
+    expect(failures(await traced(nested(fail("down"))))).toEqual([[undefined, "down"]]);
+  });
+
+  it("of an agent under a span that never fails, as in OpenAI Agents", async () => {
+    const AGENT = { "openinference.span.kind": "AGENT" };
+    const run = await traced((span) =>
+      span(AGENT, () => span(AGENT, () => span(answers("Hm")).then(fail("Max turns")))),
+    );
+    expect(run.subAgents).toMatchObject([{ status: "failed", error: "Max turns" }]);
+  });
+
+  it("of a graph that broke off in a tool, before any model call", async () => {
+    const run = await traced((span) =>
+      span({ ...CHAIN, "input.value": "Hi" }, () =>
+        span(tool("search"), fail("down")).then(fail("down")),
+      ),
+    );
+    expect([run.status, failures(run)]).toEqual(["failed", [[undefined, "down"]]]);
+  });
+
+  it("of a tool in a hand-written loop with no agent span, when read from an export", async () => {
+    const { span, otlp } = tracing();
+    await span({}, async () => {
+      await span(chat([hi], calls("c")));
+      await span(toolRun("c"), fail("No city"));
+      await span(chat([hi, calls("c"), resultOf("c", "No city")], says("assistant", "Fine")));
+    });
+    const [reader, exported] = [traceReader(), capturedRuns()];
+    for (const { run } of [...reader.add(await otlp()), ...reader.end()])
+      exported.spotcheck.observe(run);
+    expect((await exported.runs()).map(failures)).toEqual([[[undefined, "No city"]]]);
+  });
+
+  it("of a tool of Google's ADK, whose model calls have attributes of their own", async () => {
+    const callLlm = (contents, part) => ({
+      "gen_ai.request.model": "gemini",
+      "gcp.vertex.agent.llm_request": text({ config: { system_instruction: "Help" }, contents }),
+      "gcp.vertex.agent.llm_response": text({ content: { role: "model", parts: [part] } }),
+    });
+    const request = { role: "user", parts: [{ text: "Hi" }] };
+    const call = { function_call: { name: "weather", args: {} } };
+    const result = { function_response: { name: "weather", response: { error: "down" } } };
+    const history = [request, { role: "model", parts: [call] }, { role: "user", parts: [result] }];
+    const toolSpan = {
+      ...toolRun("adk-1"),
+      "gen_ai.tool.name": "weather",
+      "gcp.vertex.agent.llm_request": "{}",
+    };
+    const run = await traced((span) =>
+      span(agent("a"), async () => {
+        await span(callLlm([request], call), () => span(toolSpan));
+        await span(callLlm(history, { text: "Fine" }));
+      }),
+    );
+    expect(outline(run)).toMatchObject({ sent: ["system: Help", "user: Hi"], said: { length: 3 } });
+    expect(failures(run)).toEqual([[undefined, "down"]]);
+  });
+});
+
+it("reads LlamaIndex's model call, and not the spans that prepare or wrap it", async () => {
+  const free = { "openinference.span.kind": "LLM", "input.value": "{}", "output.value": "Raw" };
   const run = await traced((span) =>
-    span({ ...chat([hi]), ...agent("a") }, () =>
-      span(chat([hi, calls("c"), result], says("assistant", "Fine"))),
-    ),
+    span({ "openinference.span.kind": "CHAIN" }, async () => {
+      await span(free, (active) => active.updateName("OpenAI._prepare_chat_with_tools"));
+      await span(free, () => span(answers("Rain.")));
+    }),
   );
-  expect(failures(run)).toEqual([[undefined, "Error: down"]]);
+  expect(outline(run)).toMatchObject({ sent: ["user: Hi"], said: ["assistant: Rain."] });
+});
+
+it("refuses messages of which the SDK dropped some at its limit on attributes", async () => {
+  const { span, runs, errors, otlp } = tracing({ spanLimits: { attributeCountLimit: 3 } });
+  await span({
+    "openinference.span.kind": "LLM",
+    "output.value": "Rain.",
+    "llm.input_messages.0.message.content": "An earlier question",
+    "llm.input_messages.1.message.content": "The request",
+  });
+  expect(await runs()).toEqual([]);
+  expect(errors).toMatchObject([{ message: expect.stringContaining("ATTRIBUTE_COUNT_LIMIT") }]);
+  const reader = traceReader();
+  expect([...reader.add(await otlp()), ...reader.end()]).toMatchObject([{ cause: "cut-short" }]);
 });
 
 it("takes metadata from the spans and the resource, the outermost first", async () => {
@@ -236,6 +438,16 @@ describe("content in span events", () => {
       sent: ["user: Hi"],
       said: ["call weather {}", "result c: rain", "assistant: Rain."],
     });
+  });
+
+  it("is read from the tool blocks of Strands for TypeScript", async () => {
+    const block = { type: "toolUse", name: "weather", toolUseId: "c", input: {} };
+    const events = [
+      ["user.message", { content: text([{ text: "Hi" }]) }],
+      ["choice", { message: text([block]) }],
+    ];
+    const run = await traced((span) => span(agent("a"), () => span(CHAT, emit(events))));
+    expect(outline(run).said).toEqual(["call weather {}"]);
   });
 
   it("gives a tool its arguments, its result and its failure", async () => {

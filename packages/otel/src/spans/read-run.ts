@@ -2,9 +2,10 @@ import { type Message, type Run, type SubAgent, textOf } from "@spotcheck/core";
 import { sideCalls, turnStart } from "@spotcheck/core/adapter";
 import { hasExchange, hasInput, hasMessages, hasOutput, readInput, readOutput } from "./content.js";
 import { readContext, readTools, readUsage } from "./details.js";
-import type { RunSpans } from "./group.js";
+import { agentNameOf, type RunSpans } from "./group.js";
+import { lostSteps, type Step } from "./lost-steps.js";
 import { failureOf, type Span, textAttribute } from "./span.js";
-import { byBeginning, splitNested, workerName, workersIn } from "./sub-agents.js";
+import { byBeginning, failedWithin, splitNested, workerName, workersIn } from "./sub-agents.js";
 import {
   callIdOf,
   openCalls,
@@ -12,6 +13,7 @@ import {
   toolName,
   toolResults,
   unaskedMessages,
+  withFailures,
 } from "./tool-results.js";
 import { Unreadable } from "./unreadable.js";
 
@@ -23,13 +25,6 @@ export interface Content
   response: readonly Message[];
 }
 
-interface Step {
-  span: Span;
-  input: readonly Message[];
-  output: readonly Message[];
-  failed: boolean;
-}
-
 /** An agent whose model calls hold no content may hold its own, and is then one step. */
 function stepSpans({ steps, agents }: RunSpans): Span[] {
   return steps.length > 0
@@ -38,12 +33,11 @@ function stepSpans({ steps, agents }: RunSpans): Span[] {
 }
 
 /** Parses nothing. A reply that was not recorded must not be judged as an empty one. */
-export function hasContent(run: RunSpans): boolean {
+export function checkRecorded(run: RunSpans): void {
+  if (run.isPartial) throw new Unreadable("unfinished");
   const last = stepSpans(run).at(-1);
-  return (
-    last !== undefined &&
-    (hasOutput(last.attributes) || (run.root.error ?? last.error) !== undefined)
-  );
+  if (!last || !(hasOutput(last.attributes) || (run.root.error ?? last.error) !== undefined))
+    throw new Unreadable("no-content");
 }
 
 /** Whether the last reply asked for tools. */
@@ -101,8 +95,9 @@ function opensTurn({ input }: Step, before: Step | undefined): boolean {
 }
 
 /** The agent's own input, where it has one: its first model call may be a router's. */
-function firstInput({ root, kind }: RunSpans, { input }: Step): readonly Message[] {
-  if (kind === "model" || kind === "tool" || !hasMessages(root.attributes)) return input;
+function firstInput({ root, kind, failedOutside }: RunSpans, { input }: Step): readonly Message[] {
+  if (kind === "model") return withFailures(input, failedOutside);
+  if (kind === "tool" || !hasMessages(root.attributes)) return input;
   const own = readInput(root.attributes);
   const system = own[0]?.role === "system" ? [] : input.filter(({ role }) => role === "system");
   // If the spans of earlier steps were lost, the first one left still shows what they did.
@@ -149,7 +144,11 @@ function ownWork(run: RunSpans): { own: RunSpans; nested: RunSpans[]; steps: Ste
     kept.map(({ span }) => span),
   );
   const own = new Set(stepSpans(split.own));
-  return { ...split, steps: kept.filter(({ span }) => own.has(span)) };
+  const steps = kept.filter(({ span }) => own.has(span));
+  const lost = lostSteps(all);
+  // The first step's prompt is kept whole.
+  if (steps[0]) lost.delete(steps[0]);
+  return { ...split, steps: steps.flatMap((step) => [...(lost.get(step) ?? []), step]) };
 }
 
 function readSubAgent(run: RunSpans, depth: number, fallbackName = "agent"): SubAgent {
@@ -188,12 +187,14 @@ function readWork(run: RunSpans, depth: number): Content & { since?: Span | unde
   let response: Message[] = [];
   let since: Span | undefined;
   steps.forEach((step, index) => {
+    // An agent that is its own step gives its output after all of its tools.
+    const ran = unaskedUntil(own.steps.length > 0 ? step.span.startMs : Number.POSITIVE_INFINITY);
     if (index === 0) messages = firstInput(run, step);
-    else if (depth === 0 && opensTurn(step, steps[index - 1]))
+    // A ReAct agent is given a tool's result in the user's name, which opens no turn.
+    else if (depth === 0 && ran.length === 0 && opensTurn(step, steps[index - 1]))
       [messages, response, since] = [step.input, [], step.span];
     response.push(
-      // An agent that is its own step gives its output after all of its tools.
-      ...unaskedUntil(own.steps.length > 0 ? step.span.startMs : Number.POSITIVE_INFINITY),
+      ...ran,
       ...step.output,
       ...toolResults(step.output, steps[index + 1]?.input ?? [], spanOf),
     );
@@ -217,6 +218,11 @@ function readWork(run: RunSpans, depth: number): Content & { since?: Span | unde
         toolCallId,
       });
   }
+  for (const span of failedWithin(own)) {
+    if (since && span.endMs < since.startMs) continue;
+    const agentName = agentNameOf(span) ?? textAttribute({ name: span.name }, "name") ?? "agent";
+    subAgents.push({ agentName, status: "failed", error: failureOf(span) || undefined });
+  }
   return {
     messages,
     response: response.concat(unaskedUntil(Number.POSITIVE_INFINITY)),
@@ -229,7 +235,7 @@ function readWork(run: RunSpans, depth: number): Content & { since?: Span | unde
 
 /** Reads a run's messages from its spans. Of a span that covers several turns, the last turn. */
 export function readContent(run: RunSpans): Content {
-  if (!hasContent(run)) throw new Unreadable("no-content");
+  checkRecorded(run);
   const { since, ...work } = readWork(run, 0);
   // Side calls and sub-agents count too: the run paid for them.
   const compare = byBeginning(run);

@@ -23,18 +23,24 @@ export const JUDGE_ATTRIBUTE = "spotcheck.judge";
 
 export const TENANT_ATTRIBUTE = "spotcheck.tenant.id";
 
+/** Whether nothing is above this span in its own process. */
+export function isEntry({ parentSpanId, remoteParent }: Span): boolean {
+  return !parentSpanId || /^0+$/.test(parentSpanId) || remoteParent === true;
+}
+
 export function isJudges({ attributes }: Span): boolean {
   return attributes[JUDGE_ATTRIBUTE] === true || attributes[JUDGE_ATTRIBUTE] === "true";
 }
 
-/** What OpenInference writes in place of content that it is set to hide. */
-const HIDDEN = "__REDACTED__";
+/** OpenInference and Google's ADK each write something in place of content that they hide. */
+function isHidden(key: string, value: unknown): boolean {
+  return value === "__REDACTED__" || (value === "{}" && key.startsWith("gcp.vertex.agent.llm_"));
+}
 
 /** The value of the first of these attributes that is set. */
 export function attribute(attributes: Attributes, ...keys: string[]): unknown {
-  return keys
-    .map((key) => attributes[key])
-    .find((value) => value !== undefined && value !== null && value !== HIDDEN);
+  const key = keys.find((each) => attributes[each] != null && !isHidden(each, attributes[each]));
+  return key === undefined ? undefined : attributes[key];
 }
 
 export function textAttribute(attributes: Attributes, ...keys: string[]): string | undefined {
@@ -53,12 +59,21 @@ function lengthOf(value: unknown): number {
   return (typeof value === "object" ? JSON.stringify(value) : String(value)).length;
 }
 
+function bytesOf(fields: Attributes): number {
+  return Object.entries(fields).reduce(
+    (sum, [key, value]) => sum + key.length + lengthOf(value),
+    0,
+  );
+}
+
+/** All the spans of a batch share one resource, which is measured once. */
+const resourceBytes = new WeakMap<Attributes, number>();
+
 /** Roughly the memory that holding a span takes. */
 export function sizeOf({ name, error, attributes, resource }: Span): number {
-  let bytes = 256 + lengthOf(name) + lengthOf(error);
-  for (const fields of [attributes, resource])
-    for (const [key, value] of Object.entries(fields)) bytes += key.length + lengthOf(value);
-  return bytes;
+  const shared = resourceBytes.get(resource) ?? bytesOf(resource);
+  resourceBytes.set(resource, shared);
+  return 256 + lengthOf(name) + lengthOf(error) + bytesOf(attributes) + shared;
 }
 
 export function hrTimeMs(time: unknown): number {

@@ -1,5 +1,6 @@
 import { agentNameOf, type RunSpans, runSpans } from "./group.js";
-import type { Span } from "./span.js";
+import { kindOf } from "./kind.js";
+import { failureOf, type Span } from "./span.js";
 
 /** Compares spans by when they began. Start times are rounded, so ties go by place in the tree. */
 export function byBeginning({ places }: RunSpans): (a: Span, b: Span) => number {
@@ -36,6 +37,18 @@ export function splitNested(
   return { own, nested };
 }
 
+function hasFailed(span: Span): boolean {
+  return failureOf(span) !== undefined;
+}
+
+/** The agents whose steps are this one's own, and which failed although it did not. */
+export function failedWithin({ root, agents }: RunSpans): Span[] {
+  if (root.error !== undefined) return [];
+  return agents.filter(
+    ({ error, attributes }) => error !== undefined && kindOf(attributes) === "agent",
+  );
+}
+
 /** The agents that worked inside a tool's span. Model calls in no agent's span count as one. */
 export function workersIn(run: RunSpans, tool: Span): RunSpans[] {
   const found: RunSpans[] = [];
@@ -43,7 +56,9 @@ export function workersIn(run: RunSpans, tool: Span): RunSpans[] {
   for (const each of tools) {
     for (const inner of run.inside.get(each) ?? []) {
       const isWorker = inner.callsModel || inner.kind === "agent";
-      if (isWorker || (inner.kind === "chain" && inner.tools.length > 0)) found.push(inner);
+      const hidesFailure = !hasFailed(each) && inner.tools.some(hasFailed);
+      if (isWorker || hidesFailure || (inner.kind === "chain" && inner.tools.length > 0))
+        found.push(inner);
       // Two instrumentations may each give the same call a span.
       else for (const below of inner.tools) tools.push(below);
     }

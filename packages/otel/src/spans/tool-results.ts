@@ -11,6 +11,7 @@ const RESULT_KEYS = [
   "output.value",
   "traceloop.entity.output",
   "gcp.vertex.agent.tool_response",
+  "tool_response",
 ];
 const ARGUMENT_KEYS = [
   "gen_ai.tool.call.arguments",
@@ -18,6 +19,7 @@ const ARGUMENT_KEYS = [
   "input.value",
   "traceloop.entity.input",
   "gcp.vertex.agent.tool_call_args",
+  "tool_arguments",
 ];
 /** Google's ADK sums up parallel calls in one more span. */
 const SUMMARY = "(merged tools)";
@@ -88,6 +90,19 @@ export function unaskedMessages(span: Span): Message[] {
   return (
     response === undefined ? [asked] : [asked, { role: "tool", parts: [result] }]
   ) as Message[];
+}
+
+/** A prompt's results, with those marked whose tools' spans failed. */
+export function withFailures(
+  messages: readonly Message[],
+  failed: ReadonlyMap<string | undefined, Span>,
+): Message[] {
+  return messages.map((message) => ({
+    ...message,
+    parts: message.parts.map((part) =>
+      part.type === "tool_call_response" && failed.has(part.id) ? { ...part, isError: true } : part,
+    ),
+  }));
 }
 
 /** The calls among these messages that have no result there. */

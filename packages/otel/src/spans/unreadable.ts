@@ -5,16 +5,18 @@ const HINTS = {
     "The spans of a run hold no prompt or no reply, so it cannot be judged. Switch content on in " +
     "the instrumentation: OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT, " +
     "ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content, TRACELOOP_TRACE_CONTENT=true, or the AI " +
-    "SDK's recordInputs and recordOutputs. If only long conversations lack it, raise " +
-    "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
+    "SDK's recordInputs and recordOutputs. It must go on the spans: content in log records is not " +
+    "read, so set the first of these to SPAN_ONLY if it has that choice. If only long " +
+    "conversations lack it, raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
   "cut-short":
     "The messages on a span were cut short, so its run cannot be judged. Raise " +
-    "OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, OTEL_SPAN_EVENT_COUNT_LIMIT, or the " +
-    "instrumentation's own limit on content.",
+    "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT, " +
+    "OTEL_SPAN_EVENT_COUNT_LIMIT, or the instrumentation's own limit on content.",
   unreadable: "The agents in a run's spans are nested too deeply to be read.",
   unfinished:
-    "A run was given up because its spans did not end in time or in the memory set aside. End " +
-    "every span, read every stream to its end, or raise maxIdleMs or maxBufferedBytes.",
+    "A run was given up because some of its spans are missing, or did not end in time or in the " +
+    "memory set aside. End and export every span, read every stream to its end, or raise " +
+    "maxIdleMs or maxBufferedBytes.",
 };
 
 type Cause = keyof typeof HINTS;

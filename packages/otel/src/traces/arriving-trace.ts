@@ -1,7 +1,7 @@
 import { childrenOf, fieldsOfRun, groupRuns, type RunSpans, runFields } from "../spans/group.js";
 import { kindOf } from "../spans/kind.js";
 import { awaitsTools } from "../spans/read-run.js";
-import { isJudges, type Span, sizeOf } from "../spans/span.js";
+import { isEntry, isJudges, type Span, sizeOf } from "../spans/span.js";
 import { bare, refusal, type TracedRun, toRuns } from "./traced-run.js";
 
 const HINTS = {
@@ -35,11 +35,6 @@ interface Reading {
   readonly agentName: string | undefined;
   /** The ids of spans that are known to be part of the trace. */
   readonly owed: readonly string[];
-}
-
-/** Whether nothing above this branch is still to come from its process. */
-function isRooted({ top }: Head): boolean {
-  return !top.parentSpanId || /^0+$/.test(top.parentSpanId) || top.remoteParent === true;
 }
 
 /** An agent's span is whole in itself. It waits only for a parent that is known to be on its way. */
@@ -95,7 +90,8 @@ export class ArrivingTrace {
         ? heads[0]
         : heads.find(
             (head) =>
-              !isRooted(head) && !(areSiblings && standsAlone(head, runs.get(head.span), occasion)),
+              !isEntry(head.top) &&
+              !(areSiblings && standsAlone(head, runs.get(head.span), occasion)),
           );
     if (loose) {
       this.isLost = occasion !== "quiet";

@@ -74,7 +74,7 @@ function otlpSpans(batch: Fields): Span[] {
           name,
           attributes: otlpAttributes(attributes),
         })),
-        span.droppedEventsCount,
+        span,
       ),
     }));
 }
@@ -123,7 +123,7 @@ function sdkSpan(span: Fields): Span {
     endMs: hrTimeMs(span.endTime) || 0,
     error: errorOf(span.status),
     resource: resourceFacts(fieldsOf(fieldsOf(span.resource).attributes)),
-    attributes: withEvents(fieldsOf(span.attributes), span.events, span.droppedEventsCount),
+    attributes: withEvents(fieldsOf(span.attributes), span.events, span),
   };
 }
 

@@ -21,6 +21,7 @@ const MESSAGES: Record<string, Record<string, Field>> = {
     startTimeUnixNano: [7, "fixed64"],
     endTimeUnixNano: [8, "fixed64"],
     attributes: many(9, "KeyValue"),
+    droppedAttributesCount: [10, "uint32"],
     events: many(11, "Event"),
     droppedEventsCount: [12, "uint32"],
     status: [15, "SpanStatus"],

@@ -41,6 +41,7 @@ test("success is an empty reply in the request's encoding, also for an empty req
     ["", PROTOBUF, ""],
     [json, JSON_TYPE, "{}"],
     ["{}", JSON_TYPE, "{}"],
+    ['{"resourceSpans":null}', JSON_TYPE, "{}"],
   ]) {
     const response = await post(body, headers);
     expect([response.status, await response.text()]).toEqual([200, reply]);
@@ -61,6 +62,18 @@ test("spans with bad ids are a partial success, and the others are kept", async 
     },
   );
   expect(await runs()).toHaveLength(1);
+});
+
+test("a call whose oldest attributes were dropped, as Python drops them, is counted as cut short", async () => {
+  const { post, runs, spotcheck } = receiver();
+  const left = {
+    "gen_ai.prompt.70.content": "And then?",
+    "gen_ai.completion.0.role": "assistant",
+    "gen_ai.completion.0.content": "Rain.",
+  };
+  await post(protobuf([span("a", undefined, left, { droppedAttributesCount: 142 })]));
+  expect(await runs()).toEqual([]);
+  expect((await spotcheck.status()).counts).toMatchObject({ "invalid:cut-short": 1 });
 });
 
 test("a trace may come half in JSON and half in protobuf, and keeps zeros and long integers", async () => {

@@ -131,6 +131,11 @@ function unread(): HttpError {
   );
 }
 
+/** In protobuf's JSON, a field that is null is not set. */
 function isEmpty(value: unknown): boolean {
-  return typeof value === "object" && value !== null && Object.keys(value).length === 0;
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    Object.values(value).every((each) => each === null)
+  );
 }
