@@ -137,6 +137,7 @@ describe("faults", () => {
   test("a wrong method is told the right one", async () => {
     const reply = await client(app()).get("/api/runs");
     expect([reply.status, reply.headers.get("allow")]).toEqual([405, "POST"]);
+    expect((await client(app()).get("/wrong/api/status")).status).toBe(404);
   });
 
   test("a store that is down gives 503, and its error goes nowhere", async () => {

@@ -66,7 +66,8 @@ function noSuchRoute({ method, url }: Request): HttpError {
   const methods = ROUTES.filter(({ path }) => pathname.endsWith(path)).map((route) => route.method);
   const isOtlp = Object.values(OTLP_PATHS).some((path) => pathname.endsWith(path));
   const allow = isOtlp ? "POST" : methods.join(", ");
-  return allow
+  // A route's own method ends up here when the path before it is wrong.
+  return allow && !allow.includes(method)
     ? new HttpError("method-not-allowed", `Use ${allow} here, not ${method}.`, { Allow: allow })
     : new HttpError("not-found", "There is no such route. api/openapi.json lists them all.");
 }

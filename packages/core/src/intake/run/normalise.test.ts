@@ -299,3 +299,22 @@ describe("usage", () => {
     },
   );
 });
+
+it.each([{ type: "OBJECT" }, { type: "object" }, {}])(
+  "a request's tool with the parameters %j is no call",
+  (parameters) => {
+    const tool = { name: "now", description: "The time.", parameters };
+    const requests = [
+      {
+        messages: [{ role: "user", content: "Hi" }],
+        tools: [{ type: "function", function: tool }],
+      },
+      {
+        contents: [{ role: "user", parts: [{ text: "Hi" }] }],
+        config: { tools: [{ function_declarations: [tool] }] },
+      },
+    ];
+    const asked = [{ role: "user", parts: [{ type: "text", content: "Hi" }] }];
+    expect(requests.map(normaliseMessages)).toEqual([asked, asked]);
+  },
+);

@@ -43,6 +43,17 @@ interface Sighting {
   readonly certain: boolean;
 }
 
+/** A tool that takes no arguments may have a schema with no properties, or an empty one. */
+function isDefinition({ parameters, description }: JsonObject): boolean {
+  const schema = fieldsOf(parameters);
+  const isEmpty = isObject(parameters) && Object.keys(schema).length === 0;
+  return (
+    "properties" in schema ||
+    /^object$/i.test(firstText(schema.type) ?? "") ||
+    (isEmpty && typeof description === "string")
+  );
+}
+
 function sightCall(value: JsonObject): Sighting | undefined {
   const inner = fieldsOf(value.function);
   const typed = value.toolCallId && /^tool-(.+)/.exec(String(value.type))?.[1];
@@ -51,8 +62,7 @@ function sightCall(value: JsonObject): Sighting | undefined {
   if (name === undefined) return undefined;
   const fields = isObject(value.function) ? { ...value, ...inner } : value;
   const key = [...ARGUMENT_KEYS, "toolInput", "tool_input"].find((each) => isPresent(fields[each]));
-  const isDefinition = key === "parameters" && "properties" in fieldsOf(fields.parameters);
-  if (key === undefined || isDefinition) return undefined;
+  if (key === undefined || (key === "parameters" && isDefinition(fields))) return undefined;
   const written = fields[key];
   const certain =
     CALL_TYPE.test(firstText(value.type) ?? "") ||
