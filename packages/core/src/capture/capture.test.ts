@@ -412,6 +412,118 @@ describe("sub-agents", () => {
     expect(await brief()).toEqual(Array(2).fill(["completed", "Be brief.|Hi", "Shipped."]));
   });
 
+  /** One model call with this prompt and this reply. */
+  const call = (
+    { capture }: Spotcheck,
+    messages: unknown,
+    response: unknown,
+    agentName = "client",
+  ) => capture.begin({ agentName }, () => ({ messages })).end({ response });
+
+  it("takes the answer of the one that served the user, not a router's or a guard's", async () => {
+    const { spotcheck: s, brief } = rig();
+    const inner = s.wrap((_: string) => toolLoop(s), { agentName: "inner" });
+    const guard = s.wrap((text: string) => call(s, `Check this reply: ${text}`, "safe"), {
+      agentName: "guard",
+    });
+    await s.wrap(async (text: string) => {
+      call(s, `Classify: ${text}`, "billing");
+      return new Response(await inner(text));
+    }, AGENT)("Hi");
+    await s.wrap(async (text: string) => guard(await inner(text)), AGENT)("Hi");
+    expect((await brief()).map(([, , text]) => text)).toEqual(["Shipped.", "Shipped."]);
+  });
+
+  it.each(["support", "inner"])(
+    "never fills an empty answer with that of %s",
+    async (agentName) => {
+      const { spotcheck: s, runs } = rig();
+      const inner = s.wrap((_: string) => toolLoop(s, ["a", undefined]), { agentName });
+      await s.wrap((text: string) => inner(text).then(() => ""), AGENT)("Hi");
+      const [run] = await runs();
+      expect([run.inputs.modelResponse.text, toolCalls(run).length]).toEqual(["", 1]);
+    },
+  );
+
+  it("marks one that is left running as aborted", async () => {
+    const { spotcheck: s, runs } = rig();
+    const slow = s.wrap((_: string) => new Promise(() => {}), { agentName: "slow" });
+    await s.wrap((text: string) => Promise.race([slow(text), "Done."]), AGENT)("Hi");
+    expect(await runs()).toMatchObject([
+      { status: "completed", subAgents: [{ status: "aborted" }] },
+    ]);
+  });
+
+  it.each([
+    [1_000, "completed", "Shipped."],
+    [11_000, "aborted", ""],
+  ])("waits for one that works behind a Response, for %d ms", async (ms, status, text) => {
+    const { spotcheck: s, clock, brief } = rig();
+    const inner = s.wrap(
+      async (_: string) => {
+        call(s, [user], asks("a"));
+        await new Promise<void>((resolve) => clock.setTimer(resolve, ms));
+        call(s, [user, asks("a"), answers("a")], "Shipped.");
+      },
+      { agentName: "inner" },
+    );
+    s.wrap((question: string) => inner(question) && new Response(), AGENT)("Hi");
+    await clock.advance(ms);
+    expect(await brief()).toEqual([[status, "Hi", text]]);
+  });
+
+  it.each(["wrap", "scope"])("counts a shared history's steps once, in a %s", async (how) => {
+    const { spotcheck: s, runs } = rig();
+    const history: object[] = [user];
+    function work(id: string) {
+      call(s, history, asks(id));
+      history.push(asks(id), answers(id));
+      call(s, history, "Found.");
+    }
+    const stage = (agentName: string) =>
+      how === "wrap"
+        ? s.wrap((_: object[]) => work(agentName), { agentName })(history)
+        : s.scope({ agentName }, () => work(agentName));
+    s.wrap((_: string) => ["a", "b"].map(stage) && "Done.", AGENT)("Hi");
+    expect((await runs()).map(callsOf)).toEqual([["a a", "b b"]]);
+  });
+
+  it("counts once the steps in a result that is only passed on", async () => {
+    const { spotcheck: s, runs } = rig();
+    const state = {
+      messages: [user, asks("a"), answers("a"), { role: "assistant", content: "Ok." }],
+    };
+    const inner = s.wrap((_: string) => state, { agentName: "inner" });
+    s.wrap((text: string) => inner(text), AGENT)(user.content);
+    const [run] = await runs();
+    expect([callsOf(run), run.inputs.modelResponse.text]).toEqual([["inner a"], "Ok."]);
+  });
+
+  it("keeps apart two that one tool calls", async () => {
+    const { spotcheck: s, runs } = rig();
+    const outer = s.capture.begin(AGENT, () => ({ messages: "Hi" }));
+    outer.inTool("a", () => {
+      s.capture.begin({ agentName: "first" }, () => ({ messages: "Go" })).end({ status: "failed" });
+      call(s, "Go", "Found.", "second");
+    });
+    outer.end({ response: [asks("a"), answers("a"), { role: "assistant", content: "Ok." }] });
+    expect((await runs())[0].subAgents).toMatchObject([
+      { agentName: "first", toolCallId: "a", status: "failed" },
+      { agentName: "second", toolCallId: "a", status: "completed" },
+    ]);
+  });
+
+  it("counts a pause that loses their steps, and no other pause", async () => {
+    const { spotcheck: s, drain } = rig();
+    for (const tool of [() => {}, () => call(s, "Go", "Found.")]) {
+      const outer = s.capture.begin(AGENT, () => ({ messages: "Hi" }));
+      outer.inTool("a", tool);
+      outer.end({ response: [asks("a"), answers("a"), asks("b")], continues: true });
+    }
+    await drain();
+    expect((await s.status()).counts).toEqual({ "invalid:lost-sub-agents": 1 });
+  });
+
   it("leaves to itself the work that a tool starts for after the run", async () => {
     const { spotcheck: s, brief } = rig();
     const call = s.capture.begin(AGENT, () => ({ messages: "Hi" }));

@@ -41,6 +41,7 @@ export class CapturedRun {
   #endedCalls = 0;
   #cancelWait: (() => void) | undefined;
   #continues = false;
+  #gaveHandle = false;
   #over = false;
 
   constructor(runtime: Needs<"options" | "clock">, entrance: Entrance, fields: Fields) {
@@ -61,6 +62,11 @@ export class CapturedRun {
 
   get over(): boolean {
     return this.#over;
+  }
+
+  /** Whether sub-agents have worked, whose steps no later request will repeat. */
+  get hasSubAgents(): boolean {
+    return this.#work.subAgents.some(({ subAgents }) => subAgents.length > 0);
   }
 
   /** Whether a model call is under way, or the last one asked for tools. */
@@ -86,14 +92,23 @@ export class CapturedRun {
     });
   }
 
-  /** `agentName` is absent for a tool, which is a sub-agent only if it calls a model. */
-  beginSubAgent(fields: Pick<Work, "agentName" | "toolCallId">, parent = this.#work): Work {
+  beginSubAgent(
+    fields: Pick<Work, "agentName" | "toolCallId" | "status">,
+    parent = this.#work,
+  ): Work {
     const work = { ...fields, steps: [], subAgents: [], startOrder: this.#endedCalls };
     this.#record(() => {
       this.#charge({ bytes: SUB_AGENT_BYTES });
       parent.subAgents.push(work);
     });
     return work;
+  }
+
+  /** Whose work a model call is. Inside a tool, the calls under one name are one sub-agent's. */
+  callerIn(work: Work, agentName: string): Work {
+    if (work.agentName) return work;
+    const known = work.subAgents.findLast((each) => each.agentName === agentName && !each.boundary);
+    return known ?? this.beginSubAgent({ agentName, status: "completed" }, work);
   }
 
   setInput(input: () => unknown, work = this.#work): void {
@@ -145,12 +160,7 @@ export class CapturedRun {
 
   /** The body gave a handle to an answer, which a model call that may not have begun will give. */
   expectCall(): void {
-    if (this.#openCalls + this.#endedCalls > 0) return;
-    this.#cancelWait = this.#runtime.clock.setTimer(() => {
-      this.#cancelWait = undefined;
-      this.refuse(NO_OUTPUT);
-      this.#finishIfDone();
-    }, CALL_WAIT_MS);
+    this.#gaveHandle = true;
   }
 
   /** Only the first call counts. */
@@ -205,11 +215,23 @@ export class CapturedRun {
   }
 
   #finishIfDone(): void {
-    const waiting = this.#openCalls > 0 || this.#cancelWait !== undefined;
-    if (this.#over || this.#work.status === undefined || waiting) return;
+    if (this.#over || this.#work.status === undefined || this.#openCalls > 0) return;
+    const isAtWork = ({ agentName, status }: Work): boolean => Boolean(agentName) && !status;
+    // The answer behind a handle may come from a first call, or from a sub-agent between two calls.
+    const waits =
+      this.#gaveHandle && (this.#endedCalls === 0 || this.#work.subAgents.some(isAtWork));
+    if (!waits) return void this.#finish();
+    this.#cancelWait ??= this.#runtime.clock.setTimer(() => {
+      if (this.#endedCalls === 0) this.refuse(NO_OUTPUT);
+      this.#finish();
+    }, CALL_WAIT_MS);
+  }
+
+  #finish(): void {
+    this.#cancelWait?.();
     this.#over = true;
 
-    let { status } = this.#work;
+    let { status = "aborted" } = this.#work;
     try {
       status = statusOfWork(this.#work);
     } catch (error) {

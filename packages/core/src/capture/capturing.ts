@@ -9,6 +9,7 @@ import type { Entrance } from "../intake/admission/entrance.js";
 import { isName } from "../intake/gates/gates.js";
 import { insideJudge } from "../intake/gates/self-judging.js";
 import { CapturedRun } from "./captured-run.js";
+import type { Work } from "./compose.js";
 import {
   activeRun,
   type Context,
@@ -30,6 +31,9 @@ const WRONG_TENANT = fate(
   "A scope inside the wrapped function names a tenant, but the function's own run has none. Put the scope around the call, or use wrap's scope option.",
   "tenant",
 );
+
+const LOST_SUB_AGENTS =
+  "An agent stopped for an approval or a tool of yours, so the steps of its sub-agents until then are not judged. Put one scope around that call and the one that goes on.";
 
 interface Diversion {
   readonly context: Context | undefined;
@@ -162,8 +166,7 @@ export function createCapturing(
     });
   };
 
-  function beginIn(run: CapturedRun, input: () => CallInput, { sub }: Context): Call {
-    const parent = sub?.work;
+  function beginIn(run: CapturedRun, input: () => CallInput, parent?: Work): Call {
     return {
       ...run.beginCall(input, parent),
       inTool(toolCallId, tool) {
@@ -180,8 +183,10 @@ export function createCapturing(
     if (taken) return { ...IGNORED, ...taken };
     const context = current() ?? enter(undefined, {});
     const parent = activeRun(context);
-    if (context.sub) context.sub.work.agentName ??= defaults.agentName;
-    if (parent) return beginIn(parent, input, context);
+    if (parent) {
+      const caller = context.sub && parent.callerIn(context.sub.work, defaults.agentName);
+      return beginIn(parent, input, caller);
+    }
     if (context.wrapped) {
       // An afterthought of an agent that has answered, such as a title for the conversation.
       entrance.count(context.scope, "filtered:nested");
@@ -189,7 +194,7 @@ export function createCapturing(
     }
 
     const run = startRun(context, defaults);
-    const call = beginIn(run, input, context);
+    const call = beginIn(run, input);
     if (current() && !context.ended) {
       context.run = run;
       return call;
@@ -197,7 +202,12 @@ export function createCapturing(
     return {
       ...call,
       end(output) {
-        if (output.continues) run.discard();
+        if (output.continues) {
+          run.discard();
+          if (run.hasSubAgents || output.subAgents?.length) {
+            capture.refuse(run.fields, "lost-sub-agents", LOST_SUB_AGENTS);
+          }
+        }
         call.end(output);
         run.endBody("completed");
       },

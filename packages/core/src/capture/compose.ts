@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Json, JsonObject } from "../contracts/json.js";
 import type { Message } from "../contracts/messages.js";
 import type { RunStatus, ToolDefinition, Usage } from "../contracts/run.js";
@@ -33,30 +34,43 @@ export interface Boundary {
 
 /** What one agent did: the run's own, or a sub-agent. */
 export interface Work {
-  agentName?: string | undefined;
+  /** Absent for the run's own agent, and for a tool, which only holds the agents that it calls. */
+  readonly agentName?: string;
   readonly toolCallId?: string;
   /** How many of the run's calls had ended when it began. */
   readonly startOrder?: number;
   readonly steps: Step[];
   readonly subAgents: Work[];
   boundary?: Boundary;
-  /** How its function ended. */
+  /** How its function ended. Absent while that runs. */
   status?: RunStatus | undefined;
   error?: Json | undefined;
 }
 
-/** An agent that calls no model itself only passes on what its last sub-agent gave. */
-function speakerOf(work: Work): Work {
-  const last = work.steps.length === 0 && work.subAgents.findLast(({ agentName }) => agentName);
-  return last ? speakerOf(last) : work;
+/** Itself and its sub-agents at any depth, without those that report to a model as its tools. */
+function teamOf(work: Work): Work[] {
+  return [work, ...work.subAgents.filter(({ agentName }) => agentName).flatMap(teamOf)];
 }
 
-/** Content is read only if the calls ended in different ways. */
+/** An agent that calls no model itself, or only to route the request, passes on a sub-agent's answer. */
+function speakerOf(work: Work, returned?: string): Work {
+  const team = teamOf(work).filter(({ steps }) => steps.length > 0);
+  if (team.length < 2) return team[0] ?? work;
+  const serves = ({ steps }: Work): boolean =>
+    threadsOf(steps).some((thread) => ranTools(thread) || !isChore(thread));
+  if (serves(work)) return work;
+  const gave = ({ steps }: Work): boolean =>
+    threadsOf(steps).some((thread) => answerOf(thread) === returned);
+  return team.findLast(gave) ?? team.findLast(serves) ?? team.at(-1) ?? work;
+}
+
+/** Content is read only if the calls ended in different ways, or several agents made them. */
 export function statusOfWork(work: Work): RunStatus {
   // A function that answered has dealt with whatever became of its last model call.
-  const { status: own = "completed", boundary } = work;
+  const { status: own = "aborted", boundary } = work;
   if (own !== "completed" || boundary?.output) return own;
-  const { steps } = speakerOf(work);
+  const { steps, status: ended } = speakerOf(work);
+  if (!ended) return "aborted";
   const [status = "completed", ...others] = new Set(steps.map((step) => statusOf({ step })));
   const last = others.length > 0 && mainConversation(threadsOf(steps)).main?.at(-1);
   return last ? statusOf(last) : status;
@@ -118,6 +132,28 @@ function withReturned(captured: Message[], returned: Message[], hasSubAgents: bo
   return text === undefined || said.includes(text) ? captured : [...captured, ...answer(text)];
 }
 
+/** What the function gave back. Steps that it only passed on stay with the sub-agent that took them. */
+function returnedBy({ boundary, subAgents }: Work): Message[] {
+  const returned = readOutput(boundary?.output);
+  const isSame = (each: Work): boolean =>
+    isDeepStrictEqual(each.boundary?.output, boundary?.output);
+  if (returned.length < 2 || !subAgents.some(isSame)) return returned;
+  return answer(lastText(returned.slice(-1)) ?? "");
+}
+
+/** A sub-agent's answer, as that of the agent around it. */
+function passedOn({ boundary }: Work, main: Thread): Message[] {
+  const text = typeof boundary?.output === "string" ? boundary.output : answerOf(main);
+  return text ? answer(text) : [];
+}
+
+/** The function gave its user no text, whatever a model had told it. */
+function withoutText(steps: readonly Message[]): Message[] {
+  return steps
+    .map((step) => ({ ...step, parts: step.parts.filter(({ type }) => type !== "text") }))
+    .filter(({ parts }) => parts.length > 0);
+}
+
 /** With no captured call, a provider's response or request that passed through the function may say. */
 function modelNamedBy({ input, output }: Partial<Boundary> = {}): string | undefined {
   const answered = modelIn(output) && readResponse(output).model;
@@ -151,9 +187,9 @@ function subAgentsOf(work: Work, exchanges: readonly Exchange[], inTool?: string
 /** The content of the one run that some model calls, and the function around them, amount to. */
 export function compose(work: Work): JsonObject {
   const { steps, boundary } = work;
-  const speaker = speakerOf(work);
-  const returned = readOutput(boundary?.output);
+  const returned = returnedBy(work);
   const text = lastText(returned);
+  const speaker = speakerOf(work, text);
   const { main: found, delegated } = mainConversation(threadsOf(speaker.steps), text);
   // The function may have got its answer from a model whose calls are not captured.
   const isOwn = speaker === work;
@@ -167,17 +203,21 @@ export function compose(work: Work): JsonObject {
   const isResumed = main?.[0].said[0]?.role === "tool";
   const argument =
     isPresent(boundary?.input) && !isResumed ? readArgument(boundary.input) : undefined;
-  const earlier = !argument || isAnswering(sent, argument) ? sent.slice(turn) : [];
+  const earlier = isOwn && (!argument || isAnswering(sent, argument)) ? sent.slice(turn) : [];
   const threads = main && isOwn ? [main, ...delegated] : [];
-  const passedOn = main && answerOf(main) ? answer(answerOf(main)) : [];
-  const response = main && isOwn ? [...earlier, ...stepsOf(main, delegated)] : passedOn;
+  const made = main ? (isOwn ? stepsOf(main, delegated) : passedOn(speaker, main)) : [];
+  // A sub-agent may have been handed those steps, which are then told from its own as it is read.
+  const [handed, response] = work.agentName ? [earlier, made] : [[], [...earlier, ...made]];
   const isSystem = ({ role }: Message): boolean => role === "system";
   const system = argument?.some(isSystem) ? [] : sent.filter(isSystem);
+  const isBlank = typeof boundary?.output === "string" && boundary.output.trim() === "";
   const reported = steps.flatMap(({ received }) => received?.subAgents ?? []);
 
   return {
-    messages: argument ? [...system, ...argument] : sent.slice(0, turn),
-    response: withReturned(response, returned, reported.length > 0),
+    messages: [...(argument ? [...system, ...argument] : sent.slice(0, turn)), ...handed],
+    response: isBlank
+      ? withoutText(response)
+      : withReturned(response, returned, reported.length > 0),
     context: step?.sent.context,
     tools: toolsOf(threads),
     agentModel:

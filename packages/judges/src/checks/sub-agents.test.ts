@@ -47,6 +47,31 @@ describe("tool checks", () => {
     });
   });
 
+  it("see the calls that Mastra lists in a result, unless the sub-agent is given", async () => {
+    const entry = { toolName: "lookup", toolCallId: "c", args: {}, result: { error: "Down" } };
+    const result = { text: "Fine.", subAgentToolResults: [entry] };
+    const call = { toolCallId: "call", toolName: "agent-finder" };
+    const output = { type: "json", value: result };
+    const response = [
+      { role: "assistant", content: [{ type: "tool-call", ...call, input: {} }] },
+      { role: "tool", content: [{ type: "tool-result", ...call, output }] },
+      says("All is well."),
+    ];
+    expect((await judged(toolErrors(), { response })).reason).toContain(
+      "lookup (in the sub-agent finder)",
+    );
+    const run = read({ response });
+    expect(read(toRun(run)).subAgents).toEqual(run.subAgents);
+    expect(read({ response, subAgents: [finder([])] }).subAgents).toHaveLength(1);
+  });
+
+  it("take no request for a step, in a sub-agent that has none", () => {
+    const subAgents = [{ agentName: "finder", messages: "Find." }];
+    expect(read({ response: "Hi", subAgents }).subAgents).toMatchObject([
+      { messages: [{ role: "user" }], response: [] },
+    ]);
+  });
+
   it("know which agent called what, and when", async () => {
     const run = delegating(finder(step("refund")));
     const reasonOf = async (judge) => (await judged(judge, run)).reason;

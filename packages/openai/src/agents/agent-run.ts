@@ -30,7 +30,7 @@ interface Sink extends Pick<Spotcheck["capture"], "refuse"> {
 
 export function agentRun(sink: Sink): AgentRun {
   const spans: AnySpan[] = [];
-  const delegated: { tool: AnySpan; subAgent: SubAgent; usage?: Usage }[] = [];
+  const delegated: { tool: AnySpan; subAgent: SubAgent; usage?: Usage; waits?: boolean }[] = [];
   let begun: { fields: Begin[0]; call: ReturnType<Sink["begin"]> } | undefined;
   let unreadable: [cause: string, hint: string] | undefined;
   let isOver = false;
@@ -51,10 +51,11 @@ export function agentRun(sink: Sink): AgentRun {
           };
           const recording = begun?.call.recording ?? false;
           if (recording) delegated.push(entry);
-          const end: Call["end"] = ({ input, response, status, error, subAgents, usage }) => {
+          const end: Call["end"] = (output) => {
+            const { input, response, status, error, subAgents, usage, continues } = output;
             if (!input) return;
             const subAgent = { agentName, ...input, response, status, error, subAgents };
-            Object.assign(entry, { subAgent, usage });
+            Object.assign(entry, { subAgent, usage, waits: continues });
           };
           return { recording, end };
         },
@@ -78,7 +79,10 @@ export function agentRun(sink: Sink): AgentRun {
         }
         // A cancelled stream leaves no error, only a model's span without output.
         const status = statusOf(outcome ?? (steps.at(-1)?.output ? null : "aborted"));
-        const { callIds, ...output } = runOutput(spans);
+        const { callIds, ...output } = runOutput(
+          spans,
+          new Set(delegated.flatMap(({ tool, waits }) => (waits ? tool : []))),
+        );
         const subAgents = delegated.map(({ tool, subAgent }) => ({
           ...subAgent,
           toolCallId: callIds.get(tool),

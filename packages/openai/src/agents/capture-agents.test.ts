@@ -173,6 +173,25 @@ describe.each([
     expect(await said()).toEqual([LOOKED_UP]);
   });
 
+  it.each([true, false])("waits for a sub-agent's approval, in a scope: %s", async (scoped) => {
+    const script = [calling("ask", { input: "Look" }), ...LOOK_UP_ONE, { text: "Bye" }];
+    const { runner, runs, spotcheck } = await start(script);
+    const finder = support({ name: "finder", tools: [lookUpTool({ needsApproval: true })] });
+    const agent = support({
+      tools: [finder.asTool({ toolName: "ask", toolDescription: "Asks." })],
+    });
+    async function converse() {
+      const { state, interruptions } = await runner.run(agent, "Hi");
+      state.approve(interruptions[0]);
+      await runner.run(agent, state);
+    }
+    await (scoped ? spotcheck.scope({}, converse) : converse());
+    const [run, ...others] = await runs();
+    expect([run.inputs.modelResponse.text, others]).toEqual(["Bye", []]);
+    const results = toolCalls(run).flatMap(({ call, result }) => (result ? call.name : []));
+    expect(results.sort()).toEqual(["ask", "look_up"]);
+  });
+
   it("flags an approved tool that threw", async () => {
     const { runner, said } = await start([{ toolCalls: [lookUp(13)] }, { text: "Sorry" }]);
     const agent = support({ tools: [lookUpTool({ needsApproval: true })] });

@@ -37,9 +37,13 @@ function flagged(item: InputItem, failures: readonly unknown[]): object {
   return output?.text && failures.includes(output.text) ? { ...item, status: "failed" } : item;
 }
 
-/** Joins the model and tool spans of one run, in the order in which they ended. */
+/**
+ * Joins the model and tool spans of one run, in the order in which they ended. The span of a tool
+ * whose sub-agent stopped for approval ends too, though it has no result yet: those are `paused`.
+ */
 export function runOutput(
   spans: readonly AnySpan[],
+  paused: ReadonlySet<AnySpan>,
 ): CallOutput & { callIds: ReadonlyMap<AnySpan, string | undefined> } {
   const callIds = new Map<AnySpan, string | undefined>();
   const response: Message[] = [];
@@ -75,7 +79,8 @@ export function runOutput(
       };
       const call = callOf(span.spanData, waiting);
       callIds.set(span, call?.id);
-      answer(call, { type: "tool_call_response", ...result });
+      const isPaused = paused.has(span) && !output && !span.error;
+      if (!isPaused) answer(call, { type: "tool_call_response", ...result });
     }
   }
 

@@ -1,4 +1,5 @@
 import { type Json, type JsonObject, withoutUndefined } from "../../contracts/json.js";
+import type { Message } from "../../contracts/messages.js";
 import {
   DEFAULT_TENANT,
   type RecordedRun,
@@ -20,6 +21,8 @@ import {
 } from "../parts/fields.js";
 import { readConversation } from "./inputs.js";
 import { describeKind, invalidRun, readWithin } from "./invalid-run.js";
+import { KnownSteps } from "./known-steps.js";
+import { mastraSubAgents } from "./mastra-sub-agents.js";
 import { Reading } from "./reading.js";
 import { normaliseTools } from "./tool-definitions.js";
 import { turnOf } from "./turn.js";
@@ -97,7 +100,7 @@ function optionalIn(fields: JsonObject): Optional {
 /** Agents in other languages write a sub-agent's fields as they write a run's, in snake case. */
 const camelCase = (key: string): string => key.replace(/_[a-z]/g, ([, c = ""]) => c.toUpperCase());
 
-function readSubAgent(value: Json, depth: number): RecordedSubAgent {
+function readSubAgent(value: Json, depth: number, known: KnownSteps): RecordedSubAgent {
   if (depth > MAX_SUB_AGENT_DEPTH) {
     throw invalidRun(`sub-agents are nested more than ${MAX_SUB_AGENT_DEPTH} deep.`);
   }
@@ -119,9 +122,13 @@ function readSubAgent(value: Json, depth: number): RecordedSubAgent {
   const all = [...inputs.messages, ...inputs.modelResponse.messages, ...followUp];
   // Given as one transcript, all that follows its first request is its work.
   const start = all.findIndex(({ role }) => role === "assistant" || role === "tool");
-  const [given, done] = wholeConversation
-    ? [all.slice(0, start), all.slice(start)]
-    : [background, steps];
+  const [before, after] =
+    wholeConversation && start !== -1
+      ? [all.slice(0, start), all.slice(start)]
+      : [background, steps];
+  const handed = known.countAtStart(after, new Set(inputs.messages));
+  const [given, done] = [[...before, ...after.slice(0, handed)], after.slice(handed)];
+  known.add(done);
   return withoutUndefined({
     agentName,
     status: optional("status", readStatus) ?? "completed",
@@ -130,14 +137,21 @@ function readSubAgent(value: Json, depth: number): RecordedSubAgent {
     messages: given,
     response: done.filter(({ parts }) => parts.length > 0),
     tools: optional("tools", normaliseTools),
-    subAgents: optional("subAgents", (inner) => readSubAgents(inner, depth + 1)),
+    subAgents: readSubAgents(subAgents, done, depth + 1, known),
   });
 }
 
-function readSubAgents(value: Json, depth: number): RecordedSubAgent[] | undefined {
-  if (!isList(value)) throw invalidRun(`subAgents is ${describeKind(value)}. Pass an array.`);
-  const subAgents = value.map((each, index) =>
-    readWithin(`subAgents[${index}]`, () => readSubAgent(each, depth)),
+/** The sub-agents of the agent that took these `steps`. */
+function readSubAgents(
+  value: Json | undefined,
+  steps: readonly Message[],
+  depth: number,
+  known: KnownSteps,
+): RecordedSubAgent[] | undefined {
+  const given = value ?? [];
+  if (!isList(given)) throw invalidRun(`subAgents is ${describeKind(given)}. Pass an array.`);
+  const subAgents = [...given, ...mastraSubAgents(steps, given)].map((each, index) =>
+    readWithin(`subAgents[${index}]`, () => readSubAgent(each, depth, known)),
   );
   return subAgents.length > 0 ? subAgents : undefined;
 }
@@ -146,6 +160,8 @@ function readSubAgents(value: Json, depth: number): RecordedSubAgent[] | undefin
 export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun {
   const optional = optionalIn(snapshot);
   const { usage, model, shapes: _, ...conversation } = readConversation(snapshot);
+  const { messages, modelResponse } = conversation.inputs;
+  const known = new KnownSteps([...messages, ...modelResponse.messages]);
   return withoutUndefined({
     id: String(snapshot.id),
     tenantId: String(snapshot.tenantId ?? DEFAULT_TENANT),
@@ -164,6 +180,6 @@ export function recordRun(snapshot: JsonObject, observedAt: number): RecordedRun
     metadata: optional("metadata", readMetadata),
     traceId: optional("traceId", readId),
     spanId: optional("spanId", readId),
-    subAgents: optional("subAgents", (value) => readSubAgents(value, 1)),
+    subAgents: readSubAgents(snapshot.subAgents, modelResponse.messages, 1, known),
   });
 }

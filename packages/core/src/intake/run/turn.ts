@@ -33,7 +33,7 @@ export function usesTools({ parts }: Message): boolean {
 }
 
 /** What a step did, without the details that differ between two copies of it. */
-function gist(message: Message): string {
+export function gist(message: Message): string {
   const tools = message.parts.flatMap((part): unknown[] => {
     if (part.type === "tool_call") return [part.id, part.name, part.arguments];
     return part.type === "tool_call_response" ? [part.id, errorOf(part) === undefined] : [];
