@@ -11,8 +11,9 @@ import { unreadable } from "../intake/admission/prepare.js";
 import { isPass, openingGates, type Pass, statusGate } from "../intake/gates/gates.js";
 import { recordRun } from "../intake/run/record.js";
 import { MAX_RUN_BYTES, snapshot, snapshotRun } from "../intake/run/snapshot.js";
-import { compose, statusOfWork, type Work } from "./compose.js";
+import { compose } from "./compose.js";
 import { type Step, trailingResults } from "./threads.js";
+import { statusOfWork, type Work } from "./work.js";
 
 const CALL_WAIT_MS = 10 * SECOND_MS;
 const SUB_AGENT_BYTES = 64;

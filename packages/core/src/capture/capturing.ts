@@ -9,7 +9,6 @@ import type { Entrance } from "../intake/admission/entrance.js";
 import { isName } from "../intake/gates/gates.js";
 import { insideJudge } from "../intake/gates/self-judging.js";
 import { CapturedRun } from "./captured-run.js";
-import type { Work } from "./compose.js";
 import {
   activeRun,
   type Context,
@@ -22,6 +21,7 @@ import {
   takeFields,
 } from "./context.js";
 import { type Follower, followOutput } from "./follow-output.js";
+import type { Work } from "./work.js";
 import { outputFollower } from "./wrapped-output.js";
 
 const IGNORED: Call = { recording: false, end() {}, inTool: (_id, tool) => tool() };

@@ -3,7 +3,7 @@ import type { Annotation, Scope } from "../contracts/capture.js";
 import { withoutUndefined } from "../contracts/json.js";
 import { DEFAULT_TENANT, type RunKey } from "../contracts/run.js";
 import type { CapturedRun, Fields } from "./captured-run.js";
-import type { Work } from "./compose.js";
+import type { Work } from "./work.js";
 
 /** What the code inside one `scope` or wrapped call shares. */
 export interface Context {

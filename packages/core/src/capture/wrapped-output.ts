@@ -1,7 +1,7 @@
 import { isRecord } from "../contracts/json.js";
 import type { CapturedRun } from "./captured-run.js";
-import type { Work } from "./compose.js";
 import type { Follower } from "./follow-output.js";
+import type { Work } from "./work.js";
 
 /** Charged for a chunk that is kept but is not text, as measuring each would be slow. */
 const OBJECT_CHUNK_BYTES = 64;

@@ -30,7 +30,11 @@ export function toolErrors(options?: JudgeOptions): Judge {
             : [],
         ),
       ];
-      if (calls.length + failures.length === 0) return { skip: "No tool was called." };
+      if (failures.length === 0 && !calls.some(({ result }) => result)) {
+        return {
+          skip: calls.length > 0 ? "No tool's result was recorded." : "No tool was called.",
+        };
+      }
       return passUnless(failures, { calls: calls.length, errors: failures.length });
     },
   });

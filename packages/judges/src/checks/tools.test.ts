@@ -21,6 +21,11 @@ describe("tool-errors", () => {
     expect(await judged(toolErrors(), { response })).toMatchObject({ score: 0 });
   });
 
+  it("does not pass a run whose tools' results are all missing", async () => {
+    const response = [step("book")[0], says("Booked.")];
+    expect((await judged(toolErrors(), { response })).status).toBe("skipped");
+  });
+
   it("passes a result that only mentions an error", async () => {
     const response = step("logs", {}, "No Error was found");
     expect(await judged(toolErrors(), { response })).toMatchObject({ score: 100, label: "pass" });
