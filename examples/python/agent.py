@@ -39,7 +39,7 @@ def chat(messages):
     attributes = {"gen_ai.operation.name": "chat", "gen_ai.input.messages": json.dumps(messages)}
     with tracer.start_as_current_span("chat", attributes=attributes) as span:
         completion = client.chat.completions.create(
-            model="gpt-5-mini",
+            model="gpt-6-luna",
             messages=messages,
             tools=[{"type": "function", "function": FIND_ORDER}],
         )
