@@ -82,7 +82,8 @@ async function serveStore(flags: Flags): Promise<void> {
         // Finds out now, and not on the first page, if the store cannot be used.
         const isEmpty = (await spotcheck.results({ limit: 1 })).items.length === 0;
         print(`Spotcheck is at ${server.url}`);
-        if (isEmpty && !spotcheck.options.enabled) note("The store has no results yet. Is --db right?");
+        if (isEmpty && !spotcheck.options.enabled)
+          note("The store has no results yet. Is --db right?");
         if (!spotcheck.options.enabled && flags.sampleRate !== undefined) {
           note("enabled is false, so the runs and traces that are sent here are not judged.");
         } else if (!spotcheck.options.enabled || spotcheck.options.sampleRate === 0) {
