@@ -1,15 +1,11 @@
 import { z } from "zod";
 import { durationSchema, parseArgument } from "../../contracts/arguments.js";
-import { SECOND_MS, yieldToHost } from "../../contracts/clock.js";
+import { SECOND_MS } from "../../contracts/clock.js";
 import type { SummaryFilter, SummaryRow } from "../../contracts/summary.js";
 import type { Needs } from "../../host/runtime.js";
 import { select } from "../results/query.js";
 import { groupBySchema, grouping, groupOrder } from "./grouping.js";
 import { totalsByGroup } from "./totals-by-group.js";
-
-const ROWS_PER_TURN = 200;
-/** A row's interval goes through all of its conversations, so a row of so many is a turn's work. */
-const LARGE_ROW = 1000;
 
 const splitSchema = z.lazy(() =>
   z.object({
@@ -27,9 +23,6 @@ export async function summarise(
   const groups = await totalsByGroup(store, selection, grouping(split.groupBy, split.bucket));
 
   const rows: SummaryRow[] = [];
-  for (const totals of groups.values()) {
-    rows.push(totals.row());
-    if (rows.length % ROWS_PER_TURN === 0 || totals.count >= LARGE_ROW) await yieldToHost();
-  }
+  for await (const totals of groups.inTurns()) rows.push(totals.row());
   return rows.sort(groupOrder(split.groupBy));
 }

@@ -31,11 +31,11 @@ async function exactTotals(
 }
 
 /** The parts of the selection that hold a group whose interval rollups have left too wide. */
-function vagueParts(table: Table, selection: Selection): Selection[] {
+async function vagueParts(table: Table, selection: Selection): Promise<Selection[]> {
   const { from = -Infinity, to = Infinity } = selection;
   const { bucketMs = 0 } = table.grouping;
   const parts = new Map<string, Selection>();
-  for (const { group, scores } of table.values()) {
+  for await (const { group, scores } of table.inTurns()) {
     if (!scores.isVague()) continue;
     const { judge, bucketStart: start } = group;
     const times = start !== undefined && {
@@ -71,7 +71,7 @@ export async function totalsByGroup(
       : undefined;
   if (!table) return exactTotals(store, selection, grouping, options);
 
-  for (const part of options.countsOnly ? [] : vagueParts(table, selection)) {
+  for (const part of options.countsOnly ? [] : await vagueParts(table, selection)) {
     for (const exact of await exactTotals(store, part, grouping, options)) table.set(...exact);
   }
   return table;

@@ -1,7 +1,12 @@
+import { yieldToHost } from "../../contracts/clock.js";
 import type { Result, StoredResult } from "../../contracts/result.js";
 import type { SummaryRow } from "../../contracts/summary.js";
 import { type ScoreSums, ScoreTally } from "../statistics/score-tally.js";
 import type { Group, Grouping, Member } from "./grouping.js";
+
+const ROWS_PER_TURN = 50;
+/** A row's interval goes through all of its conversations, so a row of so many is a turn's work. */
+const LARGE_ROW = 1000;
 
 /** Totals of a fixed size, as rollups store them. */
 export type Cell = Pick<Totals, "group" | "skipped" | "failed" | "costUsd" | "costUnknown"> & {
@@ -74,6 +79,15 @@ export class Table extends Map<string, Totals> {
     const all = this.grouping.membersOf(result).map((member) => this.totalsOf(member));
     for (const totals of all) totals.add(result);
     return all;
+  }
+
+  /** Its totals, with pauses for the host, since an interval takes time to compute. */
+  async *inTurns(): AsyncGenerator<Totals> {
+    let rows = 0;
+    for (const totals of this.values()) {
+      yield totals;
+      if (++rows % ROWS_PER_TURN === 0 || totals.count >= LARGE_ROW) await yieldToHost();
+    }
   }
 
   totalsOf(member: Member): Totals {

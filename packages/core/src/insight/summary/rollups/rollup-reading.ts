@@ -23,7 +23,7 @@ const FORMAT = "2";
 const MIN_RESULTS = 32;
 /** A split into more, as by a key with a value for each user, is not worth keeping. */
 const MAX_CELLS = 1000;
-const ROLLUPS_A_READ = 24;
+const ROLLUPS_A_READ = 6;
 /** Every rollup is split by these, so that one serves any choice among them. */
 const SERIES = ["agentName", "judge", "version", "origin"] as const;
 
@@ -86,6 +86,7 @@ export class RollupReading {
       if (spanMs === undefined) {
         for await (const page of this.#scan({ ...this.#selection, from, to })) this.#take(page);
       } else if (!(await this.#readSpans({ name: this.#name, spanMs }, from, to))) return undefined;
+      await yieldToHost();
     }
     if (this.#hasMerged) await this.#bound(this.#spills, this.#selection, this.#table.grouping);
     return this.#table;
