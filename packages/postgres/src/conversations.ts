@@ -1,4 +1,4 @@
-import type { Admission, ConversationCapability, ConversationKey, RunKey } from "@spotcheck/core";
+import type { ConversationCapability, ConversationKey, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
 import type { Connection } from "./connection.js";
 import type { Sql } from "./sql.js";
@@ -9,54 +9,7 @@ export function conversationHash(conversationId: string): string {
 }
 
 /** Whoever changes a conversation's jobs, or its results as a whole, holds this. It comes after caps. */
-export function lockConversations(sql: Sql, hashes: readonly string[]): Promise<void> {
-  return sql.lock("conversations", hashes);
-}
-
-/** Records admitted runs as their conversations' latest turns, in this order. */
-export async function addTurns(sql: Sql, admissions: readonly Admission[]): Promise<void> {
-  const turns = admissions.flatMap(({ run: { tenantId, id, conversationId }, conversation }) => {
-    if (conversationId === undefined) return [];
-    const { judges = [], idleMs = 0 } = conversation ?? {};
-    const turn = {
-      run: storeHash(tenantId, id),
-      tenant: storeHash(tenantId),
-      conversation: conversationHash(conversationId),
-      run_id: JSON.stringify(id),
-    };
-    const idle = Math.ceil(idleMs);
-    return {
-      turn,
-      jobs: judges.map((judge) => ({ ...turn, judge, lane: storeHash(judge), idle })),
-    };
-  });
-  if (turns.length === 0) return;
-  const jobs = turns.flatMap((each) => each.jobs);
-  const latest = new Map(jobs.map((job) => [job.conversation + job.tenant + job.lane, job]));
-  await lockConversations(
-    sql,
-    jobs.map((job) => job.conversation),
-  );
-  // A conversation has one job for each judge. An earlier turn's starts afresh, on the new turn.
-  await sql.rows(
-    `WITH added AS (
-       INSERT INTO $own.conversation_runs SELECT * FROM json_to_recordset($1)
-         AS given (run uuid, tenant uuid, conversation uuid, run_id text)
-     )
-     INSERT INTO $own.jobs (run, tenant, conversation, judge, judge_hash, lane, queued_at, due_at,
-       requeued, waits_as, ready)
-     SELECT run, tenant, conversation, judge, lane, lane, $own.now_ms(), $own.now_ms() + idle,
-       false, 'held', false
-     FROM json_to_recordset($2)
-       AS given (run uuid, tenant uuid, conversation uuid, judge text, lane uuid, idle bigint)
-     ON CONFLICT (conversation, tenant, judge_hash) WHERE conversation IS NOT NULL DO UPDATE
-     SET run = excluded.run, lane = excluded.lane, queued_at = excluded.queued_at,
-       due_at = excluded.due_at, waits_as = 'held', ready = false, claims = 0, version = NULL,
-       lease = NULL, progress = NULL`,
-    JSON.stringify(turns.map(({ turn }) => turn)),
-    JSON.stringify([...latest.values()]),
-  );
-}
+export const CONVERSATION_LOCK = "conversations";
 
 /** Deletes what was said of the runs' conversations, and voids the leases of those who are at it. */
 export async function forgetConversationsOf(
@@ -71,7 +24,7 @@ export async function forgetConversationsOf(
   );
   const hashes = rows.flatMap(({ conversation }) => conversation ?? []);
   if (hashes.length === 0) return;
-  await lockConversations(sql, hashes);
+  await sql.lock(CONVERSATION_LOCK, hashes);
   await sql.rows(
     `WITH voided AS (
        UPDATE $own.jobs SET lease = NULL WHERE conversation = ANY($1) AND tenant = $2
@@ -88,7 +41,7 @@ export async function forgetConversationsOf(
 
 async function end(sql: Sql, { tenantId, conversationId }: ConversationKey): Promise<RunKey[]> {
   const hash = conversationHash(conversationId);
-  await lockConversations(sql, [hash]);
+  await sql.lock(CONVERSATION_LOCK, [hash]);
   const rows = await sql.rows<{ id: string }>(
     `WITH ended AS (
        UPDATE $own.jobs SET due_at = $own.now_ms(), ready = true

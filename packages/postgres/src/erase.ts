@@ -14,6 +14,10 @@ async function eraseRuns(sql: Sql, tenantId: string, runs: readonly string[]): P
   await sql.rows("SELECT 1 FROM $own.runs WHERE run = ANY($1) ORDER BY run FOR UPDATE", runs);
   await forgetConversationsOf(sql, tenantId, runs);
   await sql.rows("DELETE FROM $own.feedback WHERE run = ANY($1)", runs);
+  await sql.rows(
+    "SELECT 1 FROM $own.jobs WHERE run = ANY($1) ORDER BY run, judge_hash FOR UPDATE",
+    runs,
+  );
   await sql.rows("DELETE FROM $own.jobs WHERE run = ANY($1)", runs);
   const erased = new Set<string>();
   for (const table of TABLES) {

@@ -12,7 +12,12 @@ import { Conditions } from "./conditions.js";
 import type { Sql } from "./sql.js";
 
 type Stored<Item> = Omit<Item, "version"> & { version: string | null };
-type ClaimedRow = Stored<Omit<Job, "run" | "progress">> & { body: string; progress: string | null };
+type ClaimedRow = Stored<Omit<Job, "run" | "progress">> & {
+  /** Null for a run in `inMemory`, at this place. */
+  body: string | null;
+  place: number | null;
+  progress: string | null;
+};
 
 const hashOf = ({ tenantId, runId }: RunKey): string => storeHash(tenantId, runId);
 
@@ -25,19 +30,13 @@ function lanesOf({ judges, versions }: Extract<ClaimRequest, { judges: unknown }
   return [...new Set(lanes)].sort();
 }
 
-// Comparing the lease as text makes a lease that is no uuid stale, and not an error.
-export const HELD_JOB = "run = $1 AND judge_hash = $2 AND lease::text = $3";
-
+/** The lease is compared as text, so that one which is no uuid is stale, and not an error. */
 export function heldJob({ run, judge, lease }: Job): string[] {
   return [storeHash(run.tenantId, run.id), storeHash(judge), lease];
 }
 
-/** Queues jobs for stored runs. Returns how many were not pending already, as they are asked for. */
-export async function enqueue(
-  sql: Sql,
-  jobs: readonly JobKey[],
-  { requeued }: { requeued: boolean },
-): Promise<number> {
+/** Queues stored runs again. Returns how many were not pending already, as they are asked for. */
+export async function enqueue(sql: Sql, jobs: readonly JobKey[]): Promise<number> {
   if (jobs.length === 0) return 0;
   const rows = jobs.map(({ tenantId, runId, judge, version }) => ({
     run: storeHash(tenantId, runId),
@@ -49,34 +48,36 @@ export async function enqueue(
   }));
   const queued = await sql.rows(
     `INSERT INTO $own.jobs (run, judge_hash, judge, version, lane, tenant, requeued, queued_at, due_at)
-     SELECT DISTINCT ON (run, judge_hash) *, $2::boolean, $own.now_ms(), $own.now_ms()
+     SELECT DISTINCT ON (run, judge_hash) *, true, $own.now_ms(), $own.now_ms()
      FROM json_to_recordset($1)
        AS given (run uuid, judge_hash uuid, judge text, version text, lane uuid, tenant uuid)
      ON CONFLICT (run, judge_hash) DO UPDATE SET version = excluded.version, lane = excluded.lane
        WHERE excluded.version IS NOT NULL AND excluded.lane <> jobs.lane
      RETURNING 1`,
     JSON.stringify(rows),
-    requeued,
   );
   return queued.length;
 }
 
 export async function claim(sql: Sql, request: ClaimRequest): Promise<Job[]> {
+  const { inMemory = [] } = request;
   const rows = await sql.rows<ClaimedRow>(
     `SELECT (job).lease, (job).judge, (job).version, (job).claims, (job).requeued, (job).progress,
        greatest(0, $own.now_ms() - (job).queued_at)::float8 AS "ageMs",
-       waited_ms::float8 AS "waitedMs", probability AS "inclusionProbability", run_body AS body
-     FROM $own.claim($1, $2, $3, $4, $5)`,
+       waited_ms::float8 AS "waitedMs", probability AS "inclusionProbability", run_body AS body,
+       array_position($6, (job).run) - 1 AS place
+     FROM $own.claim($1, $2, $3, $4, $5, $6)`,
     "judges" in request ? lanesOf(request) : null,
     "judges" in request ? request.runs?.map(hashOf) : null,
     "overdueMs" in request ? Math.ceil(request.overdueMs) : null,
     request.limit,
     Math.ceil(request.leaseMs),
+    inMemory.map(({ tenantId, id }) => storeHash(tenantId, id)),
   );
-  return rows.map(({ body, version, progress, ...job }) => ({
+  return rows.map(({ body, place, version, progress, ...job }) => ({
     ...job,
     ...(version !== null && { version }),
-    run: JSON.parse(body),
+    run: place === null ? JSON.parse(body as string) : inMemory[place],
     ...(progress !== null && { progress: JSON.parse(progress) }),
   }));
 }
@@ -85,7 +86,7 @@ export async function release(sql: Sql, job: Job, given: Release): Promise<boole
   const released = await sql.rows(
     `UPDATE $own.jobs
      SET lease = NULL, ready = false, due_at = $own.now_ms() + $4, waits_as = $5, progress = $6
-     WHERE ${HELD_JOB} RETURNING 1`,
+     WHERE run = $1 AND judge_hash = $2 AND lease::text = $3 RETURNING 1`,
     ...heldJob(job),
     Math.ceil(given.delayMs),
     given.held ? "held" : "delayed",

@@ -8,21 +8,24 @@ import { postgresHistory } from "./history.js";
 import { claim, queueRows, release } from "./jobs.js";
 import { type PostgresStoreOptions, readOptions } from "./options.js";
 import { pruner } from "./prune.js";
-import { resultPage, settle, unseenResults } from "./results.js";
+import { resultPage, unseenResults } from "./results.js";
 import { postgresReview } from "./review.js";
 import { admit, getRun, requeue } from "./runs.js";
+import { type Ending, settle } from "./settle.js";
 import { readState, writeState } from "./state.js";
+import { WriteQueue } from "./write-queue.js";
 
 /** A store for a fleet. It connects and migrates on first use, and goes by the database's clock. */
 export function postgresStore(options: PostgresStoreOptions): Required<Store> {
   const db = new Connection(readOptions(options));
+  const endings = new WriteQueue<Ending, boolean>((all) => db.step((sql) => settle(sql, all)));
   return {
     now: () => db.read((sql) => sql.now()),
-    admit: (admissions) => db.write((sql) => admit(sql, admissions)),
+    admit: (admissions) => db.step((sql) => admit(sql, admissions)),
     getRun: (key) => db.read((sql) => getRun(sql, key)),
 
     claim: (request) => db.step((sql) => claim(sql, request)),
-    settle: (job, result) => db[result.scope ? "write" : "step"]((sql) => settle(sql, job, result)),
+    settle: (job, result) => endings[result.scope ? "alone" : "add"]({ job, result }),
     release: (job, given) => db.step((sql) => release(sql, job, given)),
     queue: (filter) => db.read((sql) => queueRows(sql, filter ?? {})),
 
@@ -34,7 +37,7 @@ export function postgresStore(options: PostgresStoreOptions): Required<Store> {
 
     addCounts: (counts) => db.step((sql) => addCounts(sql, counts)),
     counts: (query) => db.read((sql) => totalCounts(sql, query)),
-    close: () => db.close(),
+    close: () => endings.emptied().then(() => db.close()),
 
     maintenance: {
       requeue: (jobs) => db.write((sql) => requeue(sql, jobs)),

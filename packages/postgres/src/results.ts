@@ -1,8 +1,7 @@
-import type { Job, Page, Result, ResultQuery, StoredResult } from "@spotcheck/core";
-import { parseCursor, storeHash, toPage } from "@spotcheck/core/adapter";
+import type { Page, ResultQuery, StoredResult } from "@spotcheck/core";
+import { parseCursor, toPage } from "@spotcheck/core/adapter";
 import { Conditions } from "./conditions.js";
-import { conversationHash, lockConversations } from "./conversations.js";
-import { HELD_JOB, heldJob } from "./jobs.js";
+import { conversationHash } from "./conversations.js";
 import type { Sql } from "./sql.js";
 
 export interface ResultRow {
@@ -18,49 +17,6 @@ export const BRIEF = "id::text AS result_id, superseded, facts";
 
 export function fromRow({ result_id: id, superseded, facts, texts }: ResultRow): StoredResult {
   return Object.assign(JSON.parse(facts), texts && JSON.parse(texts), { id, superseded });
-}
-
-/**
- * Ends the job and stores its result. Returns false if the lease is stale. It is one
- * statement, but for a result on a whole conversation, which needs a transaction.
- */
-export async function settle(sql: Sql, job: Job, result: Result): Promise<boolean> {
-  const { reason, details, reply, ...facts } = result as Result & Record<string, unknown>;
-  const { tenantId, runId, agentName, version, scope, conversationId } = result;
-  const whole = scope && conversationId !== undefined ? [conversationHash(conversationId)] : [];
-  await lockConversations(sql, whole);
-  const ofConversation = "OR $own.conversation_of(facts) = $15 AND tenant = $4 AND whole";
-  // Comparing the judge as text keeps a planner with stale statistics on the index by run.
-  const added = await sql.rows(
-    `WITH finished AS (
-       DELETE FROM $own.jobs WHERE ${HELD_JOB} RETURNING 1
-     ), current AS (
-       SELECT id, $8 = 'failed' AND status <> 'failed' AS stands FROM finished, $own.results
-       WHERE (run = $1 ${whole.length > 0 ? ofConversation : ""})
-         AND judge::text = $2::uuid::text AND NOT superseded
-     ), earlier AS (
-       UPDATE $own.results SET superseded = true
-       WHERE id = ANY(ARRAY(SELECT id FROM current WHERE NOT stands))
-     ), added AS (
-       INSERT INTO $own.results (run, judge, tenant, run_id, agent, version, status, score,
-         completed_at, judged_at, facts, texts, whole, superseded)
-       SELECT $1, $2, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14,
-         EXISTS (SELECT FROM current WHERE stands)
-       FROM finished RETURNING id
-     )
-     INSERT INTO $own.unseen_results SELECT id FROM added RETURNING 1`,
-    ...heldJob(job),
-    ...[tenantId, runId, agentName, version].map((name) => storeHash(name)),
-    result.status,
-    result.score,
-    result.completedAt,
-    Math.floor(result.judgedAt),
-    JSON.stringify(facts),
-    JSON.stringify({ reason, details, reply }),
-    whole.length > 0,
-    ...whole,
-  );
-  return added.length > 0;
 }
 
 /** Whether the rows that match are few enough to sort. */

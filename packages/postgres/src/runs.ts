@@ -1,61 +1,57 @@
 import type { Admission, AdmissionStatus, JobKey, RecordedRun, RunKey } from "@spotcheck/core";
 import { storeHash } from "@spotcheck/core/adapter";
-import { lockCaps } from "./cap-slots.js";
-import { addTurns } from "./conversations.js";
+import { CONVERSATION_LOCK, conversationHash } from "./conversations.js";
 import { enqueue } from "./jobs.js";
 import type { Sql } from "./sql.js";
 
-const hashOf = ({ run }: Admission): string => storeHash(run.tenantId, run.id);
-
-/** Records the runs as known, and returns those that were not. A racer for one of them waits. */
-async function reserve(sql: Sql, hashes: readonly string[]): Promise<Set<string>> {
-  const rows = await sql.rows<{ hash: string }>(
-    `INSERT INTO $own.known_runs SELECT unnest($1::uuid[]) ORDER BY 1
-     ON CONFLICT DO NOTHING RETURNING replace(run::text, '-', '') AS hash`,
-    hashes,
-  );
-  return new Set(rows.map((row) => row.hash));
+/** An admission as the database's `admit` reads it. */
+interface Offer extends Record<string, unknown> {
+  readonly caps: string[];
+  readonly conversation?: string;
+  readonly whole_judges?: readonly string[] | undefined;
 }
 
-/** Every batch locks its runs in order and then its caps in order, so batches cannot deadlock. */
+const hashesOf = (names: readonly string[]): string[] => names.map((name) => storeHash(name));
+
+function toOffer({ run, caps, judges, inclusionProbability, conversation }: Admission): Offer {
+  return {
+    run: storeHash(run.tenantId, run.id),
+    tenant: storeHash(run.tenantId),
+    probability: inclusionProbability,
+    caps: hashesOf(caps.map(({ key }) => key)),
+    limits: caps.map(({ limit }) => limit),
+    judges,
+    lanes: hashesOf(judges),
+    ...(run.conversationId !== undefined && {
+      conversation: conversationHash(run.conversationId),
+      run_id: JSON.stringify(run.id),
+      whole_judges: conversation?.judges,
+      whole_lanes: conversation && hashesOf(conversation.judges),
+      idle: conversation && Math.ceil(conversation.idleMs),
+    }),
+  };
+}
+
+/** Most runs are paced out in a flood, and those need not be sent. */
+function bodyOf({ run, caps }: Admission): string {
+  return caps.some(({ limit }) => limit === 0) ? "" : JSON.stringify(run);
+}
+
 export async function admit(
   sql: Sql,
   admissions: readonly Admission[],
 ): Promise<AdmissionStatus[]> {
-  const fresh = await reserve(sql, admissions.map(hashOf));
-  if (fresh.size === 0) return admissions.map(() => "duplicate");
-  const slots = await lockCaps(
-    sql,
-    admissions.flatMap(({ caps }) => caps),
+  const offers = admissions.map(toOffer);
+  const caps = offers.flatMap((offer) => offer.caps);
+  const conversations = offers.flatMap((offer) => (offer.whole_judges && offer.conversation) ?? []);
+  const rows = await sql.rows<{ status: AdmissionStatus }>(
+    "SELECT $own.admit($1, $2, $3, $4, $5, $6) AS status",
+    JSON.stringify(offers),
+    admissions.map(bodyOf).join("\n"),
+    ...sql.locksOf("caps", caps),
+    ...sql.locksOf(CONVERSATION_LOCK, conversations),
   );
-  const statuses = admissions.map((admission): AdmissionStatus => {
-    const hash = hashOf(admission);
-    if (!fresh.has(hash)) return "duplicate";
-    if (!slots.take(admission.caps)) return "capped";
-    fresh.delete(hash);
-    return "admitted";
-  });
-  if (fresh.size > 0) await sql.rows("DELETE FROM $own.known_runs WHERE run = ANY($1)", [...fresh]);
-
-  const admitted = admissions.filter((_, index) => statuses[index] === "admitted");
-  if (admitted.length === 0) return statuses;
-  await slots.save();
-  await sql.rows(
-    `INSERT INTO $own.runs (run, tenant, inclusion_probability, body, admitted_at)
-     SELECT *, $5 FROM unnest($1::uuid[], $2::uuid[], $3::float8[], string_to_array($4, E'\\n'))`,
-    admitted.map(hashOf),
-    admitted.map(({ run }) => storeHash(run.tenantId)),
-    admitted.map(({ inclusionProbability }) => inclusionProbability),
-    // As JSON Lines, which saves escaping every quote again for an array.
-    admitted.map(({ run }) => JSON.stringify(run)).join("\n"),
-    slots.now,
-  );
-  await addTurns(sql, admitted);
-  const jobs = admitted.flatMap(({ run, judges }) =>
-    judges.map((judge) => ({ tenantId: run.tenantId, runId: run.id, judge })),
-  );
-  await enqueue(sql, jobs, { requeued: false });
-  return statuses;
+  return rows.map(({ status }) => status);
 }
 
 export async function requeue(sql: Sql, jobs: readonly JobKey[]): Promise<number> {
@@ -67,7 +63,7 @@ export async function requeue(sql: Sql, jobs: readonly JobKey[]): Promise<number
   );
   const stored = new Set(rows.map((row) => row.hash));
   const possible = jobs.filter(({ tenantId, runId }) => stored.has(storeHash(tenantId, runId)));
-  return enqueue(sql, possible, { requeued: true });
+  return enqueue(sql, possible);
 }
 
 export async function getRun(sql: Sql, key: RunKey): Promise<RecordedRun | undefined> {

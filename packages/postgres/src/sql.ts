@@ -51,17 +51,16 @@ export class Sql {
    */
   async lock(kind: string, hashes: readonly string[]): Promise<void> {
     if (hashes.length === 0) return;
-    const locks = new Set(hashes.map((hash) => this.lockOf(kind, hash)[1]));
     await this.rows(
       "SELECT pg_advisory_xact_lock(hashtext($1), lock) FROM unnest($2::int[]) AS lock",
-      `${this.#schema}.${kind}`,
-      [...locks].sort((a, b) => a - b),
+      ...this.locksOf(kind, hashes),
     );
   }
 
-  /** The name and number of the lock that `lock` takes for a hash. */
-  lockOf(kind: string, hash: string): [string, number] {
-    return [`${this.#schema}.${kind}`, Number.parseInt(hash.slice(0, 4), 16) % LOCKS_PER_KIND];
+  /** The name and the numbers of the locks that `lock` takes, for a statement that takes them itself. */
+  locksOf(kind: string, hashes: readonly string[]): [string, number[]] {
+    const locks = hashes.map((hash) => Number.parseInt(hash.slice(0, 4), 16) % LOCKS_PER_KIND);
+    return [`${this.#schema}.${kind}`, [...new Set(locks)].sort((a, b) => a - b)];
   }
 
   #named(text: string): string {

@@ -55,7 +55,7 @@ async function replaceOne(
      WHERE hash = $1 AND revision::text = $2
        AND (SELECT true FROM pg_advisory_xact_lock(hashtext($5), $6)) RETURNING 1`,
     ...[hash, expected, JSON.stringify(value), tenantId === undefined ? null : storeHash(tenantId)],
-    ...sql.lockOf("state", hash),
+    ...sql.locksOf("state", [hash]).flat(),
   );
   return replaced.length > 0;
 }

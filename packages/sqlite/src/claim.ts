@@ -84,7 +84,10 @@ function take(
     judge,
   ) as JobRow;
   // Core has yet to hear of a run that was admitted in this same transaction.
-  const inMemory = request.recall && (db.addedRuns.get(run) ?? request.recall(row));
+  const inMemory =
+    request.inMemory &&
+    (db.addedRuns.get(run) ??
+      request.inMemory.find(({ id, tenantId }) => id === row.runId && tenantId === row.tenantId));
   return {
     lease,
     run: inMemory ?? (getRun(db, row) as RecordedRun),

@@ -241,7 +241,7 @@ it("gives a claim the stored run, when a duplicate comes in the same transaction
   await store.admit([admission("a", "First.")]);
   const [, jobs] = await Promise.all([
     store.admit([admission("a", "Second."), admission("b", "New.")]),
-    store.claim({ limit: 2, leaseMs: 1000, judges: ["quality"], recall: () => undefined }),
+    store.claim({ limit: 2, leaseMs: 1000, judges: ["quality"], inMemory: [] }),
   ]);
   expect(jobs.map(({ run }) => run.inputs.modelResponse.text)).toEqual(["First.", "New."]);
 });

@@ -47,8 +47,9 @@ export const JOBS = `
 
   DROP FUNCTION $own.claim;
   -- With no lanes, it takes any job that has been due for overdue_ms. With runs, only theirs.
+  -- It gives no body for a run that the caller has in memory.
   CREATE FUNCTION $own.claim(
-    lanes uuid[], of_runs uuid[], overdue_ms bigint, wanted int, lease_ms bigint)
+    lanes uuid[], of_runs uuid[], overdue_ms bigint, wanted int, lease_ms bigint, in_memory uuid[])
   RETURNS TABLE (job $own.jobs, waited_ms bigint, probability float8, run_body text)
   LANGUAGE plpgsql
   -- A queue's size swings faster than its statistics, so plans must not go by them.
@@ -97,8 +98,8 @@ export const JOBS = `
       UPDATE $own.jobs SET ready = false, waits_as = 'leased', claims = claims + 1,
         due_at = moment + lease_ms, lease = gen_random_uuid()
       WHERE ctid = chosen.ctid RETURNING * INTO job;
-      SELECT inclusion_probability, body INTO probability, run_body
-      FROM $own.runs WHERE run = job.run;
+      SELECT inclusion_probability, CASE WHEN run <> ALL(in_memory) THEN body END
+      INTO probability, run_body FROM $own.runs WHERE run = job.run;
       waited_ms := greatest(0, moment - chosen.due_at);
       taken := taken + 1;
       RETURN NEXT;

@@ -38,21 +38,22 @@ export const RESULTS = `
   SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan
   AS $$
   DECLARE
-    moment bigint;
+    starts constant bigint[] := ARRAY(
+      SELECT DISTINCT floor(completed_at / 300000.0)::bigint * 300000 FROM changed ORDER BY 1);
     span bigint;
     first bigint;
   BEGIN
-    FOR moment IN
-      SELECT DISTINCT floor(completed_at / 300000.0)::bigint * 300000 FROM changed ORDER BY 1
+    -- Every writer goes in the same order, so that two cannot deadlock.
+    INSERT INTO $own.changed_spans
+    SELECT unnest(starts), pg_backend_pid() % 16, pg_current_xact_id(), now()
+    ON CONFLICT (start, shard) DO UPDATE SET writer = excluded.writer, changed_at = now();
+    FOR span, first IN
+      SELECT DISTINCT length, floor(moment::numeric / length) * length
+      FROM unnest('{300000, 3600000, 86400000}'::bigint[]) AS length, unnest(starts) AS moment
+      ORDER BY 1, 2
     LOOP
-      INSERT INTO $own.changed_spans
-      VALUES (moment, pg_backend_pid() % 16, pg_current_xact_id(), now())
-      ON CONFLICT (start, shard) DO UPDATE SET writer = excluded.writer, changed_at = now();
-      FOREACH span IN ARRAY '{300000, 3600000, 86400000}'::bigint[] LOOP
-        first := floor(moment::numeric / span) * span;
-        PERFORM pg_advisory_xact_lock_shared(hashtext('$own.spans'), $own.span_lock(span, first));
-        DELETE FROM $own.rollups WHERE span_ms = span AND start = first;
-      END LOOP;
+      PERFORM pg_advisory_xact_lock_shared(hashtext('$own.spans'), $own.span_lock(span, first));
+      DELETE FROM $own.rollups WHERE span_ms = span AND start = first;
     END LOOP;
     RETURN NULL;
   END $$;

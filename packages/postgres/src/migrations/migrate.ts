@@ -8,12 +8,16 @@ import { CONVERSATIONS } from "./002-conversations.js";
 import { COUNTS } from "./002-counts.js";
 import { JOBS } from "./002-jobs.js";
 import { RESULTS } from "./002-results.js";
+import { STEPS } from "./002-steps.js";
 
 /**
  * A schema's format is the number of these that it has had. Add to the end, and edit none.
  * `$queue` stands for the schema in which format 1 had pg-boss keep its queue.
  */
-const MIGRATIONS: readonly string[] = [TABLES + CLAIMS, JOBS + COUNTS + RESULTS + CONVERSATIONS];
+const MIGRATIONS: readonly string[] = [
+  TABLES + CLAIMS,
+  JOBS + COUNTS + RESULTS + CONVERSATIONS + STEPS,
+];
 
 /** For a new store, in place of pg-boss's table. Format 2 drops it. */
 const EMPTY_QUEUE = `

@@ -37,8 +37,8 @@ export type ClaimRequest = {
   /** Lease at most this many jobs. */
   readonly limit: number;
   readonly leaseMs: number;
-  /** Gives a run that this process still has in memory, which the store then need not read. */
-  readonly recall?: ((run: RunKey) => RecordedRun | undefined) | undefined;
+  /** A few stored runs that this process still has, which the store then need not read. */
+  readonly inMemory?: readonly RecordedRun[] | undefined;
 } & (
   | {
       /** Only jobs for these judges. */

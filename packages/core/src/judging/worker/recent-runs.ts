@@ -1,7 +1,8 @@
 import { type Clock, SECOND_MS } from "../../contracts/clock.js";
-import type { RecordedRun, RunKey } from "../../contracts/run.js";
+import type { RecordedRun } from "../../contracts/run.js";
 import { runKeyOf } from "../../stores/run-key.js";
 
+const MAX_RUNS = 128;
 const MAX_BYTES = 2 * 2 ** 20;
 const KEEP_MS = 10 * SECOND_MS;
 
@@ -17,13 +18,15 @@ export class RecentRuns {
 
   /** When it is full the newest is left out, since the oldest are claimed first. */
   add(run: RecordedRun, bytes: number, jobs: number): void {
-    if (this.#bytes + bytes > MAX_BYTES) return;
+    if (this.#runs.size === MAX_RUNS || this.#bytes + bytes > MAX_BYTES) return;
     const key = runKeyOf({ tenantId: run.tenantId, runId: run.id });
     this.#runs.set(key, { run, bytes, jobs, at: this.#clock.now() });
     this.#bytes += bytes;
   }
 
-  readonly recall = (run: RunKey): RecordedRun | undefined => this.#runs.get(runKeyOf(run))?.run;
+  all(): RecordedRun[] {
+    return Array.from(this.#runs.values(), ({ run }) => run);
+  }
 
   /** Hears that one of a run's jobs has ended. Its claim may have come before `add`. */
   done(key: string): void {

@@ -190,7 +190,7 @@ export class Worker {
         runs,
         limit,
         leaseMs: this.#leaseMs(),
-        recall: this.#recent.recall,
+        inMemory: this.#recent.all(),
       });
       const named = runs && !store.history && new Set(runs.map(runKeyOf));
       for (const job of jobs) this.#start(job, !named || named.has(runOf(job)));

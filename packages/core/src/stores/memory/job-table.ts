@@ -99,7 +99,10 @@ export class JobTable {
       this.#queue.add(row);
       return {
         lease: leaseOf(row),
-        run: request.recall?.(row.run) ?? (JSON.parse(row.run.json) as RecordedRun),
+        run:
+          request.inMemory?.find(
+            ({ id, tenantId }) => id === row.run.runId && tenantId === row.run.tenantId,
+          ) ?? (JSON.parse(row.run.json) as RecordedRun),
         judge: row.judge,
         ...(row.version !== undefined && { version: row.version }),
         inclusionProbability: row.run.inclusionProbability,
