@@ -85,6 +85,70 @@ describe.skipIf(!postgresUrl)("on a server", () => {
     expect((await Promise.all(calls)).flat()).toEqual(Array(30).fill("admitted"));
   });
 
+  it("takes three statements for a wave of runs, and is sent none of them back", async () => {
+    const pool = new pg.Pool({ connectionString });
+    onTestFinished(() => pool.end());
+    const store = open({ pool, schema: scratchSchema() });
+    await store.admit([admission("theirs", "Read back.")]);
+    const queries = vi.spyOn(pg.Client.prototype, "query");
+    const statements = vi.spyOn(pool, "query");
+    onTestFinished(() => void vi.restoreAllMocks());
+
+    const caps = [{ key: "k", limit: 10 }];
+    const own = ["a", "b", "c"].map((id) => ({ ...admission(id, `Kept ${id}.`), caps }));
+    await store.admit(own);
+    const inMemory = own.map(({ run }) => run).reverse();
+    const jobs = await store.claim({ limit: 9, leaseMs: 60_000, judges: ["quality"], inMemory });
+    await Promise.all(jobs.map((job) => settle(store, job)));
+    expect(queries).toHaveBeenCalledTimes(3);
+
+    const claimed = JSON.stringify((await statements.mock.results[1].value).rows);
+    expect([claimed.includes("Read back."), claimed.includes("Kept")]).toEqual([true, false]);
+    const { items } = await store.results({ order: "newest", limit: 9 });
+    expect(Object.fromEntries(items.map(({ runId, reason }) => [runId, reason]))).toEqual({
+      ...{ theirs: "Read back.", a: "Kept a.", b: "Kept b.", c: "Kept c." },
+    });
+  });
+
+  it("stores the other results of a group when it refuses one, also as it closes", async () => {
+    const schema = scratchSchema();
+    const store = open({ connectionString, schema });
+    await store.admit(["a", "b", "c"].map((id) => admission(id, id === "b" ? "bad words" : "")));
+    await admin.query(`ALTER TABLE ${schema}.results ADD CHECK (texts NOT LIKE '%bad words%')`);
+    const jobs = (await claim(store)).sort((a, b) => a.run.id.localeCompare(b.run.id));
+    const endings = jobs.map((job) => settle(store, job).catch((error) => inspect(error)));
+    await store.close();
+    const { rows } = await admin.query(`SELECT count(*)::int FROM ${schema}.results`);
+    expect(rows).toEqual([{ count: 2 }]);
+    const [a, b, c] = await Promise.all(endings);
+    expect([a, b, c]).toEqual([true, expect.stringContaining("SQLSTATE 23514"), true]);
+    expect(b).not.toContain("bad words");
+  });
+
+  it("locks the rollups over a group of results in one order", async () => {
+    const schema = scratchSchema();
+    const store = open({ connectionString, schema });
+    const dated = (completedAt: number) => {
+      const { run, ...rest } = admission(`${completedAt}`);
+      return { ...rest, run: { ...run, completedAt } };
+    };
+    await store.admit([dated(0), dated(300_000)]);
+    await admin.query(`INSERT INTO ${schema}.rollups
+      SELECT span, start, gen_random_uuid(), 0, '1'
+      FROM (VALUES (300000, 0), (300000, 300000), (3600000, 0)) AS spans (span, start)`);
+    // Another worker is midway through the second span, and will want the hour next.
+    const other = await admin.connect();
+    onTestFinished(() => other.release(true));
+    await other.query(`BEGIN; DELETE FROM ${schema}.rollups WHERE start = 300000`);
+    const settled = Promise.all((await claim(store)).map((job) => settle(store, job)));
+    const waiters = `SELECT 1 FROM pg_stat_activity WHERE wait_event = 'transactionid' AND query ~ $1`;
+    await vi.waitUntil(async () => (await admin.query(waiters, [schema])).rowCount, 30_000);
+    await other.query(`SELECT FROM ${schema}.rollups WHERE span_ms = 3600000 FOR UPDATE NOWAIT`);
+    await other.query("COMMIT");
+    expect(await settled).toEqual([true, true]);
+    expect((await admin.query(`SELECT FROM ${schema}.rollups`)).rowCount).toBe(0);
+  });
+
   it("admits a run and queues its job together or not at all, and quotes no row", async () => {
     const schema = scratchSchema();
     const store = open({ connectionString, schema });

@@ -195,6 +195,26 @@ describe("the worker", () => {
     expect([calls.most, model.requests.length]).toEqual([3, 20]);
   });
 
+  it("asks for more when a job ends only if some may be waiting", async () => {
+    const ends = [];
+    const judges = [judgeOf(() => new Promise((resolve) => ends.push(resolve)))];
+    const { submitAll, store, clock } = harness({ judges, worker: "background", concurrency: 2 });
+    const settle = async () => {
+      for (let turn = 0; turn < 20; turn++) await clock.advance(0);
+    };
+    await submitAll(runsOf(3));
+    await settle();
+    const claims = vi.spyOn(store, "claim");
+    const counts = [];
+    for (const index of [0, 1, 2]) {
+      ends[index]({ score: 100 });
+      await settle();
+      counts.push(claims.mock.calls.length);
+    }
+    // The first claim fills its slot, and the second finds the queue empty.
+    expect(counts).toEqual([1, 2, 2]);
+  });
+
   it("does not let the wait for a one-at-a-time model use up timeouts", async () => {
     const clock = manualClock();
     const { model, calls } = slow(800, clock, { concurrency: 1 });

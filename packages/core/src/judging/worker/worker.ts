@@ -58,6 +58,8 @@ export class Worker {
   readonly #holders = new Set<{ scope: RunScope | undefined }>();
   #claiming = false;
   #again = false;
+  /** Whether the last claims had room for every job that was due. */
+  #hasAll = false;
   #turn = 0;
 
   constructor(runtime: WorkerNeeds, settings: WorkerSettings) {
@@ -151,7 +153,8 @@ export class Worker {
         await yieldToHost();
         this.#again = false;
         this.#recent.expire();
-        await this.#claim();
+        this.#hasAll = false;
+        this.#hasAll = await this.#claim();
       }
     } catch (error) {
       this.#runtime.report(storeError(error));
@@ -161,10 +164,12 @@ export class Worker {
     this.#noteIfIdle();
   }
 
-  async #claim(): Promise<void> {
+  /** Resolves to true if no job that it could take is left in the queue. */
+  async #claim(): Promise<boolean> {
     const { store, judges } = this.#runtime;
     const { concurrency, health } = this.#settings;
     const served = new Set<string>();
+    let hadRoom = this.servesAll;
     for (
       let slots = this.#slots();
       this.active && slots.size < concurrency;
@@ -178,12 +183,12 @@ export class Worker {
       );
       // Lanes take turns to go first, so that none starves when slots are short.
       const lane = lanes[served.size === 0 ? this.#turn++ % lanes.length : 0];
-      if (!lane) return;
+      if (!lane) break;
       for (const name of lane.judges) served.add(name);
 
       const limit = Math.min(lane.room, concurrency - slots.size);
       const runs = this.servesAll ? undefined : this.#scopedRuns();
-      if (runs?.length === 0) return;
+      if (runs?.length === 0) break;
       const jobs = await store.claim({
         judges: lane.judges,
         versions: judges.filter(({ name }) => lane.judges.includes(name)).map(versionOf),
@@ -194,8 +199,11 @@ export class Worker {
       });
       const named = runs && !store.history && new Set(runs.map(runKeyOf));
       for (const job of jobs) this.#start(job, !named || named.has(runOf(job)));
-      if (jobs.length === limit && this.#slots().size < slots.size + limit) this.#again = true;
+      if (jobs.length < limit) continue;
+      hadRoom = false;
+      if (this.#slots().size < slots.size + limit) this.#again = true;
     }
+    return hadRoom && served.size === judges.length;
   }
 
   /** The judge in each slot that is taken. Jobs that share a call share a slot. */
@@ -227,7 +235,7 @@ export class Worker {
     void this.#runtime.background(work).then(() => {
       this.#running.delete(keyOf(job));
       this.#recent.done(runOf(job));
-      this.wake();
+      if (!this.#hasAll) this.wake();
       this.#noteIfIdle();
     });
   }
