@@ -86,12 +86,10 @@ describe.skipIf(!postgresUrl)("on a server", () => {
   });
 
   it("takes three statements for a wave of runs, and is sent none of them back", async () => {
-    const pool = new pg.Pool({ connectionString });
-    onTestFinished(() => pool.end());
-    const store = open({ pool, schema: scratchSchema() });
+    const store = open({ connectionString, schema: scratchSchema() });
     await store.admit([admission("theirs", "Read back.")]);
     const queries = vi.spyOn(pg.Client.prototype, "query");
-    const statements = vi.spyOn(pool, "query");
+    const received = vi.spyOn(pg.Result.prototype, "addRow");
     onTestFinished(() => void vi.restoreAllMocks());
 
     const caps = [{ key: "k", limit: 10 }];
@@ -102,7 +100,7 @@ describe.skipIf(!postgresUrl)("on a server", () => {
     await Promise.all(jobs.map((job) => settle(store, job)));
     expect(queries).toHaveBeenCalledTimes(3);
 
-    const claimed = JSON.stringify((await statements.mock.results[1].value).rows);
+    const claimed = JSON.stringify(received.mock.calls);
     expect([claimed.includes("Read back."), claimed.includes("Kept")]).toEqual([true, false]);
     const { items } = await store.results({ order: "newest", limit: 9 });
     expect(Object.fromEntries(items.map(({ runId, reason }) => [runId, reason]))).toEqual({

@@ -23,7 +23,10 @@ export class Sql {
 
   /** `$own` in the text stands for our schema. */
   async rows<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
-    return (await this.#target.query(this.#named(text), values)).rows;
+    const { rows = [] } = await this.#target.query(this.#named(text), values);
+    // The driver's finished queries last until a full collection. With their rows left in them,
+    // each minor one in a long read would copy megabytes while the host waits.
+    return rows.splice(0);
   }
 
   /** Runs statements that may rightly outlast the pool's and the server's timeouts. */
