@@ -12,6 +12,7 @@ export class Chore {
   readonly #alarm: Alarm;
   #current: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
+  #startedAt = -Infinity;
   #hold: NodeJS.Timeout | undefined;
 
   constructor(runtime: ChoreNeeds, task: () => Promise<unknown>) {
@@ -24,6 +25,7 @@ export class Chore {
   run(): Promise<void> {
     this.#next ??= this.#current.then(() => {
       this.#next = undefined;
+      this.#startedAt = this.#runtime.clock.now();
       this.#hold?.unref();
       this.#hold = undefined;
       this.#current = this.#runtime.background(this.#task());
@@ -37,10 +39,15 @@ export class Chore {
     this.#alarm.set(delayMs);
   }
 
-  /** Runs it once for all that happens in the next moment, even if the program ends meanwhile. */
-  runSoon(): void {
-    this.#alarm.set(SOON_MS);
-    this.#hold ??= setTimeout(() => {}, 2 * SOON_MS);
+  /**
+   * Runs it once for all that happens in the next moment, even if the program ends meanwhile. That
+   * run starts at least `apartMs` after the last one did.
+   */
+  runSoon(apartMs = 0): void {
+    const sinceMs = Math.abs(this.#runtime.clock.now() - this.#startedAt);
+    const delayMs = Math.max(SOON_MS, apartMs - sinceMs);
+    this.#alarm.set(delayMs);
+    this.#hold ??= setTimeout(() => {}, delayMs + SOON_MS);
   }
 
   /** Sets no more timers. Resolves once no run is under way. */

@@ -3,6 +3,8 @@ import { Chore, type ChoreNeeds } from "./chore.js";
 import type { Needs } from "./runtime.js";
 
 const COUNTS_EVERY_MS = 5 * SECOND_MS;
+/** A check takes about a dozen calls to the store, and every busy worker makes its own. */
+const CHECKS_APART_MS = SECOND_MS;
 const SWEEP_EVERY_MS = 30 * SECOND_MS;
 
 /** The work that an instance does by itself. A signal aborts when it closes. */
@@ -85,7 +87,7 @@ export class Scheduler {
 
   noteScore(): void {
     this.#hasNewScores = true;
-    this.#scores.runSoon();
+    this.#scores.runSoon(CHECKS_APART_MS);
   }
 
   writeCounts(): Promise<void> {

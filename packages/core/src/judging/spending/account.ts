@@ -20,8 +20,8 @@ import { Postponed } from "./postponed.js";
 /** How long a job waits for calls in flight to settle, and for a spent budget. */
 const BUSY_DELAY_MS = 500;
 const SPENT_DELAY_MS = 5 * MINUTE_MS;
-/** Calls are put on one tab for this long. */
-const TAB_MS = SECOND_MS;
+/** Calls are put on one tab for this long. A fleet takes turns to open them, and its calls wait. */
+const TAB_MS = 5 * SECOND_MS;
 
 export const usedUp = (): Postponed => new Postponed("A budget is used up.", SPENT_DELAY_MS, true);
 
@@ -70,15 +70,9 @@ export class Account {
 
   /** Resolves to a way to say what the call cost. Throws `Postponed` if it does not fit now. */
   async reserve(budget: Budget, amount: Amount): Promise<(spent: Amount) => Promise<void>> {
-    this.#waiting++;
     this.#unsettled++;
-    const tab = await this.#inTurn(async () => this.#draw(amount) ?? this.#open(budget, amount))
-      .catch((error) => {
-        this.#leave();
-        throw error;
-      })
-      .finally(() => this.#waiting--);
-
+    // An open tab need not wait for the write that settles the one before.
+    const tab = this.#draw(amount) ?? (await this.#awaitTab(budget, amount));
     return async (spent) => {
       tab.spent = plus(tab.spent, spent);
       tab.left = plus(plus(tab.left, amount), spent, -1);
@@ -113,6 +107,18 @@ export class Account {
       answer: undefined,
       value: settle(ledger, id, spent, now),
     }));
+  }
+
+  async #awaitTab(budget: Budget, amount: Amount): Promise<Tab> {
+    this.#waiting++;
+    try {
+      return await this.#inTurn(async () => this.#draw(amount) ?? this.#open(budget, amount));
+    } catch (error) {
+      this.#leave();
+      throw error;
+    } finally {
+      this.#waiting--;
+    }
   }
 
   #draw(amount: Amount): Tab | undefined {

@@ -386,6 +386,18 @@ describe("alerts", () => {
     expect(await app.spotcheck.alerts()).toMatchObject([{ state: "firing" }]);
   });
 
+  it("are checked once a second while scores keep coming, and see the last of them", async () => {
+    const { submitAll, clock, store } = harness({ worker: "background" });
+    const checks = vi.spyOn(store, "unseenResults");
+    for (let step = 0; step < 70; step++) {
+      if (step < 50) await submitAll([runOf(`${step}`)]);
+      for (let turn = 0; turn < 20; turn++) await clock.advance(5);
+    }
+    // After a quarter of a second, and then after each of five more seconds.
+    expect(checks).toHaveBeenCalledTimes(6);
+    expect(await store.unseenResults(1)).toEqual([]);
+  });
+
   it("fire and resolve in the background", async () => {
     const { submitAll, clock, alerts } = harness({
       judges: [judgeOf(() => ({ score: 10 }))],
