@@ -39,8 +39,9 @@ export function captureSpans(
   const runs = new OpenRuns({
     maxBufferedBytes,
     maxIdleMs,
-    onFinished(spans) {
-      for (const run of groupRuns(spans)) observeSpans(capture, run, agentName);
+    onFinished(spans, failedCalls) {
+      for (const run of groupRuns(spans, undefined, failedCalls))
+        observeSpans(capture, run, agentName);
     },
     onDropped(root) {
       const { cause, message } = new Unreadable("unfinished");

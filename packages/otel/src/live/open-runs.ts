@@ -1,14 +1,19 @@
 import { AsyncResource } from "node:async_hooks";
-import { type Span, sizeOf } from "../spans/span.js";
+import { hrTimeMs, type Span, sizeOf } from "../spans/span.js";
+import { FailedCalls } from "./failed-calls.js";
 import { type SdkSpan, toSpan } from "./sdk-span.js";
 import { kindOfNode, lineage, liveParent, type OpenRun, type SpanNode } from "./span-node.js";
 
 interface OpenRunsOptions {
   maxBufferedBytes: number;
   maxIdleMs: number;
-  onFinished(spans: ReadonlyMap<string, Span>): void;
+  onFinished(spans: ReadonlyMap<string, Span>, failedCalls: readonly string[]): void;
   onDropped(root: Span): void;
 }
+
+/** Traceloop's SDK names a tool's span so. It sets the kind only once the span has started. */
+const TRACELOOP_TOOL = /\.tool$/;
+const NEVER_RETURNED = "The tool threw, or had not returned when its agent ended.";
 
 function runOf(root: SpanNode): OpenRun {
   if (root.run?.root === root) return root.run;
@@ -16,6 +21,7 @@ function runOf(root: SpanNode): OpenRun {
     root,
     spans: new Map(),
     openCalls: new Set(),
+    openTools: new Set(),
     bytes: 0,
     touchedAt: 0,
     state: "open",
@@ -30,6 +36,7 @@ export class OpenRuns {
   readonly #nodes = new WeakMap<object, SpanNode>();
   /** The run that has been quiet for longest comes first. */
   readonly #held = new Set<OpenRun>();
+  readonly #failed = new FailedCalls();
   #bytes = 0;
 
   constructor(options: OpenRunsOptions) {
@@ -43,27 +50,31 @@ export class OpenRuns {
       open: { span, context: new AsyncResource("spotcheck.span") },
     };
     this.#nodes.set(span.spanContext(), node);
-    const { root } = kindOfNode(node) === "model" ? lineage(node) : {};
+    const isCall = kindOfNode(node) === "model";
+    const { root } = isCall || TRACELOOP_TOOL.test(span.name ?? "") ? lineage(node) : {};
     if (!root || root === node) return;
     node.run = runOf(root);
-    node.run.openCalls.add(node);
+    if (isCall) node.run.openCalls.add(node);
+    else if (node.run.state === "open") node.run.openTools.add(node);
   }
 
-  end(span: SdkSpan): void {
+  end(span: SdkSpan, changes?: Partial<Span>): void {
     const node = this.#nodes.get(span.spanContext());
     if (!node?.open) return;
     const { context } = node.open;
+    if (node.run?.root === node) this.#failOpenTools(node.run, span);
     node.finalKind = kindOfNode(node);
     node.open = undefined;
     liveParent(node);
     node.run?.openCalls.delete(node);
+    node.run?.openTools.delete(node);
     const { root, parent } = node.finalKind ? lineage(node) : {};
     if (root) {
       const run = runOf(root);
       node.run = run;
       if (root === node && run.state === "open") run.context = context;
-      this.#add(run, toSpan(span, parent?.spanId));
-    }
+      this.#add(run, { ...toSpan(span, parent?.spanId), ...changes });
+    } else if (node.finalKind === "tool") this.#failed.note(toSpan(span, undefined));
     const { maxBufferedBytes, maxIdleMs } = this.#options;
     this.dropWhile(
       ({ touchedAt }) =>
@@ -81,6 +92,14 @@ export class OpenRuns {
     }
   }
 
+  /** Traceloop's SDK never ends the span of a tool that throws. */
+  #failOpenTools({ openTools }: OpenRun, root: SdkSpan): void {
+    for (const { open } of [...openTools].reverse()) {
+      if (open?.span.attributes["traceloop.span.kind"] !== "tool") continue;
+      this.end(open.span, { error: NEVER_RETURNED, endMs: hrTimeMs(root.endTime) });
+    }
+  }
+
   #add(run: OpenRun, span: Span): void {
     if (run.state !== "open") {
       if (!run.root.open) run.state = "done";
@@ -91,7 +110,12 @@ export class OpenRuns {
     if (context && run.openCalls.size === 0) {
       const spans = new Map(run.spans);
       this.#release(run, "done");
-      context.runInAsyncScope(this.#options.onFinished, undefined, spans);
+      context.runInAsyncScope(
+        this.#options.onFinished,
+        undefined,
+        spans,
+        this.#failed.of(span.traceId),
+      );
       return;
     }
     const size = sizeOf(span);
@@ -107,6 +131,7 @@ export class OpenRuns {
     this.#bytes -= run.bytes;
     run.spans.clear();
     run.openCalls.clear();
+    run.openTools.clear();
     run.context = undefined;
     run.state = state;
   }

@@ -11,7 +11,7 @@ export interface SpanNode {
   open: { span: SdkSpan; context: AsyncResource } | undefined;
   /** Fixed when the span ends. Until then, attributes may change it. */
   finalKind?: Kind | undefined;
-  /** The run that an ended span went into, or that waits for this model call to end. */
+  /** The run that an ended span went into, or that waits for this model call or tool to end. */
   run?: OpenRun;
 }
 
@@ -20,6 +20,8 @@ export interface OpenRun {
   readonly spans: Map<string, Span>;
   /** A streamed call's span may end just after that of its agent. */
   readonly openCalls: Set<SpanNode>;
+  /** Those that may be Traceloop's. */
+  readonly openTools: Set<SpanNode>;
   /** The async context in which the root started, which carries its `spotcheck.scope`. */
   context?: AsyncResource | undefined;
   bytes: number;

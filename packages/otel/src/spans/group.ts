@@ -26,8 +26,8 @@ interface Tree {
   readonly places: Map<Span, Place>;
   /** What went on inside each tool's span. */
   readonly inside: Map<Span, RunSpans[]>;
-  /** The trace's tools that failed outside any run, as in a hand-written loop, by their calls' ids. */
-  readonly failedOutside: Map<string, Span>;
+  /** The ids of the trace's tool calls that failed outside any run, as in a hand-written loop. */
+  readonly failedOutside: Set<string>;
 }
 
 /** The spans of one agent's work, each list in order of starting. Nested agents' are among them. */
@@ -97,8 +97,7 @@ function place(
     run = runSpans(span, kind, run);
     siblings?.push(run);
   }
-  if (!run && kind === "tool" && failureOf(span) !== undefined)
-    failedOutside.set(callIdOf(span), span);
+  if (!run && kind === "tool" && failureOf(span) !== undefined) failedOutside.add(callIdOf(span));
   if (!run || !kind) return { run, owner, step };
   const name = kind === "agent" ? agentNameOf(span) : undefined;
   const isOther = name !== undefined && name !== agentNameOf(owner ?? run.root);
@@ -172,12 +171,19 @@ function withoutFragments(runs: readonly RunSpans[], loose: ReadonlySet<RunSpans
   return runs.filter((run) => !fragments.has(run));
 }
 
-/** Finds the top-level runs among the spans of one trace, which may come in any order. */
-export function groupRuns(trace: ReadonlyMap<string, Span>, source?: "export"): RunSpans[] {
+/**
+ * Finds the top-level runs among the spans of one trace, which may come in any order. `failedCalls`
+ * is for tools whose spans are not among them.
+ */
+export function groupRuns(
+  trace: ReadonlyMap<string, Span>,
+  source?: "export",
+  failedCalls?: Iterable<string>,
+): RunSpans[] {
   const children = childrenOf(trace);
   const runs: RunSpans[] = [];
   const loose = new Set<RunSpans>();
-  const failedOutside = new Map<string, Span>();
+  const failedOutside = new Set(failedCalls);
   for (const top of (children.get(undefined) ?? []).reverse()) {
     const before = runs.length;
     const stack: Visit[] = [{ span: top }];

@@ -290,17 +290,39 @@ describe("a failure is kept", () => {
     expect([run.status, failures(run)]).toEqual(["failed", [[undefined, "down"]]]);
   });
 
-  it("of a tool in a hand-written loop with no agent span, when read from an export", async () => {
-    const { span, otlp } = tracing();
-    await span({}, async () => {
+  it("of a tool in a hand-written loop with no agent span", async () => {
+    const run = await traced((span) =>
+      span({}, async () => {
+        await span(chat([hi], calls("c")));
+        await span(toolRun("c"), fail("No city"));
+        await span(chat([hi, calls("c"), resultOf("c", "No city")], says("assistant", "Fine")));
+      }),
+    );
+    expect(failures(run)).toEqual([[undefined, "No city"]]);
+  });
+
+  it("and not that of another trace's call with the same id", async () => {
+    const run = await traced(async (span) => {
+      await span({}, () => span(toolRun("c"), fail("No city")));
+      await span(chat([hi, calls("c"), resultOf("c", "rain")], says("assistant", "Wet")));
+    });
+    expect(failures(run)).toEqual([]);
+  });
+
+  it.each([
+    ["tool", false, [[undefined, "No city"]]],
+    ["tool", true, []],
+    ["task", false, []],
+  ])("of Traceloop's %s if its span is left open (ended: %s)", async (kind, ends, expected) => {
+    const { span, tracer, runs } = tracing();
+    await span({ "traceloop.span.kind": "agent" }, async () => {
       await span(chat([hi], calls("c")));
-      await span(toolRun("c"), fail("No city"));
+      const tool = tracer.startSpan("weather.tool");
+      tool.setAttributes({ "traceloop.span.kind": kind, "traceloop.entity.name": "weather" });
+      if (ends) tool.end();
       await span(chat([hi, calls("c"), resultOf("c", "No city")], says("assistant", "Fine")));
     });
-    const [reader, exported] = [traceReader(), capturedRuns()];
-    for (const { run } of [...reader.add(await otlp()), ...reader.end()])
-      exported.spotcheck.observe(run);
-    expect((await exported.runs()).map(failures)).toEqual([[[undefined, "No city"]]]);
+    expect((await runs()).map(failures)).toEqual([expected]);
   });
 
   it("of a tool of Google's ADK, whose model calls have attributes of their own", async () => {

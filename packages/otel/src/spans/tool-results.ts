@@ -95,7 +95,7 @@ export function unaskedMessages(span: Span): Message[] {
 /** A prompt's results, with those marked whose tools' spans failed. */
 export function withFailures(
   messages: readonly Message[],
-  failed: ReadonlyMap<string | undefined, Span>,
+  failed: ReadonlySet<string | undefined>,
 ): Message[] {
   return messages.map((message) => ({
     ...message,
