@@ -34,12 +34,12 @@ export const RESULTS = `
   CREATE FUNCTION $own.span_lock(span_ms bigint, start bigint) RETURNS integer
     LANGUAGE sql IMMUTABLE AS 'SELECT hashint8(start + span_ms / 1000) & 255';
 
-  CREATE FUNCTION $own.note_changes() RETURNS trigger LANGUAGE plpgsql
+  CREATE FUNCTION $own.change_spans(times bigint[]) RETURNS void LANGUAGE plpgsql
   SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan
   AS $$
   DECLARE
     starts constant bigint[] := ARRAY(
-      SELECT DISTINCT floor(completed_at / 300000.0)::bigint * 300000 FROM changed ORDER BY 1);
+      SELECT DISTINCT floor(unnest(times) / 300000.0)::bigint * 300000 ORDER BY 1);
     span bigint;
     first bigint;
   BEGIN
@@ -55,6 +55,10 @@ export const RESULTS = `
       PERFORM pg_advisory_xact_lock_shared(hashtext('$own.spans'), $own.span_lock(span, first));
       DELETE FROM $own.rollups WHERE span_ms = span AND start = first;
     END LOOP;
+  END $$;
+  CREATE FUNCTION $own.note_changes() RETURNS trigger LANGUAGE plpgsql AS $$
+  BEGIN
+    PERFORM $own.change_spans(ARRAY(SELECT completed_at FROM changed));
     RETURN NULL;
   END $$;
   CREATE TRIGGER added AFTER INSERT ON $own.results REFERENCING NEW TABLE AS changed

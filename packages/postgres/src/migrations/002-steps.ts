@@ -119,7 +119,13 @@ export const STEPS = `
       END LOOP;
     END LOOP;
 
-    -- In one statement, and first, so that its trigger locks all the spans' rollups in order.
+    IF replaced <> '{}' THEN
+      -- Takes in one order the locks that the next two statements' triggers would take in two.
+      PERFORM $own.change_spans(ARRAY(
+        SELECT completed_at FROM $own.results WHERE id = ANY(replaced)
+        UNION SELECT completed_at FROM json_to_recordset(endings) AS given (completed_at bigint)));
+      UPDATE $own.results SET superseded = true WHERE id = ANY(replaced);
+    END IF;
     WITH added AS (
       INSERT INTO $own.results (run, judge, tenant, run_id, agent, version, status, score,
         completed_at, judged_at, facts, texts, whole, superseded)
@@ -130,7 +136,6 @@ export const STEPS = `
         judged_at bigint, facts text, texts text, conversation uuid)
       WHERE place = ANY(held) RETURNING id)
     INSERT INTO $own.unseen_results SELECT id FROM added;
-    IF replaced <> '{}' THEN UPDATE $own.results SET superseded = true WHERE id = ANY(replaced); END IF;
     RETURN held;
   END $$;
 `;
