@@ -272,6 +272,12 @@ describe("CSV", () => {
     ]);
   });
 
+  test("a code fence around the table is no row, and one inside a cell is kept", async () => {
+    expect(await read('```csv\ninput,output\nHi,"```\nls\n```"\n```\n')).toMatchObject([
+      { request: "Hi", answer: "```\nls\n```" },
+    ]);
+  });
+
   test("a bad row costs only itself, and a repeated header nothing", async () => {
     expect(await read('input,output\n"a\nb",c,d\nHi\ninput,output\nA 9" pan?,Yes')).toMatchObject([
       saying("f:2: the row has more cells"),

@@ -23,7 +23,7 @@ function rowValue(titles: readonly string[], cells: readonly string[], header: H
   if (titles.slice(cells.length).some(Boolean)) {
     return {
       problem:
-        "the row has fewer cells than the header. Is it cut off, or does a cell with a line break lack quotes?",
+        "the row has fewer cells than the header. It may be cut off, or a cell with a line break may lack quotes",
     };
   }
   const row = new Map<string, [title: string, value: unknown]>();

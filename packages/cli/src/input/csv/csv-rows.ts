@@ -87,7 +87,9 @@ export async function* csvRows(
         parseWhole(raw, dialect);
       }
       const row = { line: header.index + end.lines + 1, bytes: bytes - end.bytes, cells };
-      if (cells.some((cell) => cell.trim())) rows.push(row);
+      // The end of a Markdown code fence. Its start was taken for a title.
+      const isFence = header.index > 0 && raw.trim() === "```";
+      if (!isFence && cells.some((cell) => cell.trim())) rows.push(row);
       end = { lines, bytes };
       return undefined;
     },
