@@ -1,4 +1,8 @@
 // Loaded before the spotcheck command, to note the most memory that it held.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 
-process.once("exit", () => writeFileSync("peak-kib", String(process.resourceUsage().maxRSS)));
+// Not `maxRSS`, which on Linux starts from that of the process which forked this one.
+process.once("exit", () => {
+  const [, kib = ""] = /^VmHWM:\s*(\d+)/m.exec(readFileSync("/proc/self/status", "utf8")) ?? [];
+  writeFileSync("peak-kib", kib);
+});
