@@ -30,7 +30,6 @@ function lanesOf({ judges, versions }: Extract<ClaimRequest, { judges: unknown }
   return [...new Set(lanes)].sort();
 }
 
-/** The lease is compared as text, so that one which is no uuid is stale, and not an error. */
 export function heldJob({ run, judge, lease }: Job): string[] {
   return [storeHash(run.tenantId, run.id), storeHash(judge), lease];
 }
@@ -83,6 +82,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Job[]> {
 }
 
 export async function release(sql: Sql, job: Job, given: Release): Promise<boolean> {
+  // Comparing the lease as text makes a lease that is no uuid stale, and not an error.
   const released = await sql.rows(
     `UPDATE $own.jobs
      SET lease = NULL, ready = false, due_at = $own.now_ms() + $4, waits_as = $5, progress = $6
